@@ -1,0 +1,2 @@
+pub mod filetype;
+pub mod inline;

@@ -1,0 +1,97 @@
+//! Reads files, and remembers which, so that a cached verdict knows what it rests on.
+
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub const MAX_TRANSCRIPT_BYTES: u64 = 512 << 20;
+
+/// A file or folder as it was when consulted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Consulted(pub PathBuf, u64);
+
+impl Consulted {
+    pub fn is_current(&self) -> bool {
+        stamp(fs::metadata(&self.0).ok().as_ref()) == self.1
+    }
+}
+
+/// Changes with the size, the modification time or the inode. A missing file is 0.
+fn stamp(metadata: Option<&Metadata>) -> u64 {
+    use std::hash::{DefaultHasher, Hash, Hasher};
+    let Some(metadata) = metadata else { return 0 };
+    let mut hasher = DefaultHasher::new();
+    (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+#[derive(Debug, Default)]
+pub struct Files {
+    pub consulted: Vec<Consulted>,
+}
+
+impl Files {
+    /// Stamps come before reads, so that a write in between makes the verdict stale rather than wrong.
+    pub fn metadata(&mut self, path: &Path) -> io::Result<Metadata> {
+        let metadata = fs::metadata(path);
+        if !self.consulted.iter().rev().take(64).any(|seen| seen.0 == path) {
+            self.consulted.push(Consulted(path.to_owned(), stamp(metadata.as_ref().ok())));
+        }
+        metadata
+    }
+
+    /// Replaces `buffer` with a regular file of at most `limit` bytes. Opening a pipe would hang.
+    pub fn read_into(&mut self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+        let metadata = self.metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        if metadata.len() > limit {
+            return Err(io::Error::other(format!("larger than the limit of {} MiB", limit >> 20)));
+        }
+        buffer.clear();
+        buffer.try_reserve(metadata.len() as usize + 1)?;
+        File::open(path)?.take(limit).read_to_end(buffer).map(drop)
+    }
+
+    pub fn text(&mut self, path: &Path, limit: u64) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        self.read_into(path, limit, &mut bytes)?;
+        Ok(decode(&bytes).into_owned())
+    }
+
+    /// Reads a path that came from a transcript, if it is inside `folder` once links are followed.
+    pub fn text_within(&mut self, folder: &Path, path: &Path, limit: u64) -> io::Result<String> {
+        self.metadata(path)?;
+        if !path.canonicalize()?.starts_with(folder.canonicalize()?) {
+            return Err(io::Error::other("outside the session's folders"));
+        }
+        self.text(path, limit)
+    }
+
+    /// The entries of a folder in name order, or none if it can't be read.
+    pub fn list(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let entries = self.metadata(folder).and_then(|_| fs::read_dir(folder));
+        let mut paths: Vec<_> = entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        paths
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+pub fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+pub fn file_stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,136 @@
+//! Transcript text on its way out: cleaned, masked and cut, in that order.
+
+mod mask;
+
+pub use mask::{MASK, is_secret_name, mask};
+use std::borrow::Cow;
+use unicode_width::UnicodeWidthChar;
+
+/// Removes escape sequences, control characters and bidi overrides. Newlines and tabs stay.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    // 0xC2, 0xD8 and 0xE2 are the bytes that open the non-ASCII controls.
+    let suspect =
+        |byte: u8| (byte < 0x20 && byte != b'\n' && byte != b'\t') | matches!(byte, 0x7f | 0xc2 | 0xd8 | 0xe2);
+    if !text.bytes().fold(false, |seen, byte| seen | suspect(byte)) || !text.contains(is_control) {
+        return Cow::Borrowed(text);
+    }
+    let mut cleaned = String::with_capacity(text.len());
+    for (index, line) in text.split('\n').enumerate() {
+        if index > 0 {
+            cleaned.push('\n');
+        }
+        // A carriage return redraws the line; showing each state as a line keeps all that was printed.
+        for piece in anstream::adapter::strip_str(line.trim_end_matches('\r')) {
+            cleaned.extend(piece.chars().map(|c| if c == '\r' { '\n' } else { c }).filter(|&c| !is_control(c)));
+        }
+    }
+    Cow::Owned(cleaned)
+}
+
+fn is_control(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text that may be shown or stored.
+pub fn safe(text: &str) -> String {
+    mask(&clean(text)).into_owned()
+}
+
+/// Safe text on one line of at most `width` columns.
+pub fn one_line(text: &str, width: usize) -> String {
+    let safe = safe(text);
+    let words: Vec<_> = safe.split_whitespace().take(width).collect();
+    cut(&words.join(" "), width).into_owned()
+}
+
+/// Cuts text that is already safe to `width` columns.
+pub fn cut(text: &str, width: usize) -> Cow<'_, str> {
+    let (mut used, mut fits) = (0, 0);
+    for (index, c) in text.char_indices() {
+        if used < width {
+            fits = index;
+        }
+        used += c.width().unwrap_or(0);
+        if used > width {
+            return if width == 0 { Cow::Borrowed("") } else { Cow::Owned(format!("{}…", &text[..fits])) };
+        }
+    }
+    Cow::Borrowed(text)
+}
+
+/// The whole line that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> &str {
+    let range = line_range(text, offset);
+    &text[range]
+}
+
+pub fn line_range(text: &str, offset: usize) -> std::ops::Range<usize> {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+    start..before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len())
+}
+
+/// How many lines come before the byte at `offset`.
+pub fn line_index(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+}
+
+/// The text between the first `open` and the `close` after it.
+pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    Some(text.split_once(open)?.1.split_once(close)?.0)
+}
+
+/// The integer that follows the first `label`.
+pub fn number_after(text: &str, label: &str) -> Option<i32> {
+    let rest = text.split_once(label)?.1.trim_start();
+    let end = rest.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(rest.len());
+    rest[..end].parse().ok()
+}
+
+/// Whether `word` stands in `text` with no letter, digit or underscore touching it.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    !word.is_empty()
+        && text
+            .match_indices(word)
+            .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A hash that never changes between releases, since ids are stored by users. It is 64-bit FNV-1a.
+pub fn stable_hash(parts: &[&str]) -> u64 {
+    let bytes = parts.iter().flat_map(|part| part.bytes().chain([0]));
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_steers_a_terminal_survives() {
+        let hostile = "\x1b[31mred\x1b[0m\x1b]52;c;aGk=\x07 \u{202e}txet\u{9b}\x08\tend\r\nnext\rover";
+        assert_eq!(clean(hostile), "red txet\tend\nnext\nover");
+        assert_eq!(clean("\x1b]0;never closed\n3 failed"), "\n3 failed");
+    }
+
+    #[test]
+    fn a_secret_is_masked_before_the_cut_and_after_the_cleaning() {
+        assert_eq!(one_line("x ghp_0123\x1b[0m456789abcdefABCD and more", 12), "x *** and m…");
+    }
+
+    #[test]
+    fn cutting_counts_columns() {
+        assert_eq!(cut("テスト成功", 6), "テス…");
+        assert_eq!(cut("テスト", 6), "テスト");
+    }
+
+    #[test]
+    fn the_id_hash_is_pinned() {
+        assert_eq!(stable_hash(&["a"]), 0x089b_e207_b544_f1e4);
+    }
+}
