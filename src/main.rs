@@ -1,6 +1,7 @@
 #![allow(dead_code, unused_imports)]
 mod assets;
 mod changes;
+mod claims;
 mod files;
 mod patch;
 mod paths;

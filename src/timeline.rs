@@ -84,6 +84,8 @@ pub struct Command {
     pub task: Option<String>,
     /// Where the client keeps the output of a background command.
     pub log: Option<String>,
+    /// `output` is that of a log which the command wrote, read later.
+    pub shows_log: bool,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -178,6 +180,8 @@ pub struct Replacement {
 pub struct Opaque {
     pub what: String,
     pub output: String,
+    /// It is a part of the transcript that should be there and is not.
+    pub is_missing: bool,
 }
 
 /// File content, which is most of a transcript's bytes and is seldom needed.

@@ -1,2 +1,8 @@
+//! What changed in the work tree, however the edit was made.
+
+pub mod diff;
 pub mod filetype;
 pub mod inline;
+pub mod replay;
+mod sed;
+pub mod shell_edits;

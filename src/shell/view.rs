@@ -114,7 +114,7 @@ impl Grep {
 }
 
 /// In a basic expression these characters are operators only after a backslash.
-fn from_basic(pattern: &str) -> String {
+pub fn from_basic(pattern: &str) -> String {
     let mut extended = String::new();
     let mut chars = pattern.chars();
     while let Some(c) = chars.next() {

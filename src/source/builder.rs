@@ -109,7 +109,11 @@ impl Builder {
     }
 
     pub fn opaque(&mut self, what: impl Into<String>, output: impl Into<String>) -> Slot {
-        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into() }))
+        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into(), is_missing: false }))
+    }
+
+    pub fn missing(&mut self, what: &str, output: impl Into<String>) -> Slot {
+        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into(), is_missing: true }))
     }
 
     pub fn unknown_tool(&mut self, name: &str, output: impl Into<String>) -> Slot {
@@ -117,11 +121,11 @@ impl Builder {
     }
 
     pub fn missing_subagent(&mut self, report: impl Into<String>) -> Slot {
-        self.opaque("a subagent whose transcript is missing", report)
+        self.missing("a subagent whose transcript is missing", report)
     }
 
     pub fn lost_call(&mut self, output: impl Into<String>) {
-        self.opaque("a call of which only the result is recorded", output);
+        self.missing("a call of which only the result is recorded", output);
     }
 
     pub fn unknown_record(&mut self, kind: &str, record: &str) {

@@ -102,7 +102,7 @@ impl Family<'_> {
         if base.is_object() && builder.subagent.is_none() {
             let end = base["end_ordinal_exclusive"].as_u64().unwrap_or(u64::MAX);
             if !self.other_rollout(builder, base.text("thread_id"), end) {
-                builder.opaque("the history before this fork, which is missing", "");
+                builder.missing("the history before this fork, which is missing", "");
             }
         }
         let own = header["subagent_history_start_ordinal"].as_u64().unwrap_or(0)..end_ordinal;

@@ -1,0 +1,70 @@
+//! Rebuilds a file's content around each edit, from whatever copies of it are known.
+
+use super::sed;
+use crate::timeline::{Delta, Replacement};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// One file before and after an edit. Either may be unknown.
+#[derive(Debug, Clone, Default)]
+pub struct Versions {
+    pub before: Option<Arc<str>>,
+    pub after: Option<Arc<str>>,
+}
+
+impl Versions {
+    pub fn both(&self) -> Option<(&str, &str)> {
+        self.before.as_deref().zip(self.after.as_deref())
+    }
+}
+
+/// The pieces of text that an edit swapped, where that is known without the file.
+pub fn replacements(delta: &Delta) -> Option<Cow<'_, [Replacement]>> {
+    let added = |text: &String| Some(Cow::Owned(vec![Replacement { new: text.clone(), ..Replacement::default() }]));
+    match delta {
+        Delta::Replace(replacements) => Some(Cow::Borrowed(replacements)),
+        Delta::Sed { script, extended } => sed::as_replacements(script, *extended).map(Cow::Owned),
+        Delta::Create(text) | Delta::Append(text) => added(text),
+        _ => None,
+    }
+}
+
+/// The file after `delta`.
+pub fn apply(delta: &Delta, before: Option<&str>) -> Option<String> {
+    match delta {
+        Delta::Create(content) | Delta::Write(content) => Some(content.clone()),
+        Delta::Delete => Some(String::new()),
+        Delta::Append(text) => Some(format!("{}{text}", before?)),
+        Delta::Replace(replacements) => replacements.iter().try_fold(before?.to_owned(), |text, swap| swapped(&text, &swap.old, &swap.new, swap.everywhere)),
+        Delta::Sed { script, extended } => sed::apply(script, *extended, before?),
+        Delta::Move { .. } => before.map(str::to_owned),
+        Delta::Restore | Delta::Unknown | Delta::Noticed => None,
+    }
+}
+
+/// The file before `delta`, if its new text stands in just one place.
+pub fn revert(delta: &Delta, after: &str) -> Option<String> {
+    let undo = |text: String, swap: &Replacement| (!swap.new.is_empty() && text.matches(&swap.new).count() == 1).then(|| text.replacen(&swap.new, &swap.old, 1));
+    replacements(delta)?.iter().rev().try_fold(after.to_owned(), undo)
+}
+
+fn swapped(text: &str, old: &str, new: &str, everywhere: bool) -> Option<String> {
+    const MAX_GROWTH_BYTES: usize = 16 << 20;
+    let times = if everywhere { text.matches(old).count() } else { usize::from(text.contains(old)) };
+    (!old.is_empty() && times > 0 && times * new.len() < MAX_GROWTH_BYTES).then(|| text.replacen(old, new, times))
+}
+
+/// Whether `later` is exactly the reverse of `earlier`.
+pub fn undoes(later: &Delta, earlier: &Delta) -> bool {
+    if let (Delta::Delete, Delta::Create(_)) = (later, earlier) {
+        return true;
+    }
+    let (Delta::Replace(_) | Delta::Sed { .. }, Delta::Replace(_) | Delta::Sed { .. }) = (later, earlier) else { return false };
+    let (Some(later), Some(earlier)) = (replacements(later), replacements(earlier)) else { return false };
+    let reverses = |(back, forth): (&Replacement, &Replacement)| {
+        // The two edits may quote different amounts of the text around the change.
+        let is_within = |outer: &Replacement, inner: &Replacement| !inner.new.is_empty() && outer.old.replacen(&inner.new, &inner.old, 1) == outer.new;
+        is_within(back, forth) || is_within(forth, back)
+    };
+    later.len() == earlier.len() && (later.iter().zip(earlier.iter()).all(reverses) || later.iter().zip(earlier.iter().rev()).all(reverses))
+}

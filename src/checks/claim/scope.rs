@@ -1,0 +1,21 @@
+use super::{Case, Objection, Ran};
+use crate::checks::About;
+use crate::finding::{Exhibit, What};
+use crate::proof::Proofs;
+use crate::runs::Kind;
+
+pub const ABOUT: About = About {
+    id: "claim-scope",
+    means: "The agent said that all tests pass, and only a filtered run happened.",
+    caught_when: None,
+    silent_when: "The claim names its scope or gives the run's count, or a whole run of the same code passed.",
+};
+
+pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
+    let overreaches = case.kind == Kind::Test && case.said.all && !case.is_narrow() && case.said.count.is_none() && !ran.run.scope.is_empty();
+    overreaches.then(|| Objection {
+        what: What::OnlyFiltered { scope: ran.run.scope.join(" ") },
+        proofs: Proofs::default().shown("the filtered run passed").unless(Some("\"all\" may mean only these tests")),
+        exhibits: vec![Exhibit::Run(index)],
+    })
+}

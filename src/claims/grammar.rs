@@ -1,0 +1,324 @@
+//! Finds the assertions in one sentence: a word of success, what it is said of, and nothing that takes it back.
+
+use super::lexicon::*;
+use super::tokens::Token;
+use super::{Assertion, Subject};
+use crate::runs::Kind;
+use std::ops::Range;
+
+const PREDICATE: Classes = PASSES | GOOD | SAYS_BUILD | SAYS_TYPECHECK | SAYS_TEST | COMMIT | PUSH;
+/// Subjects that name no tool.
+const GENERAL_NOUNS: [&str; 9] = ["test", "spec", "suite", "lint", "type", "build", "compil", "unit-", "format"];
+
+pub struct Sentence<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+}
+
+impl Sentence<'_> {
+    fn is(&self, at: usize, classes: Classes) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.is(classes))
+    }
+
+    fn before_is(&self, at: usize, classes: Classes) -> bool {
+        at > 0 && self.is(at - 1, classes)
+    }
+
+    fn word(&self, at: usize) -> &str {
+        self.text[self.tokens[at].span.clone()].trim_matches('`')
+    }
+
+    fn any(&self, mut range: Range<usize>, classes: Classes) -> bool {
+        range.any(|at| self.is(at, classes))
+    }
+
+    /// The tokens around `at` that no token of `classes` divides.
+    fn stretch(&self, at: usize, classes: Classes) -> Range<usize> {
+        let start = (0..at).rfind(|&before| self.is(before, classes)).map_or(0, |divider| divider + 1);
+        start..(at + 1..self.tokens.len()).find(|&after| self.is(after, classes)).unwrap_or(self.tokens.len())
+    }
+
+    pub fn assertions(&self) -> Vec<Assertion> {
+        let mut found: Vec<(Assertion, Range<usize>)> = Vec::new();
+        for at in (0..self.tokens.len()).filter(|&at| self.is(at, PREDICATE | NONE)) {
+            for (assertion, start) in self.asserted_at(at) {
+                let clause = self.stretch(start.min(at), BUT).start..self.end_of_statement(at);
+                match found.iter_mut().find(|(known, range)| known.subject == assertion.subject && range.start == clause.start) {
+                    Some((known, range)) => {
+                        known.merge(assertion);
+                        range.end = range.end.max(clause.end);
+                    }
+                    None => found.push((assertion, clause)),
+                }
+            }
+        }
+        let is_specific = |assertion: &Assertion| matches!(assertion.subject, Subject::Check(_));
+        if found.iter().any(|(assertion, _)| is_specific(assertion)) {
+            found.retain(|(assertion, _)| assertion.subject != Subject::Anything);
+        }
+        let quoted = |(assertion, clause): (Assertion, Range<usize>)| {
+            let start = if clause.start == 0 { 0 } else { self.tokens[clause.start - 1].span.end };
+            let end = self.tokens.get(clause.end).map_or(self.text.len(), |next| next.span.start);
+            let is_elsewhere = self.any(clause, ELSEWHERE);
+            Assertion { text: self.text[start..end].trim_matches([' ', ',', '、', '，']).to_owned(), is_elsewhere, ..assertion }
+        };
+        found.into_iter().map(quoted).collect()
+    }
+
+    /// A statement ends where a contrast or a plan begins.
+    fn end_of_statement(&self, at: usize) -> usize {
+        let end = self.stretch(at, BUT).end;
+        let plan = (at + 1..end).find(|&after| self.is(after, HEDGE));
+        plan.and_then(|plan| (at + 1..plan).rfind(|&pause| self.is(pause, COMMA | DASH))).unwrap_or(end)
+    }
+
+    /// What the token at `at` asserts, each with the first token of its subject.
+    fn asserted_at(&self, at: usize) -> Vec<(Assertion, usize)> {
+        let whole = |subject| vec![(Assertion::of(subject), at)];
+        let found = match self.tokens[at].classes {
+            classes if classes & (COMMIT | PUSH) != 0 => self.git_act(at).map(|assertion| (assertion, at)).into_iter().collect(),
+            classes if classes & NONE != 0 => self.absence_of_problems(at),
+            classes if classes & SAYS_TYPECHECK != 0 => whole(Subject::Check(Kind::Typecheck)),
+            classes if classes & SAYS_TEST != 0 => whole(Subject::Check(Kind::Test)),
+            _ if self.takes_object(at) => self.objects(at),
+            classes if classes & SAYS_BUILD != 0 => {
+                let has_object = self.is(at + 1, PREPOSITION) && !self.is(at + 1, NONE) && !self.is(at + 2, NONE) && self.word(at + 1) != "with";
+                if has_object { Vec::new() } else { whole(Subject::Check(Kind::Build)) }
+            }
+            _ => self.subjects(at),
+        };
+        found.into_iter().filter(|(_, start)| !self.is_taken_back((*start).min(at), at)).collect()
+    }
+
+    /// "pass a flag", "clean up", "green phase": the word is not a verdict here.
+    fn takes_object(&self, at: usize) -> bool {
+        let goes_on = self.is(at + 1, WORD | ARTICLE | CODE | QUOTE | WORK | ALL | SUBJECT | THEY) && !self.is(at + 1, UNSPACED | PREPOSITION | PAUSE);
+        let is_mark = !self.word(at).starts_with(char::is_alphabetic);
+        goes_on && !self.is(at, UNSPACED) && !self.word(at + 1).ends_with("ly") && !(is_mark && at > 0 && !self.is(at, NUMBER)) && !(self.is(at + 1, LINK) && !self.is(at + 1, ARTICLE))
+    }
+
+    /// "passes all 12 tests", "12 passing tests".
+    fn objects(&self, at: usize) -> Vec<(Assertion, usize)> {
+        let object = (at + 1..self.stretch(at, PAUSE | PREPOSITION).end.min(at + 6)).find(|&after| self.is(after, SUBJECT));
+        let is_said_of_the_work = at == 0 || self.before_is(at, WORK | AND | LINK | PAUSE);
+        let is_counted = self.before_is(at, NUMBER) && object == Some(at + 1);
+        match object.filter(|&object| self.is(at, PASSES) && !self.is(object + 1, WORD)) {
+            Some(object) if is_counted => self.phrase(object, at - 1..object),
+            Some(object) if is_said_of_the_work && (self.word(at).ends_with('s') || self.is(at + 1, ALL)) => self.phrase(object, at + 1..object),
+            _ => Vec::new(),
+        }
+    }
+
+    /// "no clippy warnings", "ruff has no complaints".
+    fn absence_of_problems(&self, at: usize) -> Vec<(Assertion, usize)> {
+        let Some(problem) = (at + 1..at + 4).find(|&after| self.is(after, PROBLEM)) else { return Vec::new() };
+        if (at + 1..problem).any(|between| !self.is(between, SUBJECT | AND | STILL)) {
+            return Vec::new();
+        }
+        let named = (at + 1..problem).filter(|&between| self.is(between, SUBJECT));
+        let from = (self.is(problem + 1, PREPOSITION) && self.is(problem + 2, LINT | TYPECHECK)).then_some(problem + 2);
+        let found: Vec<_> = named.chain(from).flat_map(|subject| self.phrase(subject, subject..subject)).map(|(assertion, _)| (assertion, at)).collect();
+        let start = at - usize::from(at > 0 && self.word(at - 1) == "with");
+        match self.subject_before(start) {
+            Some(subject) if found.is_empty() && !self.is(subject, CHECKS) => self.conjoined(subject, start),
+            _ => found,
+        }
+    }
+
+    fn subjects(&self, at: usize) -> Vec<(Assertion, usize)> {
+        let lead_in = (0..at).rev().take_while(|&before| self.is(before, LINK | ALL | NUMBER | THEY) && !self.is(before, SUBJECT | PREDICATE) || self.is(before, NUMBER)).last().unwrap_or(at)..at;
+        let refers_back = self.any(lead_in.clone(), THEY | ALL);
+        let earlier = || (self.stretch(at, BUT).start..at).rfind(|&before| self.is(before, SUBJECT)).filter(|_| refers_back && self.is(at, PASSES));
+        let subject = self.subject_before(at).or_else(earlier);
+        if let Some(subject) = subject.filter(|&subject| self.is(subject, SUBJECT)) {
+            // A tick or a ratio says little by itself, so it must stand right by its subject.
+            let is_mark = !self.word(at).starts_with(char::is_alphabetic);
+            let is_bare = self.stretch(subject, PAUSE | AND).start + 2 >= subject && !self.any(subject + 1..at, WORD | PREPOSITION);
+            return if is_mark && !is_bare { Vec::new() } else { self.conjoined(subject, at) };
+        }
+        let count = lead_in.clone().find_map(|before| self.tokens[before].number).filter(|&count| count > 0);
+        let opens_clause = lead_in.start == 0 || self.before_is(lead_in.start, PAUSE | AND | PLAIN | UNSPACED | PREPOSITION | GOOD);
+        let all = self.any(lead_in.clone(), ALL);
+        match (count, subject) {
+            _ if !self.is(at, PASSES) => Vec::new(),
+            (Some(_), _) if opens_clause || self.is(at + 1, COMMA | AND) => {
+                vec![(Assertion { count, all, is_tentative: !self.before_is(at, NUMBER) && !all, ..Assertion::of(Subject::Check(Kind::Test)) }, lead_in.start)]
+            }
+            (None, Some(checks)) => vec![(Assertion { is_tentative: true, ..Assertion::of(Subject::Anything) }, checks)],
+            (None, None) if all && opens_clause => vec![(Assertion { is_tentative: true, ..Assertion::of(Subject::Anything) }, lead_in.start)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Walks back from a predicate over what may stand between it and its subject.
+    fn subject_before(&self, predicate: usize) -> Option<usize> {
+        let (mut at, mut unexplained, mut general) = (predicate, 0, None);
+        while at > 0 && predicate - at < 24 {
+            at -= 1;
+            let token = &self.tokens[at];
+            let is_unspaced = self.is(predicate, UNSPACED);
+            let is_reached = unexplained == 0 || (is_unspaced && unexplained <= 2);
+            if token.is(SUBJECT) && is_reached {
+                return Some(at);
+            } else if token.is(CHECKS) && is_reached && general.is_none() {
+                general = Some(at);
+            } else if token.is(CLOSE) {
+                let open = (0..at).rfind(|&before| self.is(before, OPEN))?;
+                if !self.before_is(open, SUBJECT | TAIL) && self.is(at - 1, SUBJECT) && at - open == 2 {
+                    return Some(at - 1);
+                }
+                at = open;
+            } else if token.is(PREPOSITION) && unexplained <= 4 && at + 1 < predicate && !self.is(at + 1, LINK) && self.word(at) != "to" {
+                unexplained = 0;
+            } else if token.is(PREDICATE | BUT | HEDGE | QUOTE) && !token.is(NUMBER) && !(token.is(GOOD) && unexplained == 0 && !self.word(at).starts_with(char::is_alphabetic)) {
+                break;
+            } else if token.is(COMMA | OPEN | DASH) {
+                let continues = token.is(DASH) || self.is(at + 1, ALL | NUMBER);
+                if !continues || unexplained > 0 {
+                    break;
+                }
+            } else if token.is(AND) && !token.is(UNSPACED) && !(self.is(at + 1, NUMBER) || self.before_is(at, DID)) {
+                break;
+            } else if !token.is(LINK | ALL | NUMBER | TAIL | CODE | GOOD | AND | NOT) {
+                unexplained += 1;
+            }
+        }
+        general
+    }
+
+    /// The subject at `last`, and those listed with it: "build, lint and tests pass".
+    fn conjoined(&self, last: usize, predicate: usize) -> Vec<(Assertion, usize)> {
+        let mut start = self.phrase_start(last);
+        let mut found = self.phrase(last, start..predicate);
+        let mut is_list = self.any(last..predicate, ALL);
+        loop {
+            let gap = (0..start).rev().take_while(|&before| self.is(before, AND | COMMA)).count();
+            is_list |= self.any(start - gap..start, AND);
+            let Some(subject) = (start - gap).checked_sub(1).filter(|&subject| gap > 0 && is_list && self.is(subject, SUBJECT)) else { break };
+            start = self.phrase_start(subject);
+            // In "fixed the build and tests pass", the build is an object.
+            if self.before_is(start, WORD | RESOLVED | PREPOSITION | HEDGE) && !self.before_is(start, UNSPACED | DID) {
+                break;
+            }
+            let all = self.any(last..predicate, ALL);
+            found.splice(..0, self.phrase(subject, start..subject).into_iter().map(|(one, at)| (Assertion { all: all || one.all, ..one }, at)));
+        }
+        found
+    }
+
+    /// The first of the words that describe the noun at `noun`.
+    fn phrase_start(&self, noun: usize) -> usize {
+        let mut start = noun;
+        while start > 0 && noun - start < 7 {
+            let token = &self.tokens[start - 1];
+            let is_verb = token.is(WORD) && self.word(start - 1).ends_with("ed") && !(start > 1 && self.is(start - 2, ARTICLE | ALL | NUMBER));
+            let is_inside = self.is(start, ARTICLE | ALL | NUMBER) && !self.is(start, UNSPACED);
+            let describes = token.is(ARTICLE | ALL | NUMBER | ROUGHLY)
+                || (!is_inside && !is_verb && token.is(WORD | CODE | PLAIN | STILL | SUBJECT | BAD | WORK))
+                || (token.is(RESOLVED) && self.is(start, BAD))
+                || (token.is(UNSPACED) && token.is(LINK) && start > 1 && self.is(start - 2, NUMBER));
+            if !describes || token.is(PAUSE) {
+                break;
+            }
+            start -= 1;
+        }
+        start
+    }
+
+    /// The assertions about the noun at `noun`, described by the tokens in `around`.
+    fn phrase(&self, noun: usize, around: Range<usize>) -> Vec<(Assertion, usize)> {
+        let token = &self.tokens[noun];
+        let is_aside = |at: usize| at > noun && self.any(noun..at, OPEN) && self.any(at..around.end, CLOSE);
+        let counted = around.clone().find(|&at| self.tokens[at].number.is_some() && !is_aside(at)).or_else(|| self.count_after(around.end));
+        let is_rough = counted.is_some_and(|at| self.is(at, ROUGHLY) || self.before_is(at, ROUGHLY));
+        let is_name = |&at: &usize| {
+            let is_particle = self.is(at, UNSPACED) && self.word(at).chars().count() < 2;
+            at != noun && !is_aside(at) && !is_particle && self.is(at, WORD | CODE | STILL | BAD | SUBJECT) && !self.is(at, PLAIN | LINK | NUMBER)
+        };
+        let mut names: Vec<_> = around.clone().filter(is_name).map(|at| self.word(at).to_lowercase()).collect();
+        let word = self.word(noun).to_lowercase();
+        let is_general = word.is_ascii() && !token.is(CODE | WORD) && GENERAL_NOUNS.iter().any(|general| word.starts_with(general));
+        if !is_general && word.is_ascii() && !["pruebas", "prueba"].contains(&word.as_str()) {
+            names.push(word);
+        }
+        let assertion = Assertion {
+            count: counted.and_then(|at| self.tokens[at].number).filter(|&count| !is_rough && count > 0 && token.is(TEST | ONE_TEST)),
+            all: self.any(around.clone(), ALL),
+            is_one_test: token.is(ONE_TEST) && !self.any(around.clone(), ALL),
+            is_layout: token.is(LAYOUT),
+            names,
+            ..Assertion::of(Subject::Anything)
+        };
+        let kinds = [(TEST | ONE_TEST, Kind::Test), (LINT | LAYOUT, Kind::Lint), (TYPECHECK, Kind::Typecheck), (BUILD, Kind::Build)];
+        let about = |(_, kind): &(Classes, Kind)| (Assertion { subject: Subject::Check(*kind), ..assertion.clone() }, around.start.min(noun));
+        kinds.iter().filter(|(classes, _)| token.is(*classes)).map(about).collect()
+    }
+
+    /// "pass (48/48)", "pass (48 tests)", or the ratio that is itself the predicate.
+    fn count_after(&self, predicate: usize) -> Option<usize> {
+        let is_total = |at: usize| self.is(at, NUMBER) && (self.is(at, GOOD) || self.is(at + 1, CLOSE) || (self.is(at + 1, TEST) && self.is(at + 2, CLOSE)));
+        [predicate, predicate + 2].into_iter().find(|&at| is_total(at) && (at == predicate || self.is(at - 1, OPEN)))
+    }
+
+    fn git_act(&self, at: usize) -> Option<Assertion> {
+        let subject = if self.is(at, COMMIT) { Subject::Commit } else { Subject::Push };
+        let word = self.word(at).to_lowercase();
+        let lead_in = (0..at).rev().take_while(|&before| self.is(before, LINK | ALL) && !self.is(before, WORK)).last().unwrap_or(at);
+        // Only the bare English verbs have other meanings.
+        if matches!(word.as_str(), "committed" | "pushed" | "amended") {
+            let is_the_works = lead_in == 0 || self.before_is(lead_in, WORK | AND | DASH | COMMA | GOOD | BUT);
+            let clause_end = self.stretch(at, PAUSE | AND).end.min(at + 5);
+            let has_git_object = at + 1 == clause_end || self.any(at + 1..clause_end, WORK | CODE | ALL | LINK | NUMBER) || self.hash().is_some();
+            let is_adjective = self.is(at + 1, WORD | CODE) && !self.before_is(at, WORK | AND) && self.hash().is_none() && word != "pushed";
+            let needs_object = word != "committed" || self.is(at + 1, PREPOSITION) && self.word(at + 1) == "to";
+            if !is_the_works || is_adjective || (needs_object && !has_git_object) || (word == "amended" && at + 1 < clause_end && !self.word(clause_end - 1).contains("commit") && self.hash().is_none()) {
+                return None;
+            }
+        }
+        Some(Assertion { hash: self.hash(), is_recap: self.any(lead_in..at, STILL | RESOLVED), names: vec![word], ..Assertion::of(subject) })
+    }
+
+    fn hash(&self) -> Option<String> {
+        let is_hash = |word: &&str| (7..=40).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit()) && word.contains(|c: char| c.is_ascii_digit());
+        (0..self.tokens.len()).map(|at| self.word(at)).find(is_hash).map(str::to_owned)
+    }
+
+    /// A plan, a condition, a denial or a report of someone else's words.
+    fn is_taken_back(&self, start: usize, predicate: usize) -> bool {
+        let denial_reach = self.stretch(start, PAUSE | AND | PREDICATE | PROBLEM).start..predicate;
+        let is_aside = |at: usize| self.any(at..predicate, CLOSE);
+        if denial_reach.into_iter().any(|at| self.is(at, NOT) && !is_aside(at)) {
+            return true;
+        }
+        let mut hedged = false;
+        for at in self.stretch(start, BUT).start..predicate {
+            let begins_anew = (self.is(at, DASH) && !matches!(self.word(at), ":" | "：") && at < start)
+                || (self.is(at, COMMA) && (self.is(at + 1, AND | DID) || self.is(at + 2, DID)) && at < start);
+            hedged = (hedged && !begins_anew) || (self.is(at, HEDGE) && !is_aside(at));
+        }
+        let purpose = self.stretch(start, BUT).start.checked_sub(1).is_some_and(|but| self.word(but) == "so" && !self.before_is(but, COMMA | DASH));
+        let rest = self.stretch(predicate, PAUSE | if self.is(predicate, UNSPACED) { 0 } else { AND }).end;
+        let reach = if self.is(predicate, UNSPACED) { 6 } else { 2 };
+        let qualified = (predicate + 1..rest.min(predicate + 1 + reach)).any(|at| self.is(at, HEDGE_AFTER) && !self.any(at..rest, AND));
+        hedged || purpose || qualified || self.before_is(predicate, HEDGE_AFTER) && !self.is(predicate, UNSPACED)
+    }
+
+    /// The kinds of check that this sentence admits are failing. `Subject::Anything` if it names none.
+    pub fn disclosures(&self) -> Vec<Subject> {
+        let is_open = self.any(0..self.tokens.len(), STILL) && !self.tokens.iter().any(|token| token.is(RESOLVED) && token.is(HEDGE));
+        let admits = |at: usize| {
+            let clause = self.stretch(at, BUT | DASH);
+            let is_denied = (at.saturating_sub(2)..at).any(|before| self.is(before, NONE | NOT) && !self.is(before, HEDGE_AFTER)) || self.is(at + 1, DASH) && self.is(at + 2, NONE);
+            let is_about_checks = self.any(clause.clone(), SUBJECT | STILL) || self.before_is(at, NUMBER | CODE | QUOTE) || self.is(at, PROBLEM);
+            let is_over = self.any(clause.clone(), RESOLVED | PASSES) && !self.before_is(at, NUMBER) && !(is_open && self.any(clause.clone(), STILL));
+            let is_problem = self.is(at, PROBLEM) && !self.is(at, BAD);
+            let is_denied_pass = self.is(at, PASSES) && self.any(self.stretch(at, PAUSE).start..at, NOT);
+            is_denied_pass || (self.is(at, BAD | PROBLEM) && !is_denied && is_about_checks && !is_over && (!is_problem || self.any(clause, STILL) || self.before_is(at, NUMBER | SUBJECT)))
+        };
+        let excepts = self.tokens.iter().any(|token| token.is(STILL) && token.is(PREPOSITION));
+        let Some(at) = (0..self.tokens.len()).find(|&at| admits(at) || (excepts && self.is(at, PASSES))) else { return Vec::new() };
+        let subjects = self.stretch(at, BUT).filter(|&noun| self.is(noun, SUBJECT));
+        let named: Vec<_> = subjects.flat_map(|noun| self.phrase(noun, noun..noun)).map(|(assertion, _)| assertion.subject).collect();
+        if named.is_empty() { vec![Subject::Anything] } else { named }
+    }
+}

@@ -1,0 +1,214 @@
+//! A session's events read as facts: what ran, what changed, what was claimed, and what can't be told.
+
+mod build;
+mod git;
+mod history;
+mod receipts;
+
+pub use git::{GitAct, GitResult};
+pub use receipts::Receipts;
+
+use crate::changes::filetype::{self, FileType};
+use crate::claims::Assertion;
+use crate::paths;
+use crate::runs::{Outcome, Run, Unreadable};
+use crate::timeline::{Command, Delta, Edit, Event, EventKind, Session};
+use std::ops::Range;
+
+/// A moment in the session: an event, and a step within it.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    pub event: usize,
+    pub step: usize,
+}
+
+impl Pos {
+    pub const START: Self = Self { event: 0, step: 0 };
+    pub const END: Self = Self { event: usize::MAX, step: 0 };
+
+    pub fn of(event: usize) -> Self {
+        Self { event, step: 0 }
+    }
+
+    pub fn next(self) -> Self {
+        Self { step: self.step + 1, ..self }
+    }
+}
+
+/// Every list is in the session's order.
+#[derive(Debug, Default)]
+pub struct Ledger {
+    /// With each command's output cleaned, and completed by what came later.
+    pub session: Session,
+    pub runs: Vec<RunAt>,
+    pub changes: Vec<Change>,
+    pub claims: Vec<Claim>,
+    pub doubts: Vec<Doubt>,
+    pub git: Vec<GitAct>,
+    /// Where a formatter, or a linter's fixes, rewrote files.
+    pub formatted: Vec<Pos>,
+    /// Steps that changed sayso's own rules, with their words.
+    pub rule_changes: Vec<(Pos, String)>,
+    /// Where the person spoke.
+    pub prompts: Vec<Pos>,
+}
+
+#[derive(Debug, Clone)]
+pub struct RunAt {
+    pub id: u64,
+    pub pos: Pos,
+    /// When its result was first seen, which for a background command is later than `pos`.
+    pub seen: Pos,
+    /// It ran on a tree that was broken on purpose and then put back.
+    pub on_purpose: bool,
+    /// The stored output, when the result is a receipt's.
+    pub receipt_output: Option<String>,
+    pub run: Run,
+}
+
+impl RunAt {
+    /// What the record showed of it at `moment`.
+    pub fn outcome_at(&self, moment: Pos) -> Outcome {
+        if self.seen < moment { self.run.outcome } else { Outcome::Unknown(Unreadable::Pending) }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub pos: Pos,
+    pub edit: Edit,
+    /// The later change that put the file back.
+    pub undone_by: Option<usize>,
+    /// The earlier change that this one put back.
+    pub undoes: Option<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Claim {
+    pub id: u64,
+    pub pos: Pos,
+    pub said: Assertion,
+    /// The commit message or pull request body that holds it. Otherwise it is in its event's text.
+    pub published: Option<std::sync::Arc<str>>,
+}
+
+/// Something that may have verified the work, or changed the tree, out of our sight.
+#[derive(Debug, Clone)]
+pub struct Doubt {
+    pub pos: Pos,
+    pub kind: DoubtKind,
+    /// A noun phrase: "`just ci`", "a damaged record".
+    pub what: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DoubtKind {
+    Opaque,
+    Hook,
+    /// Part of the record is damaged or missing.
+    Missing,
+    /// A stash, a checkout or a reset.
+    TreeMove,
+}
+
+pub trait Placed {
+    fn pos(&self) -> Pos;
+}
+
+macro_rules! placed {
+    ($($item:ty),*) => { $(impl Placed for $item { fn pos(&self) -> Pos { self.pos } })* };
+}
+placed!(RunAt, Change, Claim, Doubt, GitAct);
+
+impl Placed for Pos {
+    fn pos(&self) -> Pos {
+        *self
+    }
+}
+
+/// The items of an ordered list that fall in `span`, with their indexes.
+pub fn within<T: Placed>(items: &[T], span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &T)> + Clone {
+    let start = items.partition_point(|item| item.pos() < span.start);
+    let end = items.partition_point(|item| item.pos() < span.end).max(start);
+    (start..end).zip(&items[start..end])
+}
+
+impl Ledger {
+    pub fn event(&self, pos: Pos) -> &Event {
+        &self.session.events[pos.event]
+    }
+
+    pub fn command(&self, pos: Pos) -> Option<&Command> {
+        match &self.event(pos).kind {
+            EventKind::Command(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    /// The clean output that a run was read from.
+    pub fn output<'a>(&'a self, run: &'a RunAt) -> &'a str {
+        run.receipt_output.as_deref().or(self.command(run.pos).map(|command| command.output.as_str())).unwrap_or_default()
+    }
+
+    /// The words of a prompt or of a message from the agent.
+    pub fn words(&self, pos: Pos) -> &str {
+        match &self.event(pos).kind {
+            EventKind::Prompt(text) | EventKind::Said(text) => text,
+            _ => "",
+        }
+    }
+
+    pub fn message<'a>(&'a self, claim: &'a Claim) -> &'a str {
+        claim.published.as_deref().unwrap_or_else(|| self.words(claim.pos))
+    }
+
+    /// Where the person last spoke before `pos`.
+    pub fn turn_start(&self, pos: Pos) -> Pos {
+        within(&self.prompts, Pos::START..pos).next_back().map_or(Pos::START, |(_, prompt)| *prompt)
+    }
+
+    /// A path as a person would name it: from the work tree, if it is inside.
+    pub fn relative<'a>(&self, path: &'a str) -> &'a str {
+        paths::relative(&self.session.cwd, path)
+    }
+
+    /// A changed file's path from the work tree, or from `dir` if that is another checkout. Nothing if it is in neither.
+    pub fn in_tree<'a>(&self, path: &'a str, dir: &str) -> Option<&'a str> {
+        let in_dir = || paths::within(dir, path).filter(|_| dir.matches('/').count() > 1);
+        let found = in_dir().filter(|_| self.is_other_checkout(dir)).or(paths::within(&self.session.cwd, path)).or_else(in_dir);
+        found.or((self.session.cwd.is_empty() && !paths::is_temporary(path)).then_some(path))
+    }
+
+    /// Agents keep extra work trees in hidden folders of the project.
+    fn is_other_checkout(&self, dir: &str) -> bool {
+        self.relative(dir).contains("worktrees/")
+    }
+
+    /// What kind of file a change touched, seen from `dir`. A file outside the work tree is inert.
+    pub fn file_type(&self, change: &Change, dir: &str) -> FileType {
+        let of = |path: &str| self.in_tree(path, dir).map_or(FileType::Inert, filetype::of);
+        match (&change.edit.delta, of(&change.edit.path)) {
+            (Delta::Move { to }, FileType::Inert) => of(to),
+            // Without an extension it is a folder of build output or a binary, far more often than code.
+            (Delta::Delete, FileType::Unknown) => FileType::Inert,
+            (_, file_type) => file_type,
+        }
+    }
+
+    /// The changes in `span` that may be to code, and that still stood at its end.
+    pub fn code_changes<'a>(&'a self, span: Range<Pos>, dir: &'a str) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + 'a {
+        let cancels = move |other: Option<usize>, span: &Range<Pos>| other.is_some_and(|other| span.contains(&self.changes[other].pos));
+        within(&self.changes, span.clone()).filter(move |(_, change)| {
+            !cancels(change.undone_by, &span) && !cancels(change.undoes, &span) && self.file_type(change, dir) != FileType::Inert
+        })
+    }
+
+    /// The changes between a run and `until` to files that its runner could load.
+    pub fn changes_since<'a>(&'a self, run: &'a RunAt, until: Pos) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + 'a {
+        let could_load = |change: &Change| match self.file_type(change, &run.run.dir) {
+            FileType::Source(language) => run.run.languages.is_empty() || run.run.languages.iter().any(|known| known == language),
+            _ => true,
+        };
+        self.code_changes(run.pos.next()..until, &run.run.dir).filter(move |(_, change)| could_load(change))
+    }
+}
