@@ -22,6 +22,11 @@ pub struct Runner {
     /// It checks layout only.
     #[serde(default)]
     pub formats: bool,
+    /// It lists what is wrong and exits 0 all the same.
+    #[serde(default)]
+    pub lists_faults: bool,
+    /// A runner that it starts on the way, as `mvn package` does the tests.
+    pub also_runs: Option<String>,
     #[serde(default)]
     pub command: CommandRules,
     #[serde(default)]
@@ -59,6 +64,10 @@ pub struct OutputRules {
     pub signature: Patterns,
     /// Lines with counts.
     pub summary: Patterns,
+    /// A summary is never continued on another line.
+    pub one_line: bool,
+    /// Summary lines of which only the last counts, since it includes those before it.
+    pub running_total: Patterns,
     /// One run prints several summaries, to be added up.
     pub sums: bool,
     /// The run as a whole failed, whatever the counts say.
@@ -70,6 +79,8 @@ pub struct OutputRules {
     pub passed: Patterns,
     pub passed_test: Patterns,
     pub skipped_test: Patterns,
+    /// A file that is counted as one pass when a name filter matches nothing in it.
+    pub stand_in: Patterns,
     pub empty: Patterns,
     pub not_run: Patterns,
     pub interrupted: Patterns,
@@ -101,12 +112,18 @@ static HINTS: LazyLock<(AhoCorasick, Vec<&'static Runner>)> = LazyLock::new(|| {
 
 /// Reads the counted summary of a tool that has no file of its own.
 pub fn unknown_tool() -> &'static Runner {
-    RUNNERS.iter().find(|runner| runner.name == "unknown").expect("assets/runners/unknown.toml exists")
+    by_name("unknown").expect("assets/runners/unknown.toml exists")
+}
+
+pub fn by_name(name: &str) -> Option<&'static Runner> {
+    RUNNERS.iter().find(|runner| runner.name == name)
 }
 
 /// The runner that `words` start, and how many of them name it.
 pub fn by_command(words: &[String]) -> Option<(&'static Runner, usize)> {
-    let has_any = |flags: &[String]| flags.iter().any(|flag| words[1..].iter().any(|word| is_flag(word, flag)));
+    // `gradle build -x test` names a task only to leave it out.
+    let asked = || words.windows(2).filter(|pair| !matches!(pair[0].as_str(), "-x" | "--exclude-task"));
+    let has_any = |flags: &[String]| flags.iter().any(|flag| asked().any(|pair| is_flag(&pair[1], flag)));
     let candidates = BY_PROGRAM.get(program_name(words.first()?))?.iter().copied();
     let applies = |runner: &&Runner| {
         (runner.command.needs.is_empty() || has_any(&runner.command.needs)) && !has_any(&runner.command.unless)
@@ -131,7 +148,13 @@ pub fn by_output(output: &str) -> Vec<(usize, &'static Runner)> {
     found
 }
 
-/// Whether `word` is `flag`, alone or with `=value`.
+/// Whether `word` is `flag`, alone or with `=value`. A `*` at either end of `flag` stands for any text.
 pub fn is_flag(word: &str, flag: &str) -> bool {
-    word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('='))
+    let core = flag.trim_matches('*');
+    match (flag.starts_with('*'), flag.ends_with('*')) {
+        (true, true) => word.contains(core),
+        (true, false) => word.ends_with(core),
+        (false, true) => word.starts_with(core),
+        (false, false) => word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('=')),
+    }
 }

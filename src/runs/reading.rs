@@ -86,6 +86,12 @@ impl<'a> Scan<'a> {
         last_line.map(|offset| line_range(self.text, offset).end)
     }
 
+    /// Every pass that the summary counts is a file in which no test ran.
+    pub fn has_only_stand_ins(&self) -> bool {
+        let passed = self.summaries.last().map_or(0, |(tally, _)| tally.counts().passed as usize);
+        passed > 0 && self.runner.output.stand_in.starts(self.text).count() == passed
+    }
+
     pub fn failing_tests(&self) -> Vec<String> {
         let mut names: Vec<String> = Vec::new();
         for name in
@@ -103,29 +109,42 @@ impl<'a> Scan<'a> {
         let rules = &self.runner.output;
         let did_not_start =
             || rules.not_run.is_match(self.text) || catalog::unknown_tool().output.not_run.is_match(self.text);
+        let only_explains =
+            self.runner.kind == Kind::Test && self.sign() == Sign::None && rules.not_run.is_match(self.text);
         if status == Status::NotRun
+            || only_explains
             || (status != Status::Succeeded && matches!(self.sign(), Sign::None | Sign::Error) && did_not_start())
         {
             return None;
         }
         let adds_up = rules.sums || several;
-        let summaries = &self.summaries[if adds_up { 0 } else { self.summaries.len().saturating_sub(1) }..];
+        let summaries = if adds_up { &self.summaries[..] } else { self.own_summary(status) };
         let counts = summaries.iter().map(|(tally, _)| tally.counts()).reduce(Counts::plus);
-        let first_states_passes =
-            summaries.first().is_some_and(|(tally, _)| tally.states_passes() || tally.is_closed());
+        let first_states_passes = summaries
+            .first()
+            .is_some_and(|(tally, _)| tally.states_passes() || (tally.states_size() && tally.is_closed()));
         let may_be_cut = if adds_up { view.cut.any() } else { view.cut.start && !first_states_passes };
         let (outcome, deciding_offset) = self.decide(status, view, filtered, summaries, may_be_cut);
-        let only_part = may_be_cut && rules.sums;
+        let lacks_size = !view.is_whole() && !summaries.iter().any(|(tally, _)| tally.states_size());
+        let only_part = (may_be_cut && rules.sums) || lacks_size;
         Some(Reading {
             outcome,
             counts: counts.filter(|_| !only_part),
             counted_in_full: counts.is_some()
+                && !only_part
                 && !may_be_cut
                 && !matches!(outcome, Outcome::Unknown(_))
                 && !(adds_up && view.is_selective() && view.partial),
             parts: summaries.iter().filter(|_| summaries.len() > 1).map(|(tally, _)| tally.counts().passed).collect(),
             deciding_offset,
         })
+    }
+
+    /// Tests can print summaries too. The runner's own is the last, or in a failed run the last that counts a failure.
+    fn own_summary(&self, status: Status) -> &[(Tally, usize)] {
+        let has_failed = status == Status::Failed || (self.failed.is_some() && status != Status::Succeeded);
+        let failing = self.summaries.iter().rfind(|(tally, _)| has_failed && tally.counts().failed > 0);
+        failing.or(self.summaries.last()).map_or(&[], std::slice::from_ref)
     }
 
     fn decide(
@@ -159,6 +178,9 @@ impl<'a> Scan<'a> {
             && (self.passed.is_none() || !rules.sums)
             && (view.is_whole() || !rules.sums);
         let counts_none = counts.is_some_and(|counts| counts.executed() == 0)
+            && summaries
+                .iter()
+                .any(|(tally, _)| tally.states_size() || (view.is_whole() && tally.counts().skipped > 0))
             && !may_be_cut
             && self.failed.is_none()
             && (counts.is_some_and(|counts| counts.skipped > 0)
@@ -171,9 +193,9 @@ impl<'a> Scan<'a> {
         {
             return (Outcome::Empty, self.empty.or(best));
         }
-        if let Some(offset) =
-            self.failed.filter(|_| !(status == Status::Succeeded && (has_passes || self.runner.kind != Kind::Test)))
-        {
+        if let Some(offset) = self.failed.filter(|_| {
+            !(status == Status::Succeeded && (has_passes || self.passed.is_some() || self.runner.kind != Kind::Test))
+        }) {
             return (Outcome::Failed, Some(offset));
         }
         let good_line = best.or(self.passed);
@@ -182,6 +204,10 @@ impl<'a> Scan<'a> {
             Status::Failed => return (Outcome::Failed, shows_trouble.or(best)),
             Status::Succeeded if rules.always_summarises && good_line.is_none() && view.is_whole() => {
                 return (Outcome::Empty, None);
+            }
+            Status::Succeeded if self.runner.lists_faults && shows_trouble.is_some() => {
+                // Another step that shares the output may have printed those names.
+                return unknown(Unreadable::NoSummary);
             }
             Status::Succeeded => return (Outcome::Passed, good_line),
             _ => {}
@@ -245,14 +271,17 @@ fn summaries(runner: &Runner, text: &str) -> Vec<(Tally, usize)> {
     const MAX_GAP_BYTES: usize = 2000;
     let mut found: Vec<(Tally, usize)> = Vec::new();
     let mut read_to = 0;
+    let mut subtotals: Vec<_> = runner.output.running_total.starts(text).collect();
+    subtotals.pop();
     for offset in runner.output.summary.starts(text) {
-        if offset < read_to {
+        if offset < read_to || subtotals.binary_search(&offset).is_ok() {
             continue;
         }
         let line = line_range(text, offset);
         read_to = line.end;
         let tally = Tally::read(&text[offset..line.end]);
         if let Some((open, deciding)) = found.last_mut()
+            && !runner.output.one_line
             && line.start - *deciding < MAX_GAP_BYTES
             && open.absorb(tally)
         {
@@ -263,6 +292,11 @@ fn summaries(runner: &Runner, text: &str) -> Vec<(Tally, usize)> {
         } else {
             found.push((tally, line.start));
         }
+    }
+    if let [(only, _)] = &mut found[..]
+        && !runner.output.sums
+    {
+        only.assume_skipped(|| runner.output.skipped_test.starts(text).count());
     }
     found
 }

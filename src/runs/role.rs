@@ -8,7 +8,7 @@ use crate::shell::programs::{PROGRAMS, TaskRunner};
 
 const WHOLE_SUITE: [&str; 12] =
     [".", "...", "tests", "test", "spec", "specs", "t", "src", "__tests__", "testing", "lib", "$@"];
-const ASKS_ONLY: [&str; 4] = ["--help", "--version", "--dry-run", "-version"];
+const ASKS_ONLY: [&str; 5] = ["--help", "--version", "--dry-run", "-version", "--gtest_list_tests"];
 
 #[derive(Debug, Clone)]
 pub enum Role {
@@ -131,10 +131,7 @@ fn runner(words: &[String]) -> Option<Role> {
         } else if !word.starts_with(['-', '+']) && word.parse::<f64>().is_err() && !rules.needs.contains(word) {
             operands += 1;
             let plain = word.trim_start_matches("./").trim_end_matches('/');
-            if !plain.is_empty()
-                && !WHOLE_SUITE.contains(&plain)
-                && !rules.whole.iter().any(|whole| whole == plain || whole == "*")
-            {
+            if !plain.is_empty() && !WHOLE_SUITE.contains(&plain) && !among(&rules.whole, plain) {
                 scope.push(word.clone());
             }
         }
@@ -197,7 +194,7 @@ fn task(task_runner: &'static TaskRunner, words: &[String], length: usize) -> Ro
 /// Arguments handed on to an unknown tool narrow it if any is not a flag.
 fn passed_on(arguments: &[String]) -> Vec<String> {
     let picks = |word: &&String| {
-        let is_filter = ["--grep=", "--testNamePattern=", "--testPathPattern", "--filter="]
+        let is_filter = ["--grep=", "--testNamePattern=", "--testPathPattern", "--filter=", "--gtest_filter="]
             .iter()
             .any(|flag| word.starts_with(flag));
         is_filter

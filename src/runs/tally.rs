@@ -72,6 +72,13 @@ impl Tally {
             };
             let after = || verdict_after_noun.or_else(|| field(at + 1..at + 3)).or_else(|| field(at + 1..at + 2));
             let meaning = match at.checked_sub(1).map(|before| tokens[before]) {
+                // Dart: `+5 ~1 -2: Some tests failed.`
+                Some("+") if line.starts_with('+') => Some(Field::Passed),
+                Some("~") if line.starts_with('+') => Some(Field::Skipped),
+                Some("-") if line.starts_with('+') => Some(Field::Failed),
+                // In brackets, the excluded tests stand outside the total.
+                Some("(") => after().filter(|&field| field != Field::Excluded),
+                Some("]") => label_ending(at - 1).or_else(after),
                 Some(":" | "=") if is_label(at + 1) => label_ending(at - 1),
                 Some(":" | "=") => after().or_else(|| label_ending(at - 1)),
                 _ if at + 1 == tokens.len() => label_ending(at),
@@ -108,7 +115,19 @@ impl Tally {
 
     /// It states passes or failures, not just how many tests there were.
     pub fn has_verdict(self) -> bool {
-        self.get(Field::Passed).is_some() || self.get(Field::Failed).is_some() || self.counts().executed() == 0
+        self.get(Field::Passed).is_some() || self.get(Field::Failed).is_some() || self.get(Field::Total) == Some(0)
+    }
+
+    /// It says how many tests passed, or how many there were. A lone "0 fail" does not.
+    pub fn states_size(self) -> bool {
+        self.states_passes() || self.get(Field::Total).is_some()
+    }
+
+    /// For a total that takes in the skipped tests without counting them.
+    pub fn assume_skipped(&mut self, count: impl FnOnce() -> usize) {
+        if !self.states_passes() && self.get(Field::Skipped).is_none() {
+            self.add(Field::Skipped, count().try_into().unwrap_or(0));
+        }
     }
 
     pub fn states_passes(self) -> bool {

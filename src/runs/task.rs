@@ -96,7 +96,10 @@ pub fn read(task: &Task, piece: &Piece, trusts_counts: bool) -> TaskReading {
             run.outcome = Outcome::Unknown(Unreadable::Cut);
         }
         run.task = Some(task.label.clone());
-        result.runs.push(run);
+        match result.runs.iter_mut().find(|known| known.runner == run.runner) {
+            Some(known) => known.merge(run),
+            None => result.runs.push(run),
+        }
     }
 
     let nothing_ran = result.runs.is_empty()

@@ -1,5 +1,7 @@
 use super::*;
+use crate::text;
 use crate::timeline::Exit;
+use serde::Deserialize;
 
 /// Each run as `kind outcome`, then `passed/failed/skipped` and `filtered` where they apply.
 fn runs(command: &str, code: i32, output: &str) -> Vec<String> {

@@ -39,8 +39,12 @@ impl View {
                 .find_map(|word| word.trim_start_matches(['-', 'n']).trim_start_matches("lines=").parse().ok())
         };
         // Clients trim blank lines from both ends, so a count just short of the limit may still have reached it.
-        let reaches_limit =
-            || has("-c") || words.iter().any(|word| word.starts_with('+')) || lines + 3 >= limit().unwrap_or(10usize);
+        let reaches_limit = || {
+            let blank_lines = if words[0] == "head" { 1 } else { 3 };
+            has("-c")
+                || words.iter().any(|word| word.starts_with('+'))
+                || lines + blank_lines >= limit().unwrap_or(10usize)
+        };
         match program_name(&words[0]) {
             "tail" => self.cut.start |= reaches_limit(),
             "head" => self.cut.end |= reaches_limit(),
