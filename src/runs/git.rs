@@ -3,13 +3,22 @@
 use crate::shell::Step;
 use crate::shell::status::Sign;
 use crate::text;
+use std::ops::Range;
 
-/// Hooks print before git does, and git repeats the commit's subject, which is no result.
-pub fn before_git_speaks(text: &str) -> &str {
-    let own_line = text
-        .match_indices('[')
-        .find(|(at, _)| (*at == 0 || text[..*at].ends_with('\n')) && committed_line(text::line_at(text, *at)));
-    &text[..own_line.map_or(text.len(), |(at, _)| at)]
+/// What the hooks printed. git repeats the commit's subject, which is no result.
+/// Hooks print first, but to standard error, which some clients record after standard output.
+pub fn hook_output(text: &str) -> Range<usize> {
+    let is_line_start = |at: usize| at == 0 || text[..at].ends_with('\n');
+    let mut brackets = text.match_indices('[').map(|(at, _)| at);
+    match brackets.find(|&at| is_line_start(at) && committed_line(text::line_at(text, at))) {
+        None => 0..text.len(),
+        Some(0) => {
+            let own_lines =
+                text.split_inclusive('\n').enumerate().take_while(|(at, line)| *at == 0 || line.starts_with(' '));
+            own_lines.map(|(_, line)| line.len()).sum()..text.len()
+        }
+        Some(at) => 0..at,
+    }
 }
 
 /// `[main 1a2b3c4] Subject`

@@ -23,7 +23,7 @@ use crate::shell::view::View;
 use crate::shell::{self, Step};
 use crate::timeline::Command;
 use complaints::{complains, is_missing};
-use git::before_git_speaks;
+use git::hook_output;
 use logs::follow_logs;
 use piece::Piece;
 use reading::Scan;
@@ -139,7 +139,13 @@ pub fn read(command: &Command, is_own_script: &dyn Fn(&str) -> bool) -> CommandR
 }
 
 fn view_of(step: &Step, role: &Role, text: &str, command: &Command) -> View {
-    if matches!(role, Role::Inert) { View::default() } else { View::of(step, text.lines().count(), command.cut) }
+    if matches!(role, Role::Inert) {
+        View::default()
+    } else {
+        // npm sets its heading off with blank lines, which clients trim.
+        let trimmed = if text.starts_with("> ") { 2 } else { 0 };
+        View::of(step, text.lines().count() + trimmed, command.cut)
+    }
 }
 
 fn read_task(
@@ -152,7 +158,8 @@ fn read_task(
         // What a hook printed is all that we know of it. git's own exit code may be about anything.
         let hook = Task { label: format!("git {} hook", git_verb(piece.step).0), ..Task::default() };
         let status = if piece.status == Status::Failed { Status::Hidden } else { piece.status };
-        let text = before_git_speaks(piece.text);
+        let range = hook_output(piece.text);
+        let text = &piece.text[range.clone()];
         if text.trim().is_empty() || shows_old_text {
             return (Vec::new(), false, false);
         }
@@ -161,7 +168,9 @@ fn read_task(
         } else {
             status
         };
-        let reading = task::read(&hook, &Piece { status, text, view: piece.view.clone(), ..*piece }, true);
+        let own = Piece { status, text, offset: piece.offset + range.start, view: piece.view.clone(), ..*piece };
+        // Counts that follow git's own lines may be from a later `git log`.
+        let reading = task::read(&hook, &own, range.start == 0);
         let names_hook =
             ["hook", "husky", "pre-commit", "pre-push", "lint-staged"].iter().any(|word| text.contains(word));
         return (reading.runs, reading.opaque && names_hook, reading.formats);

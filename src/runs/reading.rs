@@ -15,6 +15,8 @@ pub struct Scan<'a> {
     text: &'a str,
     /// Each summary with the offset of its deciding line.
     summaries: Vec<(Tally, usize)>,
+    /// They are in no format of this runner's.
+    borrows_summaries: bool,
     failed: Option<usize>,
     failing: Option<usize>,
     errors: Option<usize>,
@@ -39,6 +41,7 @@ impl<'a> Scan<'a> {
             runner,
             text,
             summaries: summaries(runner, text),
+            borrows_summaries: false,
             failed: rules.failed.first(text),
             failing: None,
             errors: None,
@@ -55,6 +58,7 @@ impl<'a> Scan<'a> {
     pub fn or_any_summary(mut self) -> Self {
         if self.runner.kind == Kind::Test && self.sign() == Sign::None {
             self.summaries = summaries(catalog::unknown_tool(), self.text);
+            self.borrows_summaries = true;
         }
         self
     }
@@ -181,7 +185,7 @@ impl<'a> Scan<'a> {
             && summaries
                 .iter()
                 .any(|(tally, _)| tally.states_size() || (view.is_whole() && tally.counts().skipped > 0))
-            && !may_be_cut
+            && (!may_be_cut || (!rules.sums && summaries.iter().all(|(tally, _)| tally.is_closed())))
             && self.failed.is_none()
             && (counts.is_some_and(|counts| counts.skipped > 0)
                 || !view.is_selective()
@@ -215,9 +219,11 @@ impl<'a> Scan<'a> {
         let has_verdict =
             !summaries.is_empty() && summaries.iter().all(|(tally, _)| tally.has_verdict() || self.passed.is_some());
         let says_passed = has_verdict || self.passed.is_some();
-        if let Some(offset) = shows_trouble
-            .filter(|&offset| !says_passed || (rules.sums && Some(offset) > good_line && self.failing.is_some()))
-        {
+        if let Some(offset) = shows_trouble.filter(|&offset| {
+            !says_passed
+                || (summaries.is_empty() && !rules.sums && self.failing.is_some())
+                || (rules.sums && Some(offset) > good_line && self.failing.is_some())
+        }) {
             return if status == Status::Pending {
                 unknown(Unreadable::Pending)
             } else {
@@ -225,9 +231,10 @@ impl<'a> Scan<'a> {
             };
         }
         let is_closed = summaries.last().is_some_and(|(tally, offset)| {
-            tally.is_closed()
-                || self.text[*offset..].trim_end().contains('\n')
-                || line_at(self.text, *offset).contains(" in ")
+            // A runner prints something before its summary, so one that opens the output came from a test.
+            let follows_progress = !self.text[..*offset].trim().is_empty() || view.is_selective() || view.cut.start;
+            let is_timed = follows_progress && line_at(self.text, *offset).contains(" in ");
+            !self.borrows_summaries && (tally.is_closed() || self.text[*offset..].trim_end().contains('\n') || is_timed)
         });
         let would_show_failure = || view.greps.is_empty() || view.keeps_any(&rules.on_failure);
         match status {

@@ -11,6 +11,7 @@ use crate::text::line_range;
 use std::borrow::Cow;
 
 const MAX_ANNOUNCEMENTS: usize = 64;
+const LOG_LEVELS: [&str; 2] = ["[warn]", "[error]"];
 
 pub struct TaskReading {
     pub runs: Vec<Run>,
@@ -31,12 +32,13 @@ struct Started {
 /// Blanks the labels that parallel tasks put before each line. Offsets stay, since the blanks are newlines.
 fn without_prefixes(text: &str) -> Cow<'_, str> {
     let mut bytes = None;
-    // Maven's `[INFO]` is part of its own format.
+    // Maven's `[INFO]` and Prettier's `[warn]` are part of their own formats.
     for label in PROGRAMS
         .task_output
         .prefix
         .groups(text)
         .filter(|label| text[label.clone()].contains(|c: char| c.is_ascii_lowercase()))
+        .filter(|label| !LOG_LEVELS.contains(&text[label.clone()].trim_end()))
     {
         let bytes = bytes.get_or_insert_with(|| text.as_bytes().to_vec());
         bytes[label].fill(b'\n');
@@ -149,8 +151,11 @@ fn started_tools(task: &Task, text: &str, result: &mut TaskReading) -> (Vec<Star
             .rev()
             .take(2)
             .all(|before| before.is_empty() || before.starts_with('>'));
+        // A task kept in a file can be named after the tool that it wraps: `mise-tasks/lint/gofmt`.
+        let is_task_file = !source.contains(' ') && source.contains('/') && !source.contains("bin/");
         for step in &steps {
             match role::of(step) {
+                _ if is_task_file => result.opaque |= heads_output,
                 Role::Runner(invocation) => {
                     started.push(Started { invocation, offset: line.end, announced: true, chain: Some(line.start) })
                 }
@@ -170,6 +175,13 @@ fn started_tools(task: &Task, text: &str, result: &mut TaskReading) -> (Vec<Star
             known.name == runner.name
                 || (known.languages == runner.languages && (known.kind == runner.kind || runner.kind == Kind::Build))
         };
+        // A command announced on standard error can be recorded after what it printed.
+        if let Some(first) = started.iter_mut().find(|tool| tool.invocation.runner.name == runner.name)
+            && offset < first.offset
+            && !runner.output.signature.is_match(&text[first.offset..])
+        {
+            first.offset = 0;
+        }
         if runner.name != "unknown" && !started.iter().any(is_known) {
             let invocation = Invocation { runner, scope: Vec::new(), stops_early: false };
             let place = started.partition_point(|tool| tool.offset <= offset);
@@ -222,7 +234,9 @@ fn add_unknown_tools(
     if has_summary && kinds.is_empty() {
         kinds.push(Kind::Test);
     }
-    kinds.retain(|kind| !result.runs.iter().any(|run| run.kind == *kind));
+    // One of several linters can fail the task in a format that we don't know.
+    let failure_is_unexplained = status == Status::Failed && !inner_failed && task.kinds == [Kind::Lint];
+    kinds.retain(|kind| failure_is_unexplained || !result.runs.iter().any(|run| run.kind == *kind));
     for &kind in &kinds {
         let own_status = match status {
             // A pretest script that fails stops the tests from starting.
@@ -252,8 +266,8 @@ fn add_unknown_tools(
         {
             run.outcome = Outcome::Passed;
         }
-        let is_program = task.runner.is_none() && !has_summary;
-        if is_program && matches!(own_status, Status::Hidden | Status::Unreached) {
+        let is_program = (task.runner.is_none() || task.script.is_some()) && !has_summary;
+        if is_program && matches!(own_status, Status::Hidden | Status::Unreached | Status::Pending) {
             continue;
         }
         run.deciding_offset = run.deciding_offset.or(trailer.map(|offset| piece.offset + offset));

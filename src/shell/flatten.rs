@@ -36,6 +36,12 @@ impl Shell {
         for node in nodes {
             let join = if node.join == Join::Then && self.errexit && !steps.is_empty() { Join::And } else { node.join };
             let mut own = self.node(node, inputs)?;
+            if let ([only], Join::Then, [first]) = (&own[..], join, &mut steps[pipeline..])
+                && only.words == ["exit", "${PIPESTATUS[0]}"]
+            {
+                first.exit_hidden = false;
+                break;
+            }
             if join != Join::Pipe {
                 pipeline = steps.len();
             } else if let [stage] = &mut own[..] {
