@@ -100,8 +100,11 @@ pub fn read(command: &Command, is_own_script: &dyn Fn(&str) -> bool) -> CommandR
             }
             (Role::Runner(tool), Some(scan)) => {
                 runs.extend(piece.run(tool, scan, piece.status, &piece.view, step.repeats, 0));
-                runs.extend(piece.run_on_the_way(tool, &roles));
-                (false, ["--fix", "--write", "-w", "-a", "-A"].iter().any(|flag| step.has(flag)))
+                let tests = piece.run_on_the_way(tool, &roles);
+                // A quiet or cut build does not show whether it ran the tests.
+                let opaque = tool.runner.also_runs.is_some() && tests.is_none();
+                runs.extend(tests);
+                (opaque, ["--fix", "--write", "-w", "-a", "-A"].iter().any(|flag| step.has(flag)))
             }
             (Role::Task(_) | Role::Hooked, _) => {
                 let (found, opaque, formats) = read_task(&roles[index], &piece, is_own_script, shows_old_text[index]);

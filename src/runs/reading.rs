@@ -131,14 +131,11 @@ impl<'a> Scan<'a> {
         let (outcome, deciding_offset) = self.decide(status, view, filtered, summaries, may_be_cut);
         let lacks_size = !view.is_whole() && !summaries.iter().any(|(tally, _)| tally.states_size());
         let only_part = (may_be_cut && rules.sums) || lacks_size;
+        let may_lack_some = only_part || may_be_cut || (adds_up && view.partial);
         Some(Reading {
             outcome,
             counts: counts.filter(|_| !only_part),
-            counted_in_full: counts.is_some()
-                && !only_part
-                && !may_be_cut
-                && !matches!(outcome, Outcome::Unknown(_))
-                && !(adds_up && view.is_selective() && view.partial),
+            counted_in_full: counts.is_some() && !may_lack_some && !matches!(outcome, Outcome::Unknown(_)),
             parts: summaries.iter().filter(|_| summaries.len() > 1).map(|(tally, _)| tally.counts().passed).collect(),
             deciding_offset,
         })
@@ -242,6 +239,8 @@ impl<'a> Scan<'a> {
             _ if says_passed && view.cut.end && (rules.sums || !(is_closed || summaries.is_empty())) => {
                 unknown(Unreadable::Cut)
             }
+            // The summary that came through may be a test's, with the runner's own cut off.
+            _ if says_passed && view.cut.end && rules.failing.is_match(self.text) => unknown(Unreadable::Cut),
             _ if says_passed && !would_show_failure() => unknown(Unreadable::Filtered),
             _ if says_passed && summaries.iter().any(|(tally, _)| tally.shortfall() > 0) => {
                 unknown(Unreadable::NoSummary)

@@ -171,7 +171,7 @@ fn task(task_runner: &'static TaskRunner, words: &[String], length: usize) -> Ro
             // `pnpm vitest` and `yarn jest` start the tool itself.
             tool.scope.extend(task.scope);
             return Role::Runner(tool);
-        } else if named && !(task_runner.takes_many && !word.contains(['/', '.'])) {
+        } else if named && (!task_runner.takes_many || word.contains(['/', '.'])) {
             task.scope.extend(passed_on(&words[at - 1..]));
             break;
         } else {
