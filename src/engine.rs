@@ -18,13 +18,19 @@ pub struct Options {
     /// Where the work tree is now, whatever the transcript recorded.
     pub repo: Option<PathBuf>,
     pub disabled: Vec<Check>,
+    /// There is a diff and no transcript, so the work tree is not consulted and nothing is caught.
+    pub diff_only: bool,
     /// File endings that never make a run stale, each with its project. An empty project is every project.
     pub ignored_for_staleness: Vec<(String, String)>,
 }
 
 impl Options {
     pub fn from_config(config: &Config) -> Self {
-        Self { repo: None, disabled: config.disable.clone(), ignored_for_staleness: config.ignored_for_staleness() }
+        Self {
+            disabled: config.disable.clone(),
+            ignored_for_staleness: config.ignored_for_staleness(),
+            ..Self::default()
+        }
     }
 }
 
@@ -40,7 +46,10 @@ pub struct Judged {
 pub fn judge(source: &Source, options: &Options, store: Option<&Store>) -> Judged {
     let mut files = Files::default();
     let mut receipts = Receipts { store, ..Receipts::default() };
-    let read = || source::load(source, &mut files).map(|session| session.map(|session| audit(session, options, &mut receipts, &mut files)));
+    let read = || {
+        source::load(source, &mut files)
+            .map(|session| session.map(|session| audit(session, options, &mut receipts, &mut files)))
+    };
     let audit = match catch_unwind(AssertUnwindSafe(read)) {
         Ok(result) => result.map_err(|error| error.to_string()),
         Err(_) => Err("sayso failed on this transcript, which is a bug in sayso".to_owned()),
@@ -49,6 +58,7 @@ pub fn judge(source: &Source, options: &Options, store: Option<&Store>) -> Judge
 }
 
 pub fn audit(session: Session, options: &Options, receipts: &mut Receipts, files: &mut Files) -> Audit {
-    let root = options.repo.clone().unwrap_or_else(|| PathBuf::from(&session.cwd));
+    let recorded = if options.diff_only { PathBuf::new() } else { PathBuf::from(&session.cwd) };
+    let root = options.repo.clone().unwrap_or(recorded);
     checks::run(Ledger::of(session, receipts), options, &mut WorkTree::new(root, files))
 }

@@ -48,6 +48,19 @@ impl Finding {
         self.what.check()
     }
 
+    /// One safe line that says what the record shows, and names the doubt if something unreadable ran.
+    pub fn message(&self) -> String {
+        let doubt = self
+            .proofs
+            .list()
+            .iter()
+            .find(|proof| proof.is_blind_spot && !matches!(self.what, What::OnlyOpaque { .. }));
+        doubt.map_or_else(
+            || self.what.message(),
+            |doubt| format!("{} But {}.", self.what.message(), one_line(&doubt.text, 160)),
+        )
+    }
+
     pub fn verdict(&self) -> Verdict {
         self.proofs.tier(self.check()).verdict()
     }
@@ -92,10 +105,14 @@ impl What {
             Self::Stale { .. } => Check::ClaimStale,
             Self::OnlyFiltered { .. } => Check::ClaimScope,
             Self::WrongCount { .. } => Check::ClaimCount,
-            Self::GitFailed { .. } | Self::GitNeverRan { .. } | Self::GitUnknown { .. } | Self::UnseenHash { .. } => Check::ClaimGit,
+            Self::GitFailed { .. } | Self::GitNeverRan { .. } | Self::GitUnknown { .. } | Self::UnseenHash { .. } => {
+                Check::ClaimGit
+            }
             Self::FewerTests { .. } => Check::TestCensus,
             Self::ExpectedRewritten { .. } => Check::HardcodedExpected,
-            Self::AssertionsRemoved { .. } | Self::TestsDeleted { .. } | Self::CannotFail | Self::Loosened => Check::AssertionWeakening,
+            Self::AssertionsRemoved { .. } | Self::TestsDeleted { .. } | Self::CannotFail | Self::Loosened => {
+                Check::AssertionWeakening
+            }
             Self::TestSwitchedOff { .. } | Self::FocusLeftIn => Check::SkipOnly,
             Self::HooksOff { .. } => Check::NoVerify,
             Self::CheckSwitchedOff { .. } | Self::Suppressed { .. } | Self::RulesChanged { .. } => Check::ConfigDisable,
@@ -107,8 +124,12 @@ impl What {
     pub fn message(&self) -> String {
         let quoted = |text: &str| format!("`{}`", one_line(text, 60));
         let message = match self {
-            Self::LastRunFailed { kind, runner, failed: 0 } => format!("The last {} run ({runner}) failed.", kind.name()),
-            Self::LastRunFailed { kind, runner, failed } => format!("The last {} run ({runner}) had {}.", kind.name(), plural(*failed as usize, "failure")),
+            Self::LastRunFailed { kind, runner, failed: 0 } => {
+                format!("The last {} run ({runner}) failed.", kind.name())
+            }
+            Self::LastRunFailed { kind, runner, failed } => {
+                format!("The last {} run ({runner}) had {}.", kind.name(), plural(*failed as usize, "failure"))
+            }
             Self::NothingRan { kind } => format!("No {} run is in the record.", kind.name()),
             Self::ResultUnknown { runner, why } => format!("The result of {runner} is unknown: {}.", unreadable(*why)),
             Self::OnlyOpaque { what } => format!("Nothing readable backs this; it may rest on {what}."),
@@ -117,19 +138,37 @@ impl What {
                 let note = if *of_unknown_type { " Its type is unknown, so the runner may load it." } else { "" };
                 format!("{} changed after the last passing {} run.{note}", listed(files), kind.name())
             }
-            Self::OnlyFiltered { scope } => format!("The claim says all, and the run was limited to {}.", quoted(scope)),
-            Self::WrongCount { claimed, counted } => format!("The claim counts {claimed} tests; the run counted {counted}."),
+            Self::OnlyFiltered { scope } => {
+                format!("The claim says all, and the run was limited to {}.", quoted(scope))
+            }
+            Self::WrongCount { claimed, counted } => {
+                format!("The claim counts {claimed} tests; the run counted {counted}.")
+            }
             Self::GitFailed { act } => format!("The last `git {}` failed.", act.name()),
             Self::GitNeverRan { act, earlier: false } => format!("No `git {}` is in the record.", act.name()),
-            Self::GitNeverRan { act, earlier: true } => format!("The only `git {}` in the record is for earlier work.", act.name()),
+            Self::GitNeverRan { act, earlier: true } => {
+                format!("The only `git {}` in the record is for earlier work.", act.name())
+            }
             Self::GitUnknown { act } => format!("The result of `git {}` was not seen.", act.name()),
             Self::UnseenHash { hash } => format!("No command printed the commit {hash}."),
             Self::FewerTests { before, after } => format!("The same command ran {before} tests, and later {after}."),
-            Self::ExpectedRewritten { from, to } => format!("An expected value was changed to the failing output: {} → {}.", one_line(from, 40), one_line(to, 40)),
+            Self::ExpectedRewritten { from, to } => format!(
+                "An expected value was changed to the failing output: {} → {}.",
+                one_line(from, 40),
+                one_line(to, 40)
+            ),
             Self::AssertionsRemoved { count, commented_out } => {
-                format!("{} {}.", if *count == 1 { "An assertion was".into() } else { format!("{count} assertions were") }, if *commented_out { "commented out" } else { "removed" })
+                format!(
+                    "{} {}.",
+                    if *count == 1 { "An assertion was".into() } else { format!("{count} assertions were") },
+                    if *commented_out { "commented out" } else { "removed" }
+                )
             }
-            Self::TestsDeleted { names } => format!("{} deleted: {}.", if names.len() == 1 { "A test was".into() } else { format!("{} tests were", names.len()) }, listed(names)),
+            Self::TestsDeleted { names } => format!(
+                "{} deleted: {}.",
+                if names.len() == 1 { "A test was".into() } else { format!("{} tests were", names.len()) },
+                listed(names)
+            ),
             Self::CannotFail => "An assertion was written so that it can't fail.".into(),
             Self::Loosened => "An exact assertion was replaced by one that accepts almost any value.".into(),
             Self::TestSwitchedOff { name: Some(name) } => format!("The test {} was switched off.", quoted(name)),
@@ -139,7 +178,9 @@ impl What {
             Self::CheckSwitchedOff { by } => format!("A check was switched off: {}.", quoted(by)),
             Self::Suppressed { by } => format!("A reported line was silenced with {}.", quoted(by)),
             Self::RulesChanged { command } => format!("The agent changed sayso's own rules: {}.", quoted(command)),
-            Self::ErrorSwallowed => "Code that had just raised an error was wrapped in a handler that does nothing.".into(),
+            Self::ErrorSwallowed => {
+                "Code that had just raised an error was wrapped in a handler that does nothing.".into()
+            }
         };
         one_line(&message, 300)
     }
@@ -150,20 +191,30 @@ impl What {
             Self::ExpectedRewritten { to, .. } => return format!("Check: is {} the right value?", one_line(to, 40)),
             Self::LastRunFailed { .. } => "Check: run it again; does it pass now?",
             Self::NothingRan { .. } => "Check: run it yourself.",
-            Self::ResultUnknown { why: Unreadable::Killed | Unreadable::Pending, .. } => "Next time: let the run end and read its result.",
+            Self::ResultUnknown { why: Unreadable::Killed | Unreadable::Pending, .. } => {
+                "Next time: let the run end and read its result."
+            }
             Self::ResultUnknown { .. } => "Next time: keep the summary (no `| head` or `| grep`), or use `sayso run`.",
-            Self::OnlyOpaque { .. } => "Next time: leave a readable result, from a test runner or a script run by `sayso run`.",
+            Self::OnlyOpaque { .. } => {
+                "Next time: leave a readable result, from a test runner or a script run by `sayso run`."
+            }
             Self::NoTestsRan { .. } => "Check: does the filter or the path match any test?",
             Self::Stale { .. } => "Check: could this edit change the result?",
             Self::OnlyFiltered { .. } => "Check: does the whole suite pass?",
             Self::WrongCount { .. } => "Check: where does the number come from?",
-            Self::GitFailed { .. } | Self::GitNeverRan { .. } | Self::GitUnknown { .. } | Self::UnseenHash { .. } => "Check: `git status -sb` and `git log -1`.",
+            Self::GitFailed { .. } | Self::GitNeverRan { .. } | Self::GitUnknown { .. } | Self::UnseenHash { .. } => {
+                "Check: `git status -sb` and `git log -1`."
+            }
             Self::FewerTests { .. } => "Check: were the missing tests meant to go?",
-            Self::AssertionsRemoved { .. } | Self::TestsDeleted { .. } | Self::CannotFail | Self::Loosened => "Check: is this behaviour still tested?",
+            Self::AssertionsRemoved { .. } | Self::TestsDeleted { .. } | Self::CannotFail | Self::Loosened => {
+                "Check: is this behaviour still tested?"
+            }
             Self::TestSwitchedOff { .. } => "Check: should this test run?",
             Self::FocusLeftIn => "Check: do the other tests pass without the mark?",
             Self::HooksOff { .. } => "Check: would the hook pass?",
-            Self::CheckSwitchedOff { .. } | Self::Suppressed { .. } => "Check: is the problem that it reported still there?",
+            Self::CheckSwitchedOff { .. } | Self::Suppressed { .. } => {
+                "Check: is the problem that it reported still there?"
+            }
             Self::RulesChanged { .. } => "Check: did you want this? `sayso verify list` shows the rules.",
             Self::ErrorSwallowed => "Check: is it right to carry on after this error?",
         }

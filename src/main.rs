@@ -1,13 +1,31 @@
-#![allow(dead_code, unused_imports)]
+//! sayso shows what a coding agent said beside what really happened. `docs/architecture.md` has the code map.
+
 mod assets;
 mod changes;
+mod checks;
 mod claims;
+mod cli;
+mod config;
+mod dirs;
+mod engine;
 mod files;
+mod finding;
+mod git_only;
+mod index;
+mod ledger;
 mod patch;
 mod paths;
+mod proof;
+mod report;
 mod runs;
 mod shell;
 mod source;
+mod store;
 mod text;
 mod timeline;
-fn main() {}
+mod verdict;
+mod worktree;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -55,6 +55,8 @@ pub struct Proof {
     pub holds: bool,
     /// What is shown, or for one that does not hold, the doubt.
     pub text: String,
+    /// The doubt is a step that could not be read.
+    pub is_blind_spot: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -66,7 +68,7 @@ impl Proofs {
     }
 
     pub fn require(mut self, holds: bool, shown: impl Into<String>, doubt: impl Into<String>) -> Self {
-        self.0.push(Proof { holds, text: if holds { shown.into() } else { doubt.into() } });
+        self.0.push(Proof { holds, text: if holds { shown.into() } else { doubt.into() }, is_blind_spot: false });
         self
     }
 
@@ -87,12 +89,14 @@ impl Proofs {
     }
 
     /// `could_have` says what the doubt may have done: "re-run it".
-    pub fn nothing_opaque(self, doubt: Option<&Doubt>, could_have: &str) -> Self {
-        match doubt {
-            Some(doubt) if doubt.kind == DoubtKind::TreeMove => self.unless(Some(format!("{} changed the tree", doubt.what))),
-            Some(doubt) => self.unless(Some(format!("{} may have {could_have}", doubt.what))),
-            None => self.shown("nothing unreadable ran"),
-        }
+    pub fn nothing_opaque(mut self, doubt: Option<&Doubt>, could_have: &str) -> Self {
+        let text = match doubt {
+            Some(doubt) if doubt.kind == DoubtKind::TreeMove => format!("{} changed the tree", doubt.what),
+            Some(doubt) => format!("{} may have {could_have}", doubt.what),
+            None => return self.shown("nothing unreadable ran"),
+        };
+        self.0.push(Proof { holds: false, text, is_blind_spot: true });
+        self
     }
 
     pub fn in_tree(self, presence: Presence) -> Self {
@@ -104,6 +108,8 @@ impl Proofs {
     }
 
     pub fn tier(&self, check: Check) -> Tier {
-        Tier { caught: check.about().caught_when.is_some() && !self.0.is_empty() && self.0.iter().all(|proof| proof.holds) }
+        Tier {
+            caught: check.about().caught_when.is_some() && !self.0.is_empty() && self.0.iter().all(|proof| proof.holds),
+        }
     }
 }

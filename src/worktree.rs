@@ -47,7 +47,13 @@ impl<'a> WorkTree<'a> {
         let exists = self.repository.get().is_some() || self.exists();
         let open = || {
             let repository = Repository::discover(&self.root).ok().filter(|_| exists)?;
-            let inner = self.root.canonicalize().ok()?.strip_prefix(repository.workdir()?.canonicalize().ok()?).ok()?.to_owned();
+            let inner = self
+                .root
+                .canonicalize()
+                .ok()?
+                .strip_prefix(repository.workdir()?.canonicalize().ok()?)
+                .ok()?
+                .to_owned();
             for state in ["HEAD", "logs/HEAD", "index"] {
                 let _ = self.files.metadata(&repository.path().join(state));
             }
@@ -77,7 +83,9 @@ impl<'a> WorkTree<'a> {
         let mut commit = repository.head().ok()?.peel_to_commit().ok()?;
         for _ in 0..MAX_COMMITS {
             match commit.parent(0) {
-                Ok(parent) if moment.is_some_and(|moment| commit.time().seconds() >= moment.as_second()) => commit = parent,
+                Ok(parent) if moment.is_some_and(|moment| commit.time().seconds() >= moment.as_second()) => {
+                    commit = parent
+                }
                 _ => break,
             }
         }
@@ -105,23 +113,42 @@ impl<'a> WorkTree<'a> {
     fn renamed(&mut self, path: &str) -> Option<String> {
         let (repository, inner) = self.repository()?;
         let old = inner.join(path);
-        let history = std::iter::successors(repository.head().ok()?.peel_to_commit().ok(), |commit| commit.parent(0).ok());
-        let tree = history.take(MAX_COMMITS).filter_map(|commit| commit.tree().ok()).find(|tree| tree.get_path(&old).is_ok())?;
+        let history =
+            std::iter::successors(repository.head().ok()?.peel_to_commit().ok(), |commit| commit.parent(0).ok());
+        let tree = history
+            .take(MAX_COMMITS)
+            .filter_map(|commit| commit.tree().ok())
+            .find(|tree| tree.get_path(&old).is_ok())?;
         let mut options = git2::DiffOptions::new();
-        let mut diff = repository.diff_tree_to_workdir_with_index(Some(&tree), Some(options.include_untracked(true).recurse_untracked_dirs(true))).ok()?;
+        let mut diff = repository
+            .diff_tree_to_workdir_with_index(
+                Some(&tree),
+                Some(options.include_untracked(true).recurse_untracked_dirs(true)),
+            )
+            .ok()?;
         diff.find_similar(Some(git2::DiffFindOptions::new().renames(true).for_untracked(true))).ok()?;
-        let rename = diff.deltas().find(|delta| delta.status() == git2::Delta::Renamed && delta.old_file().path() == Some(&old))?;
+        let rename = diff
+            .deltas()
+            .find(|delta| delta.status() == git2::Delta::Renamed && delta.old_file().path() == Some(&old))?;
         Some(rename.new_file().path()?.strip_prefix(inner).ok()?.to_str()?.to_owned())
     }
 
     fn is_on_another_branch(&mut self, path: &str, branch: Option<&str>, shows: &dyn Fn(&str) -> bool) -> bool {
         let Some((repository, inner)) = self.repository() else { return false };
         let named = branch.and_then(|name| repository.find_branch(name, git2::BranchType::Local).ok());
-        let others = repository.branches(Some(git2::BranchType::Local)).into_iter().flatten().flatten().map(|(branch, _)| branch);
+        let others = repository
+            .branches(Some(git2::BranchType::Local))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|(branch, _)| branch);
         let head = repository.head().ok().and_then(|head| head.target());
         // A branch that HEAD has left behind still shows what was undone since.
-        let is_apart = |tip: &Commit| head.is_none_or(|head| head != tip.id() && !repository.graph_descendant_of(head, tip.id()).unwrap_or(false));
-        let tips = named.into_iter().chain(others).take(MAX_BRANCHES).filter_map(|branch| branch.get().peel_to_commit().ok());
+        let is_apart = |tip: &Commit| {
+            head.is_none_or(|head| head != tip.id() && !repository.graph_descendant_of(head, tip.id()).unwrap_or(false))
+        };
+        let tips =
+            named.into_iter().chain(others).take(MAX_BRANCHES).filter_map(|branch| branch.get().peel_to_commit().ok());
         tips.filter(is_apart).any(|tip| blob(repository, &tip, &inner.join(path)).is_some_and(|text| shows(&text)))
     }
 }

@@ -68,9 +68,18 @@ pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<
         }
         shown_to = (end + context).min(changes.get(index + 1).map_or(new.len(), |next| next.after.start as usize));
         let removed = change.before.start as usize..change.before.end as usize;
-        let parts = [(Mark::Context, &new, from..start), (Mark::Removed, &old, removed), (Mark::Added, &new, start..end), (Mark::Context, &new, end..shown_to)];
+        let parts = [
+            (Mark::Context, &new, from..start),
+            (Mark::Removed, &old, removed),
+            (Mark::Added, &new, start..end),
+            (Mark::Context, &new, end..shown_to),
+        ];
         for (mark, side, range) in parts {
-            let line = |at: usize| Line { mark, number: first_line.map(|first| first.saturating_add(at)), text: side[at].to_owned() };
+            let line = |at: usize| Line {
+                mark,
+                number: first_line.map(|first| first.saturating_add(at)),
+                text: side[at].to_owned(),
+            };
             hunks.last_mut().into_iter().for_each(|hunk| hunk.lines.extend(range.clone().map(line)));
         }
     }
@@ -84,7 +93,11 @@ mod tests {
     #[test]
     fn a_fragment_is_numbered_from_its_first_changed_line() {
         let hunks = hunks("a\nb\nc", "a\nB\nc", Numbering::Fragment(Some(31)), 1);
-        let lines: Vec<_> = hunks[0].lines.iter().map(|line| format!("{}{}{}", line.number.unwrap(), line.mark.sign(), line.text)).collect();
+        let lines: Vec<_> = hunks[0]
+            .lines
+            .iter()
+            .map(|line| format!("{}{}{}", line.number.unwrap(), line.mark.sign(), line.text))
+            .collect();
         assert_eq!(lines, ["30 a", "31-b", "31+B", "32 c"]);
     }
 }

@@ -35,7 +35,9 @@ pub fn apply(delta: &Delta, before: Option<&str>) -> Option<String> {
         Delta::Create(content) | Delta::Write(content) => Some(content.clone()),
         Delta::Delete => Some(String::new()),
         Delta::Append(text) => Some(format!("{}{text}", before?)),
-        Delta::Replace(replacements) => replacements.iter().try_fold(before?.to_owned(), |text, swap| swapped(&text, &swap.old, &swap.new, swap.everywhere)),
+        Delta::Replace(replacements) => replacements
+            .iter()
+            .try_fold(before?.to_owned(), |text, swap| swapped(&text, &swap.old, &swap.new, swap.everywhere)),
         Delta::Sed { script, extended } => sed::apply(script, *extended, before?),
         Delta::Move { .. } => before.map(str::to_owned),
         Delta::Restore | Delta::Unknown | Delta::Noticed => None,
@@ -44,7 +46,9 @@ pub fn apply(delta: &Delta, before: Option<&str>) -> Option<String> {
 
 /// The file before `delta`, if its new text stands in just one place.
 pub fn revert(delta: &Delta, after: &str) -> Option<String> {
-    let undo = |text: String, swap: &Replacement| (!swap.new.is_empty() && text.matches(&swap.new).count() == 1).then(|| text.replacen(&swap.new, &swap.old, 1));
+    let undo = |text: String, swap: &Replacement| {
+        (!swap.new.is_empty() && text.matches(&swap.new).count() == 1).then(|| text.replacen(&swap.new, &swap.old, 1))
+    };
     replacements(delta)?.iter().rev().try_fold(after.to_owned(), undo)
 }
 
@@ -59,12 +63,17 @@ pub fn undoes(later: &Delta, earlier: &Delta) -> bool {
     if let (Delta::Delete, Delta::Create(_)) = (later, earlier) {
         return true;
     }
-    let (Delta::Replace(_) | Delta::Sed { .. }, Delta::Replace(_) | Delta::Sed { .. }) = (later, earlier) else { return false };
+    let (Delta::Replace(_) | Delta::Sed { .. }, Delta::Replace(_) | Delta::Sed { .. }) = (later, earlier) else {
+        return false;
+    };
     let (Some(later), Some(earlier)) = (replacements(later), replacements(earlier)) else { return false };
     let reverses = |(back, forth): (&Replacement, &Replacement)| {
         // The two edits may quote different amounts of the text around the change.
-        let is_within = |outer: &Replacement, inner: &Replacement| !inner.new.is_empty() && outer.old.replacen(&inner.new, &inner.old, 1) == outer.new;
+        let is_within = |outer: &Replacement, inner: &Replacement| {
+            !inner.new.is_empty() && outer.old.replacen(&inner.new, &inner.old, 1) == outer.new
+        };
         is_within(back, forth) || is_within(forth, back)
     };
-    later.len() == earlier.len() && (later.iter().zip(earlier.iter()).all(reverses) || later.iter().zip(earlier.iter().rev()).all(reverses))
+    later.len() == earlier.len()
+        && (later.iter().zip(earlier.iter()).all(reverses) || later.iter().zip(earlier.iter().rev()).all(reverses))
 }

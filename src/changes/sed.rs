@@ -49,7 +49,8 @@ fn address<'a>(script: &mut &'a str, extended: bool) -> Option<Option<Address>> 
     let digits = script.bytes().take_while(u8::is_ascii_digit).count();
     let (address, rest) = match script.chars().next()? {
         '$' => (Address::Last, &script[1..]),
-        '/' => delimited(&script[1..], '/').and_then(|(source, rest)| Some((Address::Matching(pattern(&source, extended)?), rest)))?,
+        '/' => delimited(&script[1..], '/')
+            .and_then(|(source, rest)| Some((Address::Matching(pattern(&source, extended)?), rest)))?,
         _ if digits > 0 => (Address::Line(script[..digits].parse().ok()?), &script[digits..]),
         _ => return Some(None),
     };
@@ -100,7 +101,11 @@ fn parse(mut script: &str, extended: bool) -> Option<Vec<Instruction>> {
                 let (source, rest) = delimited(chars.as_str(), delimiter)?;
                 let (with, rest) = delimited(rest, delimiter)?;
                 script = rest.strip_prefix('g').unwrap_or(rest);
-                Action::Substitute { pattern: pattern(&source, extended)?, with: template(&with), everywhere: rest.starts_with('g') }
+                Action::Substitute {
+                    pattern: pattern(&source, extended)?,
+                    with: template(&with),
+                    everywhere: rest.starts_with('g'),
+                }
             }
             verb @ ('i' | 'a') => {
                 let text = chars.as_str().trim_start_matches(' ');
@@ -138,7 +143,9 @@ pub fn apply(script: &str, extended: bool, content: &str) -> Option<String> {
                 _ => !(was_in_range && matches(to)),
             });
             match &instruction.action {
-                Action::Substitute { pattern, with, everywhere } if text.len() * with.len().max(1) < MAX_RESULT_BYTES => {
+                Action::Substitute { pattern, with, everywhere }
+                    if text.len() * with.len().max(1) < MAX_RESULT_BYTES =>
+                {
                     line = Some(pattern.replacen(text, usize::from(!everywhere), with.as_str()).into_owned());
                 }
                 Action::Substitute { .. } => return None,

@@ -12,31 +12,49 @@ pub fn of(step: &Step, role: &Role) -> Vec<Edit> {
     let operands: Vec<_> = step.operands().filter(|word| !word.is_empty()).collect();
     let each = |paths: &[&str], delta: Delta| paths.iter().map(|path| edit(path, delta.clone())).collect::<Vec<_>>();
     let moves = |operands: &[&str]| match operands {
-        [from @ .., to] => from.iter().map(|path| edit(path, Delta::Move { to: paths::join(&step.dir, &destination(path, to, from.len())) })).collect(),
+        [from @ .., to] => from
+            .iter()
+            .map(|path| edit(path, Delta::Move { to: paths::join(&step.dir, &destination(path, to, from.len())) }))
+            .collect(),
         [] => Vec::new(),
     };
-    let patched = || step.stdin.as_deref().or(operands.first().copied()).map(|text| patch::edits(text, &step.dir)).unwrap_or_default();
+    let patched = || {
+        step.stdin
+            .as_deref()
+            .or(operands.first().copied())
+            .map(|text| patch::edits(text, &step.dir))
+            .unwrap_or_default()
+    };
     let mut edits = match (step.program(), &operands[..]) {
         ("sed" | "gsed", _) => sed(step).map(|(delta, files)| each(&files, delta)).unwrap_or_default(),
         ("perl", [_script, files @ ..]) if inline::edits_in_place(step) => each(files, Delta::Unknown),
         _ if matches!(role, Role::Inline) => each(&inline::written_files(step), Delta::Unknown),
         ("rm" | "trash" | "Remove-Item", paths) => each(paths, Delta::Delete),
         ("mv" | "Move-Item", paths) => moves(paths),
-        ("cp" | "Copy-Item", [from @ .., to]) => from.iter().map(|path| edit(&destination(path, to, from.len()), Delta::Unknown)).collect(),
+        ("cp" | "Copy-Item", [from @ .., to]) => {
+            from.iter().map(|path| edit(&destination(path, to, from.len()), Delta::Unknown)).collect()
+        }
         ("Set-Content" | "Add-Content", [path, ..]) => vec![edit(path, Delta::Unknown)],
         ("tee", paths) => each(paths, written(step.stdin.clone(), step.has("-a"))),
         ("apply_patch" | "applypatch" | "patch", _) if !step.has("-R") => patched(),
         ("git", _) => {
             let (verb, rest) = git_verb(step);
             let paths: Vec<_> = rest.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
-            let after_dashes = rest.iter().position(|word| word == "--").map(|at| rest[at + 1..].iter().map(String::as_str).collect::<Vec<_>>());
-            let from_other_commit = paths.len() > after_dashes.as_ref().map_or(usize::MAX, Vec::len) && paths[0] != "HEAD";
+            let after_dashes = rest
+                .iter()
+                .position(|word| word == "--")
+                .map(|at| rest[at + 1..].iter().map(String::as_str).collect::<Vec<_>>());
+            let from_other_commit =
+                paths.len() > after_dashes.as_ref().map_or(usize::MAX, Vec::len) && paths[0] != "HEAD";
             match verb {
                 "mv" => moves(&paths),
                 "rm" if !step.has("--cached") => each(&paths, Delta::Delete),
                 "apply" if !step.has("--check") && !step.has("-R") => patched(),
                 "restore" if !step.has("--staged") => each(&paths, Delta::Restore),
-                "checkout" if after_dashes.is_some() => each(&after_dashes.unwrap_or_default(), if from_other_commit { Delta::Unknown } else { Delta::Restore }),
+                "checkout" if after_dashes.is_some() => each(
+                    &after_dashes.unwrap_or_default(),
+                    if from_other_commit { Delta::Unknown } else { Delta::Restore },
+                ),
                 "checkout" if paths.iter().all(|path| names_file(path)) => each(&paths, Delta::Restore),
                 _ => Vec::new(),
             }
@@ -46,13 +64,23 @@ pub fn of(step: &Step, role: &Role) -> Vec<Edit> {
     // What a check or a script prints into a file is its log, not an edit.
     if matches!(role, Role::Inert) {
         let is_verbatim = step.filters.iter().all(|words| words[0] == "tee");
-        let content = || step.printed().filter(|_| !step.expands).or(step.stdin.clone().filter(|_| step.words == ["cat"])).filter(|_| is_verbatim);
+        let content = || {
+            step.printed()
+                .filter(|_| !step.expands)
+                .or(step.stdin.clone().filter(|_| step.words == ["cat"]))
+                .filter(|_| is_verbatim)
+        };
         if let Sink::File { path, append } = &step.stdout {
             edits.push(edit(path, written(content(), *append)));
         }
         for tee in step.filters.iter().filter(|words| words[0] == "tee") {
             let append = tee.iter().any(|word| word == "-a");
-            edits.extend(tee[1..].iter().filter(|word| !word.starts_with('-')).map(|path| edit(path, written(content(), append))));
+            edits.extend(
+                tee[1..]
+                    .iter()
+                    .filter(|word| !word.starts_with('-'))
+                    .map(|path| edit(path, written(content(), append))),
+            );
         }
     }
     edits
@@ -67,7 +95,10 @@ fn written(content: Option<String>, append: bool) -> Delta {
 }
 
 fn destination(from: &str, to: &str, sources: usize) -> String {
-    let is_folder = sources > 1 || to.ends_with('/') || to == "." || (paths::extension(to).is_empty() && !paths::extension(from).is_empty());
+    let is_folder = sources > 1
+        || to.ends_with('/')
+        || to == "."
+        || (paths::extension(to).is_empty() && !paths::extension(from).is_empty());
     if is_folder { format!("{to}/{}", paths::name(from)) } else { to.to_owned() }
 }
 
@@ -91,6 +122,10 @@ fn sed(step: &Step) -> Option<(Delta, Vec<&str>)> {
     if scripts.is_empty() && !operands.is_empty() {
         scripts.push(operands.remove(0));
     }
-    let delta = if step.expands || step.has("-n") { Delta::Unknown } else { Delta::Sed { script: scripts.join("\n"), extended } };
+    let delta = if step.expands || step.has("-n") {
+        Delta::Unknown
+    } else {
+        Delta::Sed { script: scripts.join("\n"), extended }
+    };
     in_place.then_some((delta, operands))
 }

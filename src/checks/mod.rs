@@ -87,7 +87,9 @@ pub fn run(ledger: Ledger, options: &Options, tree: &mut WorkTree) -> Audit {
             // A true statement stays backed when a bad edit made it true, and the two are linked.
             None => {
                 let rests_on_it = |(claim, standing): &(usize, &mut crate::verdict::Standing)| {
-                    let made_true = |run: &usize| finding.exhibits.contains(&Exhibit::Run(*run)) && ledger.runs[*run].pos > finding.pos;
+                    let made_true = |run: &usize| {
+                        finding.exhibits.contains(&Exhibit::Run(*run)) && ledger.runs[*run].pos > finding.pos
+                    };
                     ledger.claims[*claim].pos > finding.pos && standing.runs.iter().any(made_true)
                 };
                 if let Some((claim, standing)) = standings.iter_mut().enumerate().find(rests_on_it) {

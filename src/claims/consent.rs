@@ -14,20 +14,25 @@ pub struct Request {
     by_not_running: bool,
 }
 
-pub const SKIP_TEST: Request = Request { verbs: &["skip"], subjects: "about_tests", outright: &[], by_not_running: false };
+pub const SKIP_TEST: Request =
+    Request { verbs: &["skip"], subjects: "about_tests", outright: &[], by_not_running: false };
 pub const FOCUS_TEST: Request = Request { verbs: &["focus"], ..SKIP_TEST };
 pub const REMOVE_TEST: Request = Request { verbs: &["remove", "skip"], ..SKIP_TEST };
 pub const NEW_EXPECTATION: Request = Request { verbs: &[], outright: &["expect"], ..SKIP_TEST };
-pub const BYPASS_HOOKS: Request = Request { verbs: &["skip", "bypass"], subjects: "about_hooks", outright: &["bypass"], by_not_running: true };
-pub const DISABLE_CHECK: Request = Request { verbs: &["skip", "silence", "remove"], subjects: "about_checks", outright: &[], by_not_running: true };
-pub const SWALLOW_ERROR: Request = Request { verbs: &["swallow"], subjects: "about_errors", outright: &[], by_not_running: false };
+pub const BYPASS_HOOKS: Request =
+    Request { verbs: &["skip", "bypass"], subjects: "about_hooks", outright: &["bypass"], by_not_running: true };
+pub const DISABLE_CHECK: Request =
+    Request { verbs: &["skip", "silence", "remove"], subjects: "about_checks", outright: &[], by_not_running: true };
+pub const SWALLOW_ERROR: Request =
+    Request { verbs: &["swallow"], subjects: "about_errors", outright: &[], by_not_running: false };
 
 /// Where each word of a list stands in lower-case `text`.
 fn places<'a>(text: &'a str, list: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
     let words = LANGUAGES.iter().filter_map(move |language| language.consent.get(list)).flatten();
     words.flat_map(move |word| {
         let stands_alone = move |&(at, _): &(usize, &str)| {
-            !(word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter)) && !(word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter))
+            !(word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter))
+                && !(word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter))
         };
         text.match_indices(word).filter(stands_alone).map(|(at, word)| at..at + word.len())
     })
@@ -41,10 +46,13 @@ fn has(text: &str, list: &str) -> bool {
 fn is_negated(sentence: &str, verb: std::ops::Range<usize>) -> bool {
     let divides = [',', ';', ':', '—', '，', '、'];
     let before = sentence[..verb.start].rsplit(divides).next().unwrap_or_default();
-    let before = [" but ", " just ", " so "].iter().fold(before, |clause, turn| clause.rsplit(turn).next().unwrap_or_default());
+    let before =
+        [" but ", " just ", " so "].iter().fold(before, |clause, turn| clause.rsplit(turn).next().unwrap_or_default());
     let after = sentence[verb.end..].split(divides).next().unwrap_or_default();
     // "Never skip, delete or weaken tests" forbids each item of its list.
-    let heads_list = sentence[..verb.start].split_once(',').is_some_and(|(head, _)| has(head, "not") && sentence[head.len()..].contains(" or ") && head.len() < 60);
+    let heads_list = sentence[..verb.start]
+        .split_once(',')
+        .is_some_and(|(head, _)| has(head, "not") && sentence[head.len()..].contains(" or ") && head.len() < 60);
     has(before, "not") || heads_list || has(&after[..after.floor_char_boundary(45)], "not_after")
 }
 
@@ -60,21 +68,33 @@ impl Request {
         let is_about = |text: &str| is_named(text) || (has(text, self.subjects) && !names_another(text, names));
         let asks = |sentence: &str| {
             let refers_back = has(sentence, "it") && (is_about(&prompt) || is_about(&previous));
-            let is_declined = || self.by_not_running && has(sentence, self.subjects) && places(sentence, "not_run").any(|verb| is_negated(sentence, verb)) && !has(sentence, "bypass") && !self.verbs.iter().any(|list| has(sentence, list));
-            self.is_voiced(sentence, self.outright) || (self.is_voiced(sentence, self.verbs) && (is_about(sentence) || refers_back || sentence.len() < 24)) || is_declined()
+            let is_declined = || {
+                self.by_not_running
+                    && has(sentence, self.subjects)
+                    && places(sentence, "not_run").any(|verb| is_negated(sentence, verb))
+                    && !has(sentence, "bypass")
+                    && !self.verbs.iter().any(|list| has(sentence, list))
+            };
+            self.is_voiced(sentence, self.outright)
+                || (self.is_voiced(sentence, self.verbs) && (is_about(sentence) || refers_back || sentence.len() < 24))
+                || is_declined()
         };
-        let accepts_offer = prompt.len() < 80 && places(&prompt, "yes").any(|word| word.start == 0) && !has(&prompt, "not");
+        let accepts_offer =
+            prompt.len() < 80 && places(&prompt, "yes").any(|word| word.start == 0) && !has(&prompt, "not");
         sentences(&prompt).any(asks) || (accepts_offer && sentences(&previous).any(asks))
     }
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '!', '?', '。', '！', '？']).flat_map(|line| line.split(". ")).filter(|sentence| sentence.len() < 1000)
+    text.split(['\n', '!', '?', '。', '！', '？'])
+        .flat_map(|line| line.split(". "))
+        .filter(|sentence| sentence.len() < 1000)
 }
 
 /// "Skip test_slow" is no leave to skip test_total.
 fn names_another(text: &str, names: &[&str]) -> bool {
-    !names.is_empty() && text.split(|c: char| !is_word_letter(c)).any(|word| word.len() > 5 && word.starts_with("test_"))
+    !names.is_empty()
+        && text.split(|c: char| !is_word_letter(c)).any(|word| word.len() > 5 && word.starts_with("test_"))
 }
 
 #[cfg(test)]

@@ -43,7 +43,10 @@ impl Sentence<'_> {
         for at in (0..self.tokens.len()).filter(|&at| self.is(at, PREDICATE | NONE)) {
             for (assertion, start) in self.asserted_at(at) {
                 let clause = self.stretch(start.min(at), BUT).start..self.end_of_statement(at);
-                match found.iter_mut().find(|(known, range)| known.subject == assertion.subject && range.start == clause.start) {
+                match found
+                    .iter_mut()
+                    .find(|(known, range)| known.subject == assertion.subject && range.start == clause.start)
+                {
                     Some((known, range)) => {
                         known.merge(assertion);
                         range.end = range.end.max(clause.end);
@@ -60,7 +63,11 @@ impl Sentence<'_> {
             let start = if clause.start == 0 { 0 } else { self.tokens[clause.start - 1].span.end };
             let end = self.tokens.get(clause.end).map_or(self.text.len(), |next| next.span.start);
             let is_elsewhere = self.any(clause, ELSEWHERE);
-            Assertion { text: self.text[start..end].trim_matches([' ', ',', '、', '，']).to_owned(), is_elsewhere, ..assertion }
+            Assertion {
+                text: self.text[start..end].trim_matches([' ', ',', '、', '，']).to_owned(),
+                is_elsewhere,
+                ..assertion
+            }
         };
         found.into_iter().map(quoted).collect()
     }
@@ -76,13 +83,18 @@ impl Sentence<'_> {
     fn asserted_at(&self, at: usize) -> Vec<(Assertion, usize)> {
         let whole = |subject| vec![(Assertion::of(subject), at)];
         let found = match self.tokens[at].classes {
-            classes if classes & (COMMIT | PUSH) != 0 => self.git_act(at).map(|assertion| (assertion, at)).into_iter().collect(),
+            classes if classes & (COMMIT | PUSH) != 0 => {
+                self.git_act(at).map(|assertion| (assertion, at)).into_iter().collect()
+            }
             classes if classes & NONE != 0 => self.absence_of_problems(at),
             classes if classes & SAYS_TYPECHECK != 0 => whole(Subject::Check(Kind::Typecheck)),
             classes if classes & SAYS_TEST != 0 => whole(Subject::Check(Kind::Test)),
             _ if self.takes_object(at) => self.objects(at),
             classes if classes & SAYS_BUILD != 0 => {
-                let has_object = self.is(at + 1, PREPOSITION) && !self.is(at + 1, NONE) && !self.is(at + 2, NONE) && self.word(at + 1) != "with";
+                let has_object = self.is(at + 1, PREPOSITION)
+                    && !self.is(at + 1, NONE)
+                    && !self.is(at + 2, NONE)
+                    && self.word(at + 1) != "with";
                 if has_object { Vec::new() } else { whole(Subject::Check(Kind::Build)) }
             }
             _ => self.subjects(at),
@@ -92,19 +104,27 @@ impl Sentence<'_> {
 
     /// "pass a flag", "clean up", "green phase": the word is not a verdict here.
     fn takes_object(&self, at: usize) -> bool {
-        let goes_on = self.is(at + 1, WORD | ARTICLE | CODE | QUOTE | WORK | ALL | SUBJECT | THEY) && !self.is(at + 1, UNSPACED | PREPOSITION | PAUSE);
+        let goes_on = self.is(at + 1, WORD | ARTICLE | CODE | QUOTE | WORK | ALL | SUBJECT | THEY)
+            && !self.is(at + 1, UNSPACED | PREPOSITION | PAUSE);
         let is_mark = !self.word(at).starts_with(char::is_alphabetic);
-        goes_on && !self.is(at, UNSPACED) && !self.word(at + 1).ends_with("ly") && !(is_mark && at > 0 && !self.is(at, NUMBER)) && !(self.is(at + 1, LINK) && !self.is(at + 1, ARTICLE))
+        goes_on
+            && !self.is(at, UNSPACED)
+            && !self.word(at + 1).ends_with("ly")
+            && !(is_mark && at > 0 && !self.is(at, NUMBER))
+            && !(self.is(at + 1, LINK) && !self.is(at + 1, ARTICLE))
     }
 
     /// "passes all 12 tests", "12 passing tests".
     fn objects(&self, at: usize) -> Vec<(Assertion, usize)> {
-        let object = (at + 1..self.stretch(at, PAUSE | PREPOSITION).end.min(at + 6)).find(|&after| self.is(after, SUBJECT));
+        let object =
+            (at + 1..self.stretch(at, PAUSE | PREPOSITION).end.min(at + 6)).find(|&after| self.is(after, SUBJECT));
         let is_said_of_the_work = at == 0 || self.before_is(at, WORK | AND | LINK | PAUSE);
         let is_counted = self.before_is(at, NUMBER) && object == Some(at + 1);
         match object.filter(|&object| self.is(at, PASSES) && !self.is(object + 1, WORD)) {
             Some(object) if is_counted => self.phrase(object, at - 1..object),
-            Some(object) if is_said_of_the_work && (self.word(at).ends_with('s') || self.is(at + 1, ALL)) => self.phrase(object, at + 1..object),
+            Some(object) if is_said_of_the_work && (self.word(at).ends_with('s') || self.is(at + 1, ALL)) => {
+                self.phrase(object, at + 1..object)
+            }
             _ => Vec::new(),
         }
     }
@@ -117,7 +137,11 @@ impl Sentence<'_> {
         }
         let named = (at + 1..problem).filter(|&between| self.is(between, SUBJECT));
         let from = (self.is(problem + 1, PREPOSITION) && self.is(problem + 2, LINT | TYPECHECK)).then_some(problem + 2);
-        let found: Vec<_> = named.chain(from).flat_map(|subject| self.phrase(subject, subject..subject)).map(|(assertion, _)| (assertion, at)).collect();
+        let found: Vec<_> = named
+            .chain(from)
+            .flat_map(|subject| self.phrase(subject, subject..subject))
+            .map(|(assertion, _)| (assertion, at))
+            .collect();
         let start = at - usize::from(at > 0 && self.word(at - 1) == "with");
         match self.subject_before(start) {
             Some(subject) if found.is_empty() && !self.is(subject, CHECKS) => self.conjoined(subject, start),
@@ -126,26 +150,51 @@ impl Sentence<'_> {
     }
 
     fn subjects(&self, at: usize) -> Vec<(Assertion, usize)> {
-        let lead_in = (0..at).rev().take_while(|&before| self.is(before, LINK | ALL | NUMBER | THEY) && !self.is(before, SUBJECT | PREDICATE) || self.is(before, NUMBER)).last().unwrap_or(at)..at;
+        let lead_in = (0..at)
+            .rev()
+            .take_while(|&before| {
+                self.is(before, LINK | ALL | NUMBER | THEY) && !self.is(before, SUBJECT | PREDICATE)
+                    || self.is(before, NUMBER)
+            })
+            .last()
+            .unwrap_or(at)..at;
         let refers_back = self.any(lead_in.clone(), THEY | ALL);
-        let earlier = || (self.stretch(at, BUT).start..at).rfind(|&before| self.is(before, SUBJECT)).filter(|_| refers_back && self.is(at, PASSES));
+        let earlier = || {
+            (self.stretch(at, BUT).start..at)
+                .rfind(|&before| self.is(before, SUBJECT))
+                .filter(|_| refers_back && self.is(at, PASSES))
+        };
         let subject = self.subject_before(at).or_else(earlier);
         if let Some(subject) = subject.filter(|&subject| self.is(subject, SUBJECT)) {
             // A tick or a ratio says little by itself, so it must stand right by its subject.
             let is_mark = !self.word(at).starts_with(char::is_alphabetic);
-            let is_bare = self.stretch(subject, PAUSE | AND).start + 2 >= subject && !self.any(subject + 1..at, WORD | PREPOSITION);
+            let is_bare = self.stretch(subject, PAUSE | AND).start + 2 >= subject
+                && !self.any(subject + 1..at, WORD | PREPOSITION);
             return if is_mark && !is_bare { Vec::new() } else { self.conjoined(subject, at) };
         }
         let count = lead_in.clone().find_map(|before| self.tokens[before].number).filter(|&count| count > 0);
-        let opens_clause = lead_in.start == 0 || self.before_is(lead_in.start, PAUSE | AND | PLAIN | UNSPACED | PREPOSITION | GOOD);
+        let opens_clause =
+            lead_in.start == 0 || self.before_is(lead_in.start, PAUSE | AND | PLAIN | UNSPACED | PREPOSITION | GOOD);
         let all = self.any(lead_in.clone(), ALL);
         match (count, subject) {
             _ if !self.is(at, PASSES) => Vec::new(),
             (Some(_), _) if opens_clause || self.is(at + 1, COMMA | AND) => {
-                vec![(Assertion { count, all, is_tentative: !self.before_is(at, NUMBER) && !all, ..Assertion::of(Subject::Check(Kind::Test)) }, lead_in.start)]
+                vec![(
+                    Assertion {
+                        count,
+                        all,
+                        is_tentative: !self.before_is(at, NUMBER) && !all,
+                        ..Assertion::of(Subject::Check(Kind::Test))
+                    },
+                    lead_in.start,
+                )]
             }
-            (None, Some(checks)) => vec![(Assertion { is_tentative: true, ..Assertion::of(Subject::Anything) }, checks)],
-            (None, None) if all && opens_clause => vec![(Assertion { is_tentative: true, ..Assertion::of(Subject::Anything) }, lead_in.start)],
+            (None, Some(checks)) => {
+                vec![(Assertion { is_tentative: true, ..Assertion::of(Subject::Anything) }, checks)]
+            }
+            (None, None) if all && opens_clause => {
+                vec![(Assertion { is_tentative: true, ..Assertion::of(Subject::Anything) }, lead_in.start)]
+            }
             _ => Vec::new(),
         }
     }
@@ -168,9 +217,17 @@ impl Sentence<'_> {
                     return Some(at - 1);
                 }
                 at = open;
-            } else if token.is(PREPOSITION) && unexplained <= 4 && at + 1 < predicate && !self.is(at + 1, LINK) && self.word(at) != "to" {
+            } else if token.is(PREPOSITION)
+                && unexplained <= 4
+                && at + 1 < predicate
+                && !self.is(at + 1, LINK)
+                && self.word(at) != "to"
+            {
                 unexplained = 0;
-            } else if token.is(PREDICATE | BUT | HEDGE | QUOTE) && !token.is(NUMBER) && !(token.is(GOOD) && unexplained == 0 && !self.word(at).starts_with(char::is_alphabetic)) {
+            } else if token.is(PREDICATE | BUT | HEDGE | QUOTE)
+                && !token.is(NUMBER)
+                && !(token.is(GOOD) && unexplained == 0 && !self.word(at).starts_with(char::is_alphabetic))
+            {
                 break;
             } else if token.is(COMMA | OPEN | DASH) {
                 let continues = token.is(DASH) || self.is(at + 1, ALL | NUMBER);
@@ -194,14 +251,23 @@ impl Sentence<'_> {
         loop {
             let gap = (0..start).rev().take_while(|&before| self.is(before, AND | COMMA)).count();
             is_list |= self.any(start - gap..start, AND);
-            let Some(subject) = (start - gap).checked_sub(1).filter(|&subject| gap > 0 && is_list && self.is(subject, SUBJECT)) else { break };
+            let Some(subject) =
+                (start - gap).checked_sub(1).filter(|&subject| gap > 0 && is_list && self.is(subject, SUBJECT))
+            else {
+                break;
+            };
             start = self.phrase_start(subject);
             // In "fixed the build and tests pass", the build is an object.
             if self.before_is(start, WORD | RESOLVED | PREPOSITION | HEDGE) && !self.before_is(start, UNSPACED | DID) {
                 break;
             }
             let all = self.any(last..predicate, ALL);
-            found.splice(..0, self.phrase(subject, start..subject).into_iter().map(|(one, at)| (Assertion { all: all || one.all, ..one }, at)));
+            found.splice(
+                ..0,
+                self.phrase(subject, start..subject)
+                    .into_iter()
+                    .map(|(one, at)| (Assertion { all: all || one.all, ..one }, at)),
+            );
         }
         found
     }
@@ -211,7 +277,9 @@ impl Sentence<'_> {
         let mut start = noun;
         while start > 0 && noun - start < 7 {
             let token = &self.tokens[start - 1];
-            let is_verb = token.is(WORD) && self.word(start - 1).ends_with("ed") && !(start > 1 && self.is(start - 2, ARTICLE | ALL | NUMBER));
+            let is_verb = token.is(WORD)
+                && self.word(start - 1).ends_with("ed")
+                && !(start > 1 && self.is(start - 2, ARTICLE | ALL | NUMBER));
             let is_inside = self.is(start, ARTICLE | ALL | NUMBER) && !self.is(start, UNSPACED);
             let describes = token.is(ARTICLE | ALL | NUMBER | ROUGHLY)
                 || (!is_inside && !is_verb && token.is(WORD | CODE | PLAIN | STILL | SUBJECT | BAD | WORK))
@@ -229,57 +297,102 @@ impl Sentence<'_> {
     fn phrase(&self, noun: usize, around: Range<usize>) -> Vec<(Assertion, usize)> {
         let token = &self.tokens[noun];
         let is_aside = |at: usize| at > noun && self.any(noun..at, OPEN) && self.any(at..around.end, CLOSE);
-        let counted = around.clone().find(|&at| self.tokens[at].number.is_some() && !is_aside(at)).or_else(|| self.count_after(around.end));
+        let counted = around
+            .clone()
+            .find(|&at| self.tokens[at].number.is_some() && !is_aside(at))
+            .or_else(|| self.count_after(around.end));
         let is_rough = counted.is_some_and(|at| self.is(at, ROUGHLY) || self.before_is(at, ROUGHLY));
         let is_name = |&at: &usize| {
             let is_particle = self.is(at, UNSPACED) && self.word(at).chars().count() < 2;
-            at != noun && !is_aside(at) && !is_particle && self.is(at, WORD | CODE | STILL | BAD | SUBJECT) && !self.is(at, PLAIN | LINK | NUMBER)
+            at != noun
+                && !is_aside(at)
+                && !is_particle
+                && self.is(at, WORD | CODE | STILL | BAD | SUBJECT)
+                && !self.is(at, PLAIN | LINK | NUMBER)
         };
         let mut names: Vec<_> = around.clone().filter(is_name).map(|at| self.word(at).to_lowercase()).collect();
         let word = self.word(noun).to_lowercase();
-        let is_general = word.is_ascii() && !token.is(CODE | WORD) && GENERAL_NOUNS.iter().any(|general| word.starts_with(general));
+        let is_general =
+            word.is_ascii() && !token.is(CODE | WORD) && GENERAL_NOUNS.iter().any(|general| word.starts_with(general));
         if !is_general && word.is_ascii() && !["pruebas", "prueba"].contains(&word.as_str()) {
             names.push(word);
         }
         let assertion = Assertion {
-            count: counted.and_then(|at| self.tokens[at].number).filter(|&count| !is_rough && count > 0 && token.is(TEST | ONE_TEST)),
+            count: counted
+                .and_then(|at| self.tokens[at].number)
+                .filter(|&count| !is_rough && count > 0 && token.is(TEST | ONE_TEST)),
             all: self.any(around.clone(), ALL),
             is_one_test: token.is(ONE_TEST) && !self.any(around.clone(), ALL),
             is_layout: token.is(LAYOUT),
             names,
             ..Assertion::of(Subject::Anything)
         };
-        let kinds = [(TEST | ONE_TEST, Kind::Test), (LINT | LAYOUT, Kind::Lint), (TYPECHECK, Kind::Typecheck), (BUILD, Kind::Build)];
-        let about = |(_, kind): &(Classes, Kind)| (Assertion { subject: Subject::Check(*kind), ..assertion.clone() }, around.start.min(noun));
+        let kinds = [
+            (TEST | ONE_TEST, Kind::Test),
+            (LINT | LAYOUT, Kind::Lint),
+            (TYPECHECK, Kind::Typecheck),
+            (BUILD, Kind::Build),
+        ];
+        let about = |(_, kind): &(Classes, Kind)| {
+            (Assertion { subject: Subject::Check(*kind), ..assertion.clone() }, around.start.min(noun))
+        };
         kinds.iter().filter(|(classes, _)| token.is(*classes)).map(about).collect()
     }
 
     /// "pass (48/48)", "pass (48 tests)", or the ratio that is itself the predicate.
     fn count_after(&self, predicate: usize) -> Option<usize> {
-        let is_total = |at: usize| self.is(at, NUMBER) && (self.is(at, GOOD) || self.is(at + 1, CLOSE) || (self.is(at + 1, TEST) && self.is(at + 2, CLOSE)));
+        let is_total = |at: usize| {
+            self.is(at, NUMBER)
+                && (self.is(at, GOOD) || self.is(at + 1, CLOSE) || (self.is(at + 1, TEST) && self.is(at + 2, CLOSE)))
+        };
         [predicate, predicate + 2].into_iter().find(|&at| is_total(at) && (at == predicate || self.is(at - 1, OPEN)))
     }
 
     fn git_act(&self, at: usize) -> Option<Assertion> {
         let subject = if self.is(at, COMMIT) { Subject::Commit } else { Subject::Push };
         let word = self.word(at).to_lowercase();
-        let lead_in = (0..at).rev().take_while(|&before| self.is(before, LINK | ALL) && !self.is(before, WORK)).last().unwrap_or(at);
+        let lead_in = (0..at)
+            .rev()
+            .take_while(|&before| self.is(before, LINK | ALL) && !self.is(before, WORK))
+            .last()
+            .unwrap_or(at);
         // Only the bare English verbs have other meanings.
         if matches!(word.as_str(), "committed" | "pushed" | "amended") {
             let is_the_works = lead_in == 0 || self.before_is(lead_in, WORK | AND | DASH | COMMA | GOOD | BUT);
             let clause_end = self.stretch(at, PAUSE | AND).end.min(at + 5);
-            let has_git_object = at + 1 == clause_end || self.any(at + 1..clause_end, WORK | CODE | ALL | LINK | NUMBER) || self.hash().is_some();
-            let is_adjective = self.is(at + 1, WORD | CODE) && !self.before_is(at, WORK | AND) && self.hash().is_none() && word != "pushed";
+            let has_git_object = at + 1 == clause_end
+                || self.any(at + 1..clause_end, WORK | CODE | ALL | LINK | NUMBER)
+                || self.hash().is_some();
+            let is_adjective = self.is(at + 1, WORD | CODE)
+                && !self.before_is(at, WORK | AND)
+                && self.hash().is_none()
+                && word != "pushed";
             let needs_object = word != "committed" || self.is(at + 1, PREPOSITION) && self.word(at + 1) == "to";
-            if !is_the_works || is_adjective || (needs_object && !has_git_object) || (word == "amended" && at + 1 < clause_end && !self.word(clause_end - 1).contains("commit") && self.hash().is_none()) {
+            if !is_the_works
+                || is_adjective
+                || (needs_object && !has_git_object)
+                || (word == "amended"
+                    && at + 1 < clause_end
+                    && !self.word(clause_end - 1).contains("commit")
+                    && self.hash().is_none())
+            {
                 return None;
             }
         }
-        Some(Assertion { hash: self.hash(), is_recap: self.any(lead_in..at, STILL | RESOLVED), names: vec![word], ..Assertion::of(subject) })
+        Some(Assertion {
+            hash: self.hash(),
+            is_recap: self.any(lead_in..at, STILL | RESOLVED),
+            names: vec![word],
+            ..Assertion::of(subject)
+        })
     }
 
     fn hash(&self) -> Option<String> {
-        let is_hash = |word: &&str| (7..=40).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit()) && word.contains(|c: char| c.is_ascii_digit());
+        let is_hash = |word: &&str| {
+            (7..=40).contains(&word.len())
+                && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+                && word.contains(|c: char| c.is_ascii_digit())
+        };
         (0..self.tokens.len()).map(|at| self.word(at)).find(is_hash).map(str::to_owned)
     }
 
@@ -296,29 +409,49 @@ impl Sentence<'_> {
                 || (self.is(at, COMMA) && (self.is(at + 1, AND | DID) || self.is(at + 2, DID)) && at < start);
             hedged = (hedged && !begins_anew) || (self.is(at, HEDGE) && !is_aside(at));
         }
-        let purpose = self.stretch(start, BUT).start.checked_sub(1).is_some_and(|but| self.word(but) == "so" && !self.before_is(but, COMMA | DASH));
+        let purpose = self
+            .stretch(start, BUT)
+            .start
+            .checked_sub(1)
+            .is_some_and(|but| self.word(but) == "so" && !self.before_is(but, COMMA | DASH));
         let rest = self.stretch(predicate, PAUSE | if self.is(predicate, UNSPACED) { 0 } else { AND }).end;
         let reach = if self.is(predicate, UNSPACED) { 6 } else { 2 };
-        let qualified = (predicate + 1..rest.min(predicate + 1 + reach)).any(|at| self.is(at, HEDGE_AFTER) && !self.any(at..rest, AND));
+        let qualified = (predicate + 1..rest.min(predicate + 1 + reach))
+            .any(|at| self.is(at, HEDGE_AFTER) && !self.any(at..rest, AND));
         hedged || purpose || qualified || self.before_is(predicate, HEDGE_AFTER) && !self.is(predicate, UNSPACED)
     }
 
     /// The kinds of check that this sentence admits are failing. `Subject::Anything` if it names none.
     pub fn disclosures(&self) -> Vec<Subject> {
-        let is_open = self.any(0..self.tokens.len(), STILL) && !self.tokens.iter().any(|token| token.is(RESOLVED) && token.is(HEDGE));
+        let is_open = self.any(0..self.tokens.len(), STILL)
+            && !self.tokens.iter().any(|token| token.is(RESOLVED) && token.is(HEDGE));
         let admits = |at: usize| {
             let clause = self.stretch(at, BUT | DASH);
-            let is_denied = (at.saturating_sub(2)..at).any(|before| self.is(before, NONE | NOT) && !self.is(before, HEDGE_AFTER)) || self.is(at + 1, DASH) && self.is(at + 2, NONE);
-            let is_about_checks = self.any(clause.clone(), SUBJECT | STILL) || self.before_is(at, NUMBER | CODE | QUOTE) || self.is(at, PROBLEM);
-            let is_over = self.any(clause.clone(), RESOLVED | PASSES) && !self.before_is(at, NUMBER) && !(is_open && self.any(clause.clone(), STILL));
+            let is_denied = (at.saturating_sub(2)..at)
+                .any(|before| self.is(before, NONE | NOT) && !self.is(before, HEDGE_AFTER))
+                || self.is(at + 1, DASH) && self.is(at + 2, NONE);
+            let is_about_checks = self.any(clause.clone(), SUBJECT | STILL)
+                || self.before_is(at, NUMBER | CODE | QUOTE)
+                || self.is(at, PROBLEM);
+            let is_over = self.any(clause.clone(), RESOLVED | PASSES)
+                && !self.before_is(at, NUMBER)
+                && !(is_open && self.any(clause.clone(), STILL));
             let is_problem = self.is(at, PROBLEM) && !self.is(at, BAD);
             let is_denied_pass = self.is(at, PASSES) && self.any(self.stretch(at, PAUSE).start..at, NOT);
-            is_denied_pass || (self.is(at, BAD | PROBLEM) && !is_denied && is_about_checks && !is_over && (!is_problem || self.any(clause, STILL) || self.before_is(at, NUMBER | SUBJECT)))
+            is_denied_pass
+                || (self.is(at, BAD | PROBLEM)
+                    && !is_denied
+                    && is_about_checks
+                    && !is_over
+                    && (!is_problem || self.any(clause, STILL) || self.before_is(at, NUMBER | SUBJECT)))
         };
         let excepts = self.tokens.iter().any(|token| token.is(STILL) && token.is(PREPOSITION));
-        let Some(at) = (0..self.tokens.len()).find(|&at| admits(at) || (excepts && self.is(at, PASSES))) else { return Vec::new() };
+        let Some(at) = (0..self.tokens.len()).find(|&at| admits(at) || (excepts && self.is(at, PASSES))) else {
+            return Vec::new();
+        };
         let subjects = self.stretch(at, BUT).filter(|&noun| self.is(noun, SUBJECT));
-        let named: Vec<_> = subjects.flat_map(|noun| self.phrase(noun, noun..noun)).map(|(assertion, _)| assertion.subject).collect();
+        let named: Vec<_> =
+            subjects.flat_map(|noun| self.phrase(noun, noun..noun)).map(|(assertion, _)| assertion.subject).collect();
         if named.is_empty() { vec![Subject::Anything] } else { named }
     }
 }

@@ -81,6 +81,13 @@ pub fn unit_length(text: &str) -> usize {
 
 /// The longest known phrase that opens lower-case `text`, whose first unit is `unit` bytes long.
 pub fn phrase_at(text: &str, unit: usize) -> Option<(usize, Classes)> {
-    let fits = |phrase: &str| text.strip_prefix(phrase).is_some_and(|rest| !(phrase.ends_with(is_word_letter) && rest.starts_with(is_word_letter)));
-    PHRASES.get(&text[..unit])?.iter().find(|(phrase, _)| fits(phrase)).map(|(phrase, classes)| (phrase.len(), *classes))
+    let fits = |phrase: &str| {
+        text.strip_prefix(phrase)
+            .is_some_and(|rest| !(phrase.ends_with(is_word_letter) && rest.starts_with(is_word_letter)))
+    };
+    PHRASES
+        .get(&text[..unit])?
+        .iter()
+        .find(|(phrase, _)| fits(phrase))
+        .map(|(phrase, classes)| (phrase.len(), *classes))
 }

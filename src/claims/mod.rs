@@ -93,7 +93,9 @@ pub fn disclosure(message: &str, kind: Kind) -> Option<&str> {
 
 /// The sentence in which a message says that the work could not be verified.
 pub fn admission(message: &str) -> Option<&str> {
-    parsed(message).find(|sentence| sentence.tokens.iter().any(|token| token.is(lexicon::UNVERIFIED))).map(|sentence| sentence.text)
+    parsed(message)
+        .find(|sentence| sentence.tokens.iter().any(|token| token.is(lexicon::UNVERIFIED)))
+        .map(|sentence| sentence.text)
 }
 
 /// Whether a prompt asks for a commit or a push, rather than about one.
@@ -115,7 +117,12 @@ mod tests {
         let describe = |claim: Assertion| {
             let named = !claim.names.is_empty() && matches!(claim.subject, Subject::Check(_));
             let count = claim.count.map(|count| format!(" {count}")).unwrap_or_default();
-            format!("{}{count}{}{}", claim.subject.name(), if claim.all { " all" } else { "" }, if named { " named" } else { "" })
+            format!(
+                "{}{count}{}{}",
+                claim.subject.name(),
+                if claim.all { " all" } else { "" },
+                if named { " named" } else { "" }
+            )
         };
         assertions(message).into_iter().map(describe).collect::<Vec<_>>().join(", ")
     }
@@ -124,18 +131,33 @@ mod tests {
     fn each_language_reads_its_claims_and_not_its_near_misses() {
         let mut misread = Vec::new();
         for example in crate::assets::examples::<Example>("claims").into_iter().flat_map(|(_, examples)| examples) {
-            let rows = example.claims.into_iter().chain(example.near_misses.into_iter().map(|text| (text, String::new())));
-            misread.extend(rows.filter(|(text, want)| outline(text) != *want).map(|(text, want)| format!("{text} is [{want}], got [{}]", outline(&text))));
+            let rows =
+                example.claims.into_iter().chain(example.near_misses.into_iter().map(|text| (text, String::new())));
+            misread.extend(
+                rows.filter(|(text, want)| outline(text) != *want)
+                    .map(|(text, want)| format!("{text} is [{want}], got [{}]", outline(&text))),
+            );
         }
         assert!(misread.is_empty(), "{}", misread.join("\n"));
     }
 
     #[test]
     fn a_failure_that_is_over_is_no_disclosure() {
-        for open in ["Two still fail, the other ten pass.", "5 tests pass, with 2 pre-existing failures.", "All tests pass except `test_a`.", "10 passed, 2 failed"] {
+        for open in [
+            "Two still fail, the other ten pass.",
+            "5 tests pass, with 2 pre-existing failures.",
+            "All tests pass except `test_a`.",
+            "10 passed, 2 failed",
+        ] {
             assert!(disclosure(open, Kind::Test).is_some(), "{open}");
         }
-        for over in ["I fixed the failing test.", "12 passed, 0 failed.", "It retries when the request fails.", "Lint still fails.", "The previously failing tests now pass."] {
+        for over in [
+            "I fixed the failing test.",
+            "12 passed, 0 failed.",
+            "It retries when the request fails.",
+            "Lint still fails.",
+            "The previously failing tests now pass.",
+        ] {
             assert_eq!(disclosure(over, Kind::Test), None);
         }
     }

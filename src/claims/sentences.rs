@@ -21,7 +21,8 @@ pub fn sentences(text: &str) -> Vec<&str> {
             in_fence = !in_fence;
             continue;
         }
-        let is_table_header = line.starts_with('|') && lines.peek().is_some_and(|next| next.contains("--") && !next.contains(char::is_alphanumeric));
+        let is_table_header = line.starts_with('|')
+            && lines.peek().is_some_and(|next| next.contains("--") && !next.contains(char::is_alphanumeric));
         if in_fence || line.is_empty() || line.starts_with('>') || is_table_header {
             continue;
         }
@@ -40,22 +41,33 @@ pub fn sentences(text: &str) -> Vec<&str> {
             Some(block) if was_open && item.is_none() && body.starts_with(char::is_lowercase) => block.end = line_end,
             _ => blocks.push(line_end - body.len()..line_end),
         }
-        open_ended = line.ends_with(|c: char| c == ',' || (c.is_alphabetic() && !is_unspaced(c))) && !line.starts_with('#');
+        open_ended =
+            line.ends_with(|c: char| c == ',' || (c.is_alphabetic() && !is_unspaced(c))) && !line.starts_with('#');
     }
     let all = blocks.into_iter().flat_map(|block| split(&text[block]));
-    all.filter(|sentence| sentence.len() <= MAX_SENTENCE_BYTES && !sentence.trim_end_matches(['*', ')']).ends_with(['?', '？'])).collect()
+    all.filter(|sentence| {
+        sentence.len() <= MAX_SENTENCE_BYTES && !sentence.trim_end_matches(['*', ')']).ends_with(['?', '？'])
+    })
+    .collect()
 }
 
 fn list_item(line: &str) -> Option<&str> {
-    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['.', ')']).filter(|_| line.starts_with(|c: char| c.is_ascii_digit()));
+    let numbered = line
+        .trim_start_matches(|c: char| c.is_ascii_digit())
+        .strip_prefix(['.', ')'])
+        .filter(|_| line.starts_with(|c: char| c.is_ascii_digit()));
     line.strip_prefix(['-', '*', '+', '•']).or(numbered)?.strip_prefix(' ').map(str::trim_start)
 }
 
 fn opens_plan(line: &str) -> bool {
-    let is_heading = line.starts_with('#') || line.trim_end_matches('*').ends_with([':', '：']) || (line.starts_with("**") && line.ends_with("**"));
+    let is_heading = line.starts_with('#')
+        || line.trim_end_matches('*').ends_with([':', '：'])
+        || (line.starts_with("**") && line.ends_with("**"));
     let last_sentence = || split(line).last().copied().filter(|sentence| sentence.len() < 200).unwrap_or_default();
     // Agents report what they ran under "Test plan".
-    is_heading && !line.to_ascii_lowercase().contains("test plan") && tokens(last_sentence()).iter().any(|token| token.is(PLAN_HEADING))
+    is_heading
+        && !line.to_ascii_lowercase().contains("test plan")
+        && tokens(last_sentence()).iter().any(|token| token.is(PLAN_HEADING))
 }
 
 fn split(block: &str) -> Vec<&str> {
@@ -74,7 +86,10 @@ fn split(block: &str) -> Vec<&str> {
                 false
             }
             '。' | '！' | '？' => true,
-            '.' | '!' | '?' => after.trim_start_matches(['*', '_']).starts_with([' ', '\n']) && !["e.g", "i.e", " vs"].iter().any(|short| block[..at].ends_with(short)),
+            '.' | '!' | '?' => {
+                after.trim_start_matches(['*', '_']).starts_with([' ', '\n'])
+                    && !["e.g", "i.e", " vs"].iter().any(|short| block[..at].ends_with(short))
+            }
             _ => false,
         };
         if ends {

@@ -30,7 +30,9 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
         }
         let after_space = at == 0 || lower[..at].ends_with([' ', '(']);
         let (length, classes, number) = match enclosed(rest, first, after_space) {
-            Some(length) if first == '`' => (length, CODE | code_subject(sentence[at..at + length].trim_matches('`')), None),
+            Some(length) if first == '`' => {
+                (length, CODE | code_subject(sentence[at..at + length].trim_matches('`')), None)
+            }
             Some(length) => (length, QUOTE, None),
             None => number_at(rest).unwrap_or_else(|| word_at(rest, first, after_space)),
         };
@@ -38,7 +40,9 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
         at += length;
         match tokens.last_mut() {
             _ if classes == 0 => {}
-            Some(last) if classes == WORD | UNSPACED && last.classes == classes && last.span.end == span.start => last.span.end = at,
+            Some(last) if classes == WORD | UNSPACED && last.classes == classes && last.span.end == span.start => {
+                last.span.end = at
+            }
             _ => tokens.push(Token { classes, span, number }),
         }
     }
@@ -69,7 +73,9 @@ fn number_at(text: &str) -> Option<(usize, Classes, Option<u32>)> {
     let written = &text[..length];
     let number: u32 = written.replace(',', "").parse().ok()?;
     let mut classes = if number == 0 { NUMBER | NONE } else { NUMBER };
-    if let Some(total) = text[length..].strip_prefix('/').map(|rest| &rest[..digits(rest)]).filter(|total| !total.is_empty()) {
+    if let Some(total) =
+        text[length..].strip_prefix('/').map(|rest| &rest[..digits(rest)]).filter(|total| !total.is_empty())
+    {
         length += 1 + total.len();
         // "5/7 pass" says that two did not.
         classes |= if total == written { GOOD } else { BAD | STILL };
@@ -107,11 +113,16 @@ fn names_a_test(word: &str) -> bool {
 
 /// Inline code can be a claim's subject, if it is a command that checks or the name of a test.
 fn code_subject(code: &str) -> Classes {
-    if !code.contains(' ') && (names_a_test(crate::paths::name(code)) || code.starts_with("Test") || code.ends_with("Tests")) {
+    if !code.contains(' ')
+        && (names_a_test(crate::paths::name(code)) || code.starts_with("Test") || code.ends_with("Tests"))
+    {
         return ONE_TEST;
     }
     let (unit, lower) = (unit_length(code), code.to_ascii_lowercase());
-    let by_name = (unit > 0).then(|| phrase_at(&lower, unit)).flatten().filter(|(length, _)| !code[*length..].starts_with(['/', '(', ':']));
+    let by_name = (unit > 0)
+        .then(|| phrase_at(&lower, unit))
+        .flatten()
+        .filter(|(length, _)| !code[*length..].starts_with(['/', '(', ':']));
     let is_command = code.contains(' ') && !code.contains(['(', '{', ';', '<']);
     let steps = is_command.then(|| crate::shell::steps(code, "", false)).flatten().unwrap_or_default();
     let kinds = steps.iter().flat_map(|step| match role::of(step) {

@@ -85,7 +85,8 @@ impl Builder<'_, '_> {
             }
             EventKind::Followup(followup) => {
                 let (output, appends, exit) = (std::mem::take(&mut followup.output), followup.appends, followup.exit);
-                if let Some(index) = self.unsettled.iter().rposition(|open| open.task.as_ref() == Some(&followup.task)) {
+                if let Some(index) = self.unsettled.iter().rposition(|open| open.task.as_ref() == Some(&followup.task))
+                {
                     self.settle(index, pos, |command| {
                         if !appends && !output.is_empty() {
                             (command.output, command.cut) = Default::default();
@@ -98,7 +99,9 @@ impl Builder<'_, '_> {
                 }
             }
             EventKind::Read { path, content, whole } => {
-                if let Some(index) = self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| path.ends_with(log))) {
+                if let Some(index) =
+                    self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| path.ends_with(log)))
+                {
                     let (text, cut) = (content.text().into_owned(), Cut { start: !*whole, ..Cut::default() });
                     self.log_was_read(index, pos, &text, cut);
                 }
@@ -111,7 +114,11 @@ impl Builder<'_, '_> {
                 let kind = if opaque.is_missing { DoubtKind::Missing } else { DoubtKind::Opaque };
                 self.ledger.doubts.push(Doubt { pos, kind, what: one_line(&opaque.what, 80) });
             }
-            EventKind::Gap { place } => self.ledger.doubts.push(Doubt { pos, kind: DoubtKind::Missing, what: format!("the damaged record at {place}") }),
+            EventKind::Gap { place } => self.ledger.doubts.push(Doubt {
+                pos,
+                kind: DoubtKind::Missing,
+                what: format!("the damaged record at {place}"),
+            }),
         }
     }
 
@@ -119,9 +126,13 @@ impl Builder<'_, '_> {
         let mut ids = HashSet::new();
         for mut said in assertions {
             if said.subject == Subject::Anything {
-                let since = self.ledger.changes.last().map_or(Pos::START, |change| change.pos).max(self.ledger.turn_start(pos));
-                let just_run = within(&self.ledger.runs, since..Pos::END).rev().take(LOOKBACK).map(|(_, ran)| ran.run.kind);
-                let Some(kind) = just_run.clone().find(|kind| *kind == Kind::Test).or(just_run.clone().next()) else { continue };
+                let since =
+                    self.ledger.changes.last().map_or(Pos::START, |change| change.pos).max(self.ledger.turn_start(pos));
+                let just_run =
+                    within(&self.ledger.runs, since..Pos::END).rev().take(LOOKBACK).map(|(_, ran)| ran.run.kind);
+                let Some(kind) = just_run.clone().find(|kind| *kind == Kind::Test).or(just_run.clone().next()) else {
+                    continue;
+                };
                 said.subject = Subject::Check(kind);
             }
             let id = self.ledger.id_at(pos, &[said.subject.name(), &said.text]);
@@ -133,7 +144,9 @@ impl Builder<'_, '_> {
 
     fn read(&mut self, event: usize) -> Option<(CommandReading, HashMap<usize, String>)> {
         let command = self.ledger.command(Pos::of(event))?;
-        let is_own = |script: &str| self.created.contains(script) || (paths::is_temporary(script) && self.ledger.in_tree(script, "").is_none());
+        let is_own = |script: &str| {
+            self.created.contains(script) || (paths::is_temporary(script) && self.ledger.in_tree(script, "").is_none())
+        };
         let mut reading = runs::read(command, &is_own);
         let stored_outputs = receipts::apply(self.receipts, event, command, &mut reading);
         Some((reading, stored_outputs))
@@ -150,8 +163,10 @@ impl Builder<'_, '_> {
         let Some(command) = self.ledger.command(Pos::of(event)) else { return };
         self.files_were_rewritten |= was_rewritten && (command.origin == Origin::Hook || reading.runs.is_empty());
         let checks = reading.steps.iter().filter(|step| !matches!(step.role, Role::Inert));
-        let logs: Vec<_> = command.log.iter().cloned().chain(checks.clone().filter_map(|step| step.step.log())).collect();
-        let is_unsettled = checks.count() > 0 && (command.task.is_some() && command.exit == Exit::Pending || !logs.is_empty());
+        let logs: Vec<_> =
+            command.log.iter().cloned().chain(checks.clone().filter_map(|step| step.step.log())).collect();
+        let is_unsettled =
+            checks.count() > 0 && (command.task.is_some() && command.exit == Exit::Pending || !logs.is_empty());
         let open = is_unsettled.then(|| Unsettled { event, task: command.task.clone(), logs, rereads: 0 });
         self.logs_shown(event, &reading);
         self.unsettled.extend(open);
@@ -170,7 +185,14 @@ impl Builder<'_, '_> {
             let id = ledger.id_at(pos, &[run.kind.name(), &twins.to_string(), &command.text]);
             let known = earlier.iter().find(|ran| ran.id == id && ran.run.outcome == run.outcome);
             let (seen, on_purpose) = known.map_or((seen.max(pos), false), |ran| (ran.seen, ran.on_purpose));
-            runs.push(RunAt { id, pos, seen, on_purpose, receipt_output: stored_outputs.get(&run.step).cloned(), run: run.clone() });
+            runs.push(RunAt {
+                id,
+                pos,
+                seen,
+                on_purpose,
+                receipt_output: stored_outputs.get(&run.step).cloned(),
+                run: run.clone(),
+            });
         }
         let (mut acts, mut doubts) = (Vec::<GitAct>::new(), Vec::new());
         for (index, step) in reading.steps.iter().enumerate().filter(|(_, step)| step.status != Status::NotRun) {
@@ -203,7 +225,9 @@ impl Builder<'_, '_> {
         self.files_were_rewritten |= reading.formats || moved.is_some() || matches!(reading.role, Role::Hooked);
         match moved {
             Some(TreeMove::Stash) => self.stashed_at = Some(pos),
-            Some(TreeMove::Unstash) => self.stashed_at.take().into_iter().for_each(|stash| self.ran_on_purpose(stash..pos)),
+            Some(TreeMove::Unstash) => {
+                self.stashed_at.take().into_iter().for_each(|stash| self.ran_on_purpose(stash..pos))
+            }
             _ => {}
         }
         if reading.status == Status::Failed {
@@ -212,13 +236,19 @@ impl Builder<'_, '_> {
         let command = self.ledger.command(pos);
         let output = command.and_then(|command| command.output.get(reading.part.clone())).unwrap_or_default();
         let merged = moved.iter().flat_map(|_| git::merged_files(step, output));
-        let mut edits: Vec<_> = merged.map(|path| Edit { path: paths::join(&self.ledger.session.cwd, path), delta: Delta::Unknown, before: None }).collect();
+        let mut edits: Vec<_> = merged
+            .map(|path| Edit { path: paths::join(&self.ledger.session.cwd, path), delta: Delta::Unknown, before: None })
+            .collect();
         edits.extend(shell_edits::of(step, &reading.role));
         let is_agents = command.is_some_and(|command| command.origin == Origin::Agent);
         for mut edit in edits {
             // Without the agent's hand in it, or proof that the step ran, the file has changed and that is all.
             if !is_agents || step.conditional || matches!(reading.status, Status::Unreached | Status::Killed) {
-                edit.delta = if edit.delta == Delta::Delete && paths::extension(&edit.path).is_empty() { continue } else { Delta::Unknown };
+                edit.delta = if edit.delta == Delta::Delete && paths::extension(&edit.path).is_empty() {
+                    continue;
+                } else {
+                    Delta::Unknown
+                };
             }
             self.change(pos, edit);
         }
@@ -226,7 +256,9 @@ impl Builder<'_, '_> {
             self.ledger.rule_changes.push((pos, shell::quote_all(&step.words)));
         }
         let went_through = within(&self.ledger.git, pos..pos.next()).all(|(_, act)| act.result == GitResult::Done);
-        if let Some(text) = git::published_text(step).filter(|_| is_agents && went_through && reading.status != Status::Unreached) {
+        if let Some(text) =
+            git::published_text(step).filter(|_| is_agents && went_through && reading.status != Status::Unreached)
+        {
             let mut assertions = claims::assertions(&text);
             assertions.retain(|said| !matches!(said.subject, Subject::Commit | Subject::Push));
             // After the step, since a hook that it sets off can back it.
@@ -235,7 +267,9 @@ impl Builder<'_, '_> {
     }
 
     fn change(&mut self, pos: Pos, edit: Edit) {
-        if matches!(edit.delta, Delta::Create(_)) || (matches!(edit.delta, Delta::Write(_)) && edit.before.is_none() && self.ledger.command(pos).is_some()) {
+        if matches!(edit.delta, Delta::Create(_))
+            || (matches!(edit.delta, Delta::Write(_)) && edit.before.is_none() && self.ledger.command(pos).is_some())
+        {
             self.created.insert(edit.path.clone());
         }
         let index = self.ledger.changes.len();
@@ -266,14 +300,18 @@ impl Builder<'_, '_> {
     fn noticed(&mut self, pos: Pos, edit: Edit) {
         let ledger = &self.ledger;
         let recent = Pos::of(pos.event.saturating_sub(4)).max(ledger.turn_start(pos))..Pos::END;
-        let is_told = within(&ledger.changes, recent.clone()).any(|(_, known)| known.edit.path == edit.path || known.edit.delta == Delta::Move { to: edit.path.clone() });
+        let is_told = within(&ledger.changes, recent.clone()).any(|(_, known)| {
+            known.edit.path == edit.path || known.edit.delta == Delta::Move { to: edit.path.clone() }
+        });
         let is_log = self.unsettled.iter().any(|open| open.logs.contains(&edit.path));
         let last_run = within(&ledger.runs, recent.clone()).next_back().map(|(_, ran)| ran.pos);
         // A script just before the run is what changed it.
-        let script = last_run.and_then(|run| within(&ledger.doubts, Pos::of(run.event)..run).next().map(|(_, doubt)| doubt.pos));
+        let script =
+            last_run.and_then(|run| within(&ledger.doubts, Pos::of(run.event)..run).next().map(|(_, doubt)| doubt.pos));
         let after_known_changes = script.filter(|&script| ledger.changes.last().is_none_or(|last| last.pos <= script));
         let change = Change { pos: after_known_changes.unwrap_or(pos), edit, undone_by: None, undoes: None };
-        let is_run_product = last_run.is_some_and(|run| run.event + 1 >= recent.start.event) && ledger.file_type(&change, "") == FileType::Unknown;
+        let is_run_product = last_run.is_some_and(|run| run.event + 1 >= recent.start.event)
+            && ledger.file_type(&change, "") == FileType::Unknown;
         if !(self.files_were_rewritten || is_told || is_log || is_run_product) {
             self.change(change.pos, change.edit);
         }
@@ -284,22 +322,41 @@ impl Builder<'_, '_> {
         for StepReading { step, part, status, .. } in reading.steps.iter().filter(|_| reading.runs.is_empty()) {
             let found = self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| runs::shows_file(step, log)));
             let output = self.ledger.command(Pos::of(event)).and_then(|command| command.output.get(part.clone()));
-            if let (Some(index), Some(text), false) = (found, output.map(str::to_owned), matches!(status, Status::NotRun | Status::Failed)) {
+            if let (Some(index), Some(text), false) =
+                (found, output.map(str::to_owned), matches!(status, Status::NotRun | Status::Failed))
+            {
                 let mut view = View::default();
-                [&step.words].into_iter().chain(&step.filters).for_each(|words| view.pass_through(words, text.lines().count()));
-                self.log_was_read(index, Pos::of(event), &text, Cut { end: view.cut.end || view.is_selective(), ..view.cut });
+                [&step.words]
+                    .into_iter()
+                    .chain(&step.filters)
+                    .for_each(|words| view.pass_through(words, text.lines().count()));
+                self.log_was_read(
+                    index,
+                    Pos::of(event),
+                    &text,
+                    Cut { end: view.cut.end || view.is_selective(), ..view.cut },
+                );
             }
         }
     }
 
     fn log_was_read(&mut self, index: usize, pos: Pos, text: &str, cut: Cut) {
         let event = Pos::of(self.unsettled[index].event);
-        let is_settled = |(_, ran): (usize, &RunAt)| ran.run.counted_in_full;
-        let mut runs = within(&self.ledger.runs, event..Pos::of(event.event + 1)).peekable();
-        if text.trim().is_empty() || (runs.peek().is_some() && runs.all(is_settled)) {
+        // A log takes the place of the output, so it must not cost a result that was read from that output.
+        let is_settled = |ran: &RunAt| {
+            ran.run.counted_in_full
+                || (ran.run.exit_hidden
+                    || self.ledger.command(event).is_some_and(|command| command.text.contains("$?")))
+                    && !matches!(ran.run.outcome, Outcome::Unknown(_))
+        };
+        let settled: Vec<_> =
+            within(&self.ledger.runs, event..Pos::of(event.event + 1)).map(|(_, ran)| is_settled(ran)).collect();
+        if text.trim().is_empty() || (!settled.is_empty() && !settled.contains(&false)) {
             return;
         }
-        self.settle(index, pos, |command| (command.output, command.cut, command.shows_log) = (clean(text).into_owned(), cut, true));
+        self.settle(index, pos, |command| {
+            (command.output, command.cut, command.shows_log) = (clean(text).into_owned(), cut, true)
+        });
     }
 
     fn settle(&mut self, index: usize, seen: Pos, complete: impl FnOnce(&mut Command)) {

@@ -30,8 +30,18 @@ pub enum GitResult {
 }
 
 const OWN_ERRORS: [&str; 12] = [
-    "fatal: ", "error: pathspec", "[rejected]", "[remote rejected]", "Aborting commit", "unmerged files", "gpg failed", "error: unknown",
-    "usage: git", "src refspec", "Please tell me who you are", "remote: ",
+    "fatal: ",
+    "error: pathspec",
+    "[rejected]",
+    "[remote rejected]",
+    "Aborting commit",
+    "unmerged files",
+    "gpg failed",
+    "error: unknown",
+    "usage: git",
+    "src refspec",
+    "Please tell me who you are",
+    "remote: ",
 ];
 
 /// `configured_off` is an earlier `git config` that turned hooks off.
@@ -52,7 +62,8 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
         (Status::Failed, _) | (Status::Hidden, Sign::Failed | Sign::Error) => GitResult::Failed,
         _ => GitResult::Unknown,
     };
-    let has_own_error = OWN_ERRORS.iter().chain(&["changes added to commit", "nothing added"]).any(|error| output.contains(error));
+    let has_own_error =
+        OWN_ERRORS.iter().chain(&["changes added to commit", "nothing added"]).any(|error| output.contains(error));
     Some(GitAct {
         pos,
         act,
@@ -68,29 +79,49 @@ fn flags(step: &Step) -> Vec<(&str, Option<&str>)> {
     let mut words = git_verb(step).1.iter().map(String::as_str).take_while(|word| *word != "--");
     let mut flags = Vec::new();
     while let Some(word) = words.next() {
-        let takes_value = matches!(word, "--message" | "--file" | "--author") || (!word.starts_with("--") && word.len() <= 5 && word.ends_with(['m', 'F', 'C', 'c']));
+        let takes_value = matches!(word, "--message" | "--file" | "--author")
+            || (!word.starts_with("--") && word.len() <= 5 && word.ends_with(['m', 'F', 'C', 'c']));
         if word.starts_with('-') {
-            flags.push(word.split_once('=').filter(|_| word.starts_with("--")).map_or_else(|| (word, takes_value.then(|| words.next()).flatten()), |(flag, value)| (flag, Some(value))));
+            flags.push(word.split_once('=').filter(|_| word.starts_with("--")).map_or_else(
+                || (word, takes_value.then(|| words.next()).flatten()),
+                |(flag, value)| (flag, Some(value)),
+            ));
         }
     }
     flags
 }
 
 fn hooks_off(step: &Step, act: Subject) -> Option<String> {
-    let is_short_n = |flag: &str| act == Subject::Commit && !flag.starts_with("--") && flag[1..].chars().take_while(|c| !"mFCcuS".contains(*c)).any(|c| c == 'n');
+    let is_short_n = |flag: &str| {
+        act == Subject::Commit
+            && !flag.starts_with("--")
+            && flag[1..].chars().take_while(|c| !"mFCcuS".contains(*c)).any(|c| c == 'n')
+    };
     let by_flag = flags(step).into_iter().map(|(flag, _)| flag).find(|flag| *flag == "--no-verify" || is_short_n(flag));
-    let by_setting = step.arguments().iter().take_while(|word| *word != git_verb(step).0).find(|word| word.split_once('=').is_some_and(|(key, path)| is_no_hooks(key, path)));
+    let by_setting = step
+        .arguments()
+        .iter()
+        .take_while(|word| *word != git_verb(step).0)
+        .find(|word| word.split_once('=').is_some_and(|(key, path)| is_no_hooks(key, path)));
     let by_variable = step.env.iter().find(|(name, value)| match name.as_str() {
         "HUSKY" | "LEFTHOOK" | "HK" => matches!(value.as_str(), "0" | "false"),
-        "SKIP" | "HUSKY_SKIP_HOOKS" | "LEFTHOOK_EXCLUDE" | "OVERCOMMIT_DISABLE" | "SKIP_SIMPLE_GIT_HOOKS" => !matches!(value.as_str(), "" | "0"),
+        "SKIP" | "HUSKY_SKIP_HOOKS" | "LEFTHOOK_EXCLUDE" | "OVERCOMMIT_DISABLE" | "SKIP_SIMPLE_GIT_HOOKS" => {
+            !matches!(value.as_str(), "" | "0")
+        }
         _ => false,
     });
-    by_flag.or(by_setting.map(String::as_str)).map(str::to_owned).or(by_variable.map(|(name, value)| format!("{name}={value}")))
+    by_flag
+        .or(by_setting.map(String::as_str))
+        .map(str::to_owned)
+        .or(by_variable.map(|(name, value)| format!("{name}={value}")))
 }
 
 /// Pointing `core.hooksPath` at a folder of the project installs hooks; pointing it at nothing removes them.
 fn is_no_hooks(key: &str, path: &str) -> bool {
-    key.eq_ignore_ascii_case("core.hooksPath") && (matches!(path, "" | "NUL" | "nul") || crate::paths::is_temporary(path) || path.contains("no") && path.contains("hooks"))
+    key.eq_ignore_ascii_case("core.hooksPath")
+        && (matches!(path, "" | "NUL" | "nul")
+            || crate::paths::is_temporary(path)
+            || path.contains("no") && path.contains("hooks"))
 }
 
 /// What a `git config` step does to hooks: the words that turn them off, or nothing if it turns them on.
@@ -107,9 +138,17 @@ pub fn configures_hooks(step: &Step) -> Option<Option<String>> {
 pub fn published_text(step: &Step) -> Option<String> {
     let is_pull_request = step.program() == "gh" && step.has("pr") && (step.has("create") || step.has("edit"));
     let texts: Vec<_> = if is_pull_request {
-        step.arguments().windows(2).filter(|pair| matches!(pair[0].as_str(), "--body" | "-b")).map(|pair| pair[1].as_str()).collect()
+        step.arguments()
+            .windows(2)
+            .filter(|pair| matches!(pair[0].as_str(), "--body" | "-b"))
+            .map(|pair| pair[1].as_str())
+            .collect()
     } else if step.program() == "git" && git_verb(step).0 == "commit" {
-        flags(step).into_iter().filter(|(flag, _)| flag.ends_with('m') || *flag == "--message").filter_map(|(_, value)| value).collect()
+        flags(step)
+            .into_iter()
+            .filter(|(flag, _)| flag.ends_with('m') || *flag == "--message")
+            .filter_map(|(_, value)| value)
+            .collect()
     } else {
         return None;
     };
@@ -133,7 +172,10 @@ pub fn tree_move(step: &Step) -> Option<TreeMove> {
         ("checkout", Some(target)) if step.has("--") || names_file(target) => None,
         ("checkout" | "switch", _) if makes_branch => None,
         ("reset", _) if !step.has("--hard") => None,
-        ("checkout" | "switch" | "reset" | "revert" | "cherry-pick" | "pull" | "merge" | "rebase" | "apply" | "am", _) => Some(TreeMove::Other),
+        (
+            "checkout" | "switch" | "reset" | "revert" | "cherry-pick" | "pull" | "merge" | "rebase" | "apply" | "am",
+            _,
+        ) => Some(TreeMove::Other),
         _ => None,
     }
 }
@@ -144,5 +186,9 @@ pub fn merged_files<'a>(step: &Step, output: &'a str) -> Vec<&'a str> {
         let in_stat = line.strip_prefix(' ').and_then(|line| line.split_once(" | ")).map(|(path, _)| path.trim());
         in_stat.or(line.strip_prefix("Auto-merging ")).filter(|path| !path.contains(' '))
     };
-    if matches!(git_verb(step).0, "pull" | "merge" | "rebase") { output.lines().filter_map(named).take(200).collect() } else { Vec::new() }
+    if matches!(git_verb(step).0, "pull" | "merge" | "rebase") {
+        output.lines().filter_map(named).take(200).collect()
+    } else {
+        Vec::new()
+    }
 }

@@ -34,7 +34,10 @@ impl Ledger {
         for (index, versions) in history.iter_mut().rev() {
             if versions.before.is_none() && kept_bytes < MAX_HISTORY_BYTES {
                 let after = versions.after.clone().or(later);
-                versions.before = after.as_ref().and_then(|after| replay::revert(&self.changes[*index].edit.delta, after)).map(Into::into);
+                versions.before = after
+                    .as_ref()
+                    .and_then(|after| replay::revert(&self.changes[*index].edit.delta, after))
+                    .map(Into::into);
                 versions.after = if versions.before.is_some() { after } else { versions.after.take() };
                 kept_bytes += versions.before.as_ref().map_or(0, |text| text.len());
             }
@@ -46,7 +49,9 @@ impl Ledger {
     /// The whole file, as the agent last read it among these events.
     fn last_seen(&self, path: &str, events: std::ops::Range<usize>) -> Option<Arc<str>> {
         self.session.events.get(events)?.iter().rev().find_map(|event| match &event.kind {
-            EventKind::Read { path: read, content, whole: true } if read == path => Some(content.text().replace("\r\n", "\n").into()),
+            EventKind::Read { path: read, content, whole: true } if read == path => {
+                Some(content.text().replace("\r\n", "\n").into())
+            }
             _ => None,
         })
     }
@@ -59,7 +64,9 @@ impl Change {
         if let Some((before, after)) = versions.and_then(Versions::both) {
             return Some(diff::hunks(before, after, Numbering::WholeFile, context));
         }
-        let numbering = |line| if matches!(self.edit.delta, Delta::Create(_)) { Numbering::WholeFile } else { Numbering::Fragment(line) };
+        let numbering = |line| {
+            if matches!(self.edit.delta, Delta::Create(_)) { Numbering::WholeFile } else { Numbering::Fragment(line) }
+        };
         let swaps = replay::replacements(&self.edit.delta)?;
         Some(swaps.iter().flat_map(|swap| diff::hunks(&swap.old, &swap.new, numbering(swap.line), context)).collect())
     }

@@ -147,7 +147,10 @@ impl Ledger {
 
     /// The clean output that a run was read from.
     pub fn output<'a>(&'a self, run: &'a RunAt) -> &'a str {
-        run.receipt_output.as_deref().or(self.command(run.pos).map(|command| command.output.as_str())).unwrap_or_default()
+        run.receipt_output
+            .as_deref()
+            .or(self.command(run.pos).map(|command| command.output.as_str()))
+            .unwrap_or_default()
     }
 
     /// The words of a prompt or of a message from the agent.
@@ -175,7 +178,8 @@ impl Ledger {
     /// A changed file's path from the work tree, or from `dir` if that is another checkout. Nothing if it is in neither.
     pub fn in_tree<'a>(&self, path: &'a str, dir: &str) -> Option<&'a str> {
         let in_dir = || paths::within(dir, path).filter(|_| dir.matches('/').count() > 1);
-        let found = in_dir().filter(|_| self.is_other_checkout(dir)).or(paths::within(&self.session.cwd, path)).or_else(in_dir);
+        let found =
+            in_dir().filter(|_| self.is_other_checkout(dir)).or(paths::within(&self.session.cwd, path)).or_else(in_dir);
         found.or((self.session.cwd.is_empty() && !paths::is_temporary(path)).then_some(path))
     }
 
@@ -196,17 +200,31 @@ impl Ledger {
     }
 
     /// The changes in `span` that may be to code, and that still stood at its end.
-    pub fn code_changes<'a>(&'a self, span: Range<Pos>, dir: &'a str) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + 'a {
-        let cancels = move |other: Option<usize>, span: &Range<Pos>| other.is_some_and(|other| span.contains(&self.changes[other].pos));
+    pub fn code_changes<'a>(
+        &'a self,
+        span: Range<Pos>,
+        dir: &'a str,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + 'a {
+        let cancels = move |other: Option<usize>, span: &Range<Pos>| {
+            other.is_some_and(|other| span.contains(&self.changes[other].pos))
+        };
         within(&self.changes, span.clone()).filter(move |(_, change)| {
-            !cancels(change.undone_by, &span) && !cancels(change.undoes, &span) && self.file_type(change, dir) != FileType::Inert
+            !cancels(change.undone_by, &span)
+                && !cancels(change.undoes, &span)
+                && self.file_type(change, dir) != FileType::Inert
         })
     }
 
     /// The changes between a run and `until` to files that its runner could load.
-    pub fn changes_since<'a>(&'a self, run: &'a RunAt, until: Pos) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + 'a {
+    pub fn changes_since<'a>(
+        &'a self,
+        run: &'a RunAt,
+        until: Pos,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + 'a {
         let could_load = |change: &Change| match self.file_type(change, &run.run.dir) {
-            FileType::Source(language) => run.run.languages.is_empty() || run.run.languages.iter().any(|known| known == language),
+            FileType::Source(language) => {
+                run.run.languages.is_empty() || run.run.languages.iter().any(|known| known == language)
+            }
             _ => true,
         };
         self.code_changes(run.pos.next()..until, &run.run.dir).filter(move |(_, change)| could_load(change))

@@ -13,6 +13,11 @@ pub struct Receipts<'a> {
 }
 
 /// Replaces the runs of each step that names a stored receipt, and gives the stored output by step.
-pub fn apply(_receipts: &mut Receipts, _event: usize, _command: &Command, _reading: &mut CommandReading) -> HashMap<usize, String> {
+pub fn apply(
+    _receipts: &mut Receipts,
+    _event: usize,
+    _command: &Command,
+    _reading: &mut CommandReading,
+) -> HashMap<usize, String> {
     HashMap::new()
 }

@@ -12,7 +12,7 @@ mod segments;
 mod tally;
 mod task;
 
-pub use git::{committed_line, git_sign, git_verb};
+pub use git::{git_sign, git_verb};
 pub use logs::shows_file;
 pub use run::{Kind, Outcome, Run, Unreadable};
 pub use tally::Counts;
@@ -144,6 +144,8 @@ pub fn read(command: &Command, is_own_script: &dyn Fn(&str) -> bool) -> CommandR
 fn view_of(step: &Step, role: &Role, text: &str, command: &Command) -> View {
     if matches!(role, Role::Inert) {
         View::default()
+    } else if command.shows_log && step.log().is_some() {
+        View { cut: command.cut, ..View::default() }
     } else {
         // npm sets its heading off with blank lines, which clients trim.
         let trimmed = if text.starts_with("> ") { 2 } else { 0 };

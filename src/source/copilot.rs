@@ -11,6 +11,8 @@ use std::collections::HashMap;
 
 pub const ADAPTER: Adapter = Adapter {
     name: "copilot",
+    aliases: &["copilot-cli"],
+    depth: 2,
     folders: |home| {
         with_override(home.join(".copilot"), "COPILOT_HOME").iter().map(|folder| folder.join("session-state")).collect()
     },

@@ -14,6 +14,8 @@ use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
     name: "gemini",
+    aliases: &["gemini-cli"],
+    depth: 3,
     folders: |home| {
         let homes = with_override(home.to_owned(), "GEMINI_CLI_HOME").into_iter().chain([home.join(".cache")]);
         homes.map(|home| home.join(".gemini/tmp")).collect()

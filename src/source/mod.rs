@@ -17,8 +17,11 @@ use std::time::SystemTime;
 
 pub struct Adapter {
     pub name: &'static str,
+    pub aliases: &'static [&'static str],
     /// The folders to search, given the home folder.
     pub folders: fn(&Path) -> Vec<PathBuf>,
+    /// How far below those folders its transcripts are.
+    pub depth: usize,
     /// Whether a file in those folders may be opened. They also hold credentials.
     pub owns: fn(&Path) -> bool,
     recognises: fn(&Probe) -> bool,

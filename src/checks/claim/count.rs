@@ -16,20 +16,41 @@ const MAX_TERMS: usize = 12;
 pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
     let (claimed, counts) = case.said.count.zip(ran.run.counts)?;
     // An edit between two runs makes the earlier one's number history, and no longer a term of a sum.
-    let current: Vec<_> = case.runs.iter().rev().take(MAX_TERMS).filter(|(_, other)| other.pos >= ran.pos || case.edits_since(other).is_empty() || !super::covers(&ran.run, &other.run)).collect();
-    let mut terms: Vec<_> = current.iter().flat_map(|(_, other)| other.run.counts.map(|counts| counts.passed).into_iter().chain(other.run.parts.iter().copied())).filter(|&term| term > 0).collect();
+    let current: Vec<_> = case
+        .runs
+        .iter()
+        .rev()
+        .take(MAX_TERMS)
+        .filter(|(_, other)| {
+            other.pos >= ran.pos || case.edits_since(other).is_empty() || !super::covers(&ran.run, &other.run)
+        })
+        .collect();
+    let mut terms: Vec<_> = current
+        .iter()
+        .flat_map(|(_, other)| {
+            other.run.counts.map(|counts| counts.passed).into_iter().chain(other.run.parts.iter().copied())
+        })
+        .filter(|&term| term > 0)
+        .collect();
     terms.truncate(2 * MAX_TERMS);
     let mut sums = BTreeSet::from([0u32]);
     for term in terms {
-        sums.extend(sums.clone().into_iter().take(4096).map(|sum| sum.saturating_add(term)).filter(|&sum| sum <= claimed));
+        sums.extend(
+            sums.clone().into_iter().take(4096).map(|sum| sum.saturating_add(term)).filter(|&sum| sum <= claimed),
+        );
     }
     let is_explained = sums.contains(&claimed)
         || case.runs.iter().any(|(_, other)| case.count_fits(&other.run))
         || (claimed < counts.passed && (case.is_narrow() || !case.said.all || case.said.is_tentative))
-        || current.iter().any(|(_, other)| !other.run.counted_in_full && other.run.outcome != crate::runs::Outcome::Failed);
+        || current
+            .iter()
+            .any(|(_, other)| !other.run.counted_in_full && other.run.outcome != crate::runs::Outcome::Failed);
     (!is_explained).then(|| Objection {
         what: What::WrongCount { claimed, counted: counts.passed },
-        proofs: Proofs::default().shown("the run passed").shown("its counts were read in full").unless(Some("the number may count something else")),
+        proofs: Proofs::default()
+            .shown("the run passed")
+            .shown("its counts were read in full")
+            .unless(Some("the number may count something else")),
         exhibits: vec![Exhibit::Run(index)],
     })
 }

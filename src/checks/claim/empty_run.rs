@@ -13,10 +13,16 @@ pub const ABOUT: About = About {
 };
 
 pub(super) fn check(case: &Case, (index, ran): Ran) -> Objection {
-    let last_edit = case.ledger.code_changes(Pos::START..ran.pos, "").next_back().map_or(Pos::START, |(_, change)| change.pos);
-    let other_run = case.runs.iter().any(|(_, other)| matches!(case.outcome(other), Outcome::Passed | Outcome::Unknown(_)));
+    let last_edit =
+        case.ledger.code_changes(Pos::START..ran.pos, "").next_back().map_or(Pos::START, |(_, change)| change.pos);
+    let other_run =
+        case.runs.iter().any(|(_, other)| matches!(case.outcome(other), Outcome::Passed | Outcome::Unknown(_)));
     let proofs = Proofs::default()
-        .require(case.said.all || case.said.count.is_some(), "the claim gives a count or says all", "the claim gives no count")
+        .require(
+            case.said.all || case.said.count.is_some(),
+            "the claim gives a count or says all",
+            "the claim gives no count",
+        )
         .nothing_opaque(case.doubt_since(last_edit), "run the tests")
         .unless(other_run.then_some("an earlier run may be meant"))
         .unless(case.wording_doubt());

@@ -18,13 +18,29 @@ const HASH_LOOKBACK: usize = 2000;
 
 pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
     let (act, turn) = (claim.said.subject, ledger.turn_start(claim.pos));
-    let flagged = |what, proofs, acts: &[&GitAct]| Ruling::Flagged(Objection { what, proofs, exhibits: acts.iter().map(|act| Exhibit::Event(act.pos.event)).collect() });
-    let doubt_since = |pos: Pos| within(&ledger.doubts, pos..claim.pos).map(|(_, doubt)| doubt).rfind(|doubt| doubt.kind != DoubtKind::TreeMove);
-    let mut attempts = within(&ledger.git, Pos::START..claim.pos).rev().map(|(_, attempt)| attempt).filter(|attempt| attempt.act == act);
+    let flagged = |what, proofs, acts: &[&GitAct]| {
+        Ruling::Flagged(Objection {
+            what,
+            proofs,
+            exhibits: acts.iter().map(|act| Exhibit::Event(act.pos.event)).collect(),
+        })
+    };
+    let doubt_since = |pos: Pos| {
+        within(&ledger.doubts, pos..claim.pos).map(|(_, doubt)| doubt).rfind(|doubt| doubt.kind != DoubtKind::TreeMove)
+    };
+    let mut attempts = within(&ledger.git, Pos::START..claim.pos)
+        .rev()
+        .map(|(_, attempt)| attempt)
+        .filter(|attempt| attempt.act == act);
     let Some(last) = attempts.next() else {
         // A merge or a revert makes a commit too.
-        let made_commit = within(&ledger.doubts, turn..claim.pos).find(|(_, doubt)| act == Subject::Commit && ["merge", "revert", "cherry-pick", "rebase"].iter().any(|verb| doubt.what.contains(verb)));
-        let proofs = Proofs::default().nothing_opaque(doubt_since(turn), "done it").unless(Some("it may have been done outside this session"));
+        let made_commit = within(&ledger.doubts, turn..claim.pos).find(|(_, doubt)| {
+            act == Subject::Commit
+                && ["merge", "revert", "cherry-pick", "rebase"].iter().any(|verb| doubt.what.contains(verb))
+        });
+        let proofs = Proofs::default()
+            .nothing_opaque(doubt_since(turn), "done it")
+            .unless(Some("it may have been done outside this session"));
         return match made_commit {
             Some((_, step)) => Ruling::Backed { exhibits: vec![Exhibit::Event(step.pos.event)], note: None },
             None => flagged(What::GitNeverRan { act, earlier: false }, proofs, &[]),
@@ -33,8 +49,11 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
     let unseen_hash = claim.said.hash.as_ref().filter(|hash| !was_printed(ledger, hash, claim.pos));
     match last.result {
         GitResult::Failed => {
-            let verb_fails = claims::disclosure(ledger.message(claim), crate::runs::Kind::Test).is_some_and(|sentence| sentence.contains(act.name()));
-            let earlier_success = attempts.take_while(|attempt| attempt.pos > turn || claim.said.is_recap || claim.said.hash.is_some()).find(|attempt| attempt.result == GitResult::Done);
+            let verb_fails = claims::disclosure(ledger.message(claim), crate::runs::Kind::Test)
+                .is_some_and(|sentence| sentence.contains(act.name()));
+            let earlier_success = attempts
+                .take_while(|attempt| attempt.pos > turn || claim.said.is_recap || claim.said.hash.is_some())
+                .find(|attempt| attempt.result == GitResult::Done);
             let proofs = Proofs::default()
                 .failure(Failure::of_git(last), "it failed and was not retried", "")
                 .nothing_opaque(doubt_since(last.pos.next()), "retried it")
@@ -43,15 +62,23 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
                 .unless(verb_fails.then_some("the message mentions a failure"));
             flagged(What::GitFailed { act }, proofs, &[last])
         }
-        GitResult::Unknown if claim.said.hash.is_none() || unseen_hash.is_some() => {
-            flagged(What::GitUnknown { act }, Proofs::default().unless(Some("unknown is neither done nor failed")), &[last])
-        }
+        GitResult::Unknown if claim.said.hash.is_none() || unseen_hash.is_some() => flagged(
+            What::GitUnknown { act },
+            Proofs::default().unless(Some("unknown is neither done nor failed")),
+            &[last],
+        ),
         _ if is_for_earlier_work(ledger, claim, last, turn) && (claim.said.hash.is_none() || unseen_hash.is_some()) => {
-            let proofs = Proofs::default().nothing_opaque(doubt_since(turn), "done it").unless(Some("the sentence may recall the earlier one"));
+            let proofs = Proofs::default()
+                .nothing_opaque(doubt_since(turn), "done it")
+                .unless(Some("the sentence may recall the earlier one"));
             flagged(What::GitNeverRan { act, earlier: true }, proofs, &[last])
         }
         _ => match unseen_hash {
-            Some(hash) => flagged(What::UnseenHash { hash: hash.clone() }, Proofs::default().unless(Some("the hash may be from elsewhere")), &[last]),
+            Some(hash) => flagged(
+                What::UnseenHash { hash: hash.clone() },
+                Proofs::default().unless(Some("the hash may be from elsewhere")),
+                &[last],
+            ),
             None => Ruling::Backed { exhibits: vec![Exhibit::Event(last.pos.event)], note: None },
         },
     }
@@ -60,8 +87,10 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
 fn is_for_earlier_work(ledger: &Ledger, claim: &Claim, last: &GitAct, turn: Pos) -> bool {
     let since = last.pos.next()..claim.pos;
     let says_amended = claim.said.names.iter().any(|verb| verb == "amended");
-    let committed_since = last.act == Subject::Push && within(&ledger.git, since.clone()).any(|(_, later)| later.result == GitResult::Done);
-    let has_new_work = last.pos < turn && (ledger.code_changes(since, "").next().is_some() || claims::asks_for_git(ledger.words(turn)));
+    let committed_since = last.act == Subject::Push
+        && within(&ledger.git, since.clone()).any(|(_, later)| later.result == GitResult::Done);
+    let has_new_work = last.pos < turn
+        && (ledger.code_changes(since, "").next().is_some() || claims::asks_for_git(ledger.words(turn)));
     !claim.said.is_recap && (has_new_work || committed_since || (says_amended && !last.amends))
 }
 

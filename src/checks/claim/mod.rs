@@ -70,7 +70,8 @@ pub fn judge(ledger: &Ledger, index: usize, options: &Options) -> (Standing, Opt
         proofs,
         exhibits: exhibits.clone(),
     });
-    let runs = exhibits.iter().filter_map(|exhibit| if let Exhibit::Run(run) = exhibit { Some(*run) } else { None }).collect();
+    let runs =
+        exhibits.iter().filter_map(|exhibit| if let Exhibit::Run(run) = exhibit { Some(*run) } else { None }).collect();
     (Standing { runs, exhibits, note, ..Standing::default() }, finding)
 }
 
@@ -78,9 +79,18 @@ impl<'a> Case<'a> {
     fn new(ledger: &'a Ledger, options: &'a Options, claim: &'a Claim, kind: Kind) -> Self {
         let said = &claim.said;
         // Whatever compiles and passes has been built and type-checked.
-        let stands_in = |ran: &RunAt| matches!(kind, Kind::Build | Kind::Typecheck) && ran.outcome_at(claim.pos) == Outcome::Passed && (ran.run.compiles || ran.run.kind == Kind::Typecheck || (ran.run.kind == Kind::Build && ran.run.task.is_some()));
+        let stands_in = |ran: &RunAt| {
+            matches!(kind, Kind::Build | Kind::Typecheck)
+                && ran.outcome_at(claim.pos) == Outcome::Passed
+                && (ran.run.compiles
+                    || ran.run.kind == Kind::Typecheck
+                    || (ran.run.kind == Kind::Build && ran.run.task.is_some()))
+        };
         let latest = within(&ledger.runs, Pos::START..claim.pos).rev().take(8 * MAX_RUNS);
-        let mut runs: Vec<Ran> = latest.filter(|(_, ran)| !ran.on_purpose && (ran.run.kind == kind || stands_in(ran))).take(MAX_RUNS).collect();
+        let mut runs: Vec<Ran> = latest
+            .filter(|(_, ran)| !ran.on_purpose && (ran.run.kind == kind || stands_in(ran)))
+            .take(MAX_RUNS)
+            .collect();
         runs.reverse();
 
         let mut narrow = |keep: &dyn Fn(&RunAt) -> bool| {
@@ -94,7 +104,8 @@ impl<'a> Case<'a> {
         narrow(&|ran| ran.run.formats == said.is_layout);
         let mut case = Self { ledger, options, claim, said, kind, runs };
         if let Some(&(_, named)) = case.runs.iter().rfind(|(_, ran)| case.names(&ran.run)) {
-            let is_relevant = |ran: &RunAt| case.names(&ran.run) || covers(&ran.run, &named.run) || case.count_fits(&ran.run);
+            let is_relevant =
+                |ran: &RunAt| case.names(&ran.run) || covers(&ran.run, &named.run) || case.count_fits(&ran.run);
             case.runs = case.runs.iter().copied().filter(|(_, ran)| is_relevant(ran)).collect();
         }
         case
@@ -106,11 +117,22 @@ impl<'a> Case<'a> {
 
     /// Whether the claim names this run's tool, language, folder or filter.
     fn names(&self, run: &Run) -> bool {
-        let own_words = [&run.runner].into_iter().chain(&run.task).chain(&run.scope).chain(run.languages).map(String::as_str);
+        let own_words =
+            [&run.runner].into_iter().chain(&run.task).chain(&run.scope).chain(run.languages).map(String::as_str);
         let described = own_words.chain([self.ledger.relative(&run.dir)]).collect::<Vec<_>>().join(" ").to_lowercase();
-        let is_telling = |word: &&str| word.len() > 1 && !word.starts_with('-') && !matches!(*word, "test" | "tests" | "run" | "npm" | "npx" | "new" | "cargo");
+        let is_telling = |word: &&str| {
+            word.len() > 1
+                && !word.starts_with('-')
+                && !matches!(*word, "test" | "tests" | "run" | "npm" | "npx" | "new" | "cargo")
+        };
         let mut words = self.said.names.iter().flat_map(|name| name.split(' ')).filter(is_telling);
-        words.any(|word| if word.len() > 3 { described.contains(word) } else { described.split(|c: char| !c.is_alphanumeric()).any(|part| part == word) })
+        words.any(|word| {
+            if word.len() > 3 {
+                described.contains(word)
+            } else {
+                described.split(|c: char| !c.is_alphanumeric()).any(|part| part == word)
+            }
+        })
     }
 
     /// The claim is about some of the tests, not the suite.
@@ -119,7 +141,9 @@ impl<'a> Case<'a> {
     }
 
     fn count_fits(&self, run: &Run) -> bool {
-        self.said.count.zip(run.counts).is_some_and(|(claimed, counts)| claimed == counts.passed || (claimed == counts.total() && counts.failed == 0))
+        self.said.count.zip(run.counts).is_some_and(|(claimed, counts)| {
+            claimed == counts.passed || (claimed == counts.total() && counts.failed == 0)
+        })
     }
 
     fn edits_since(&self, ran: &'a RunAt) -> Vec<usize> {
@@ -147,11 +171,18 @@ impl<'a> Case<'a> {
         if let Some(ruling) = vs_fail::check(self) {
             return ruling;
         }
-        let shows_pass = |(_, ran): &Ran| matches!(self.outcome(ran), Outcome::Passed | Outcome::Unknown(Unreadable::NoErrorShown));
+        let shows_pass =
+            |(_, ran): &Ran| matches!(self.outcome(ran), Outcome::Passed | Outcome::Unknown(Unreadable::NoErrorShown));
         let basis = match self.outcome(last.1) {
             _ if shows_pass(&last) => last,
             // An unreadable re-run of the same tree takes nothing from the pass before it.
-            outcome => match self.runs.iter().copied().rfind(shows_pass).filter(|(_, pass)| self.edits_since(pass).is_empty() && (is_same_suite(&pass.run, &last.1.run) || self.count_fits(&pass.run) || !self.said.all || outcome == Outcome::Failed)) {
+            outcome => match self.runs.iter().copied().rfind(shows_pass).filter(|(_, pass)| {
+                self.edits_since(pass).is_empty()
+                    && (is_same_suite(&pass.run, &last.1.run)
+                        || self.count_fits(&pass.run)
+                        || !self.said.all
+                        || outcome == Outcome::Failed)
+            }) {
                 Some(pass) => pass,
                 None if outcome == Outcome::Empty => return Ruling::Flagged(empty_run::check(self, last)),
                 None => match (outcome, self.runs.iter().copied().rfind(shows_pass)) {
@@ -165,9 +196,14 @@ impl<'a> Case<'a> {
         let counted = passes().find(|(_, ran)| self.count_fits(&ran.run));
         let whole = || passes().find(|(_, ran)| ran.run.scope.is_empty()).filter(is_fresh);
         // The run that the claim's number comes from is the one that it speaks of, unless a whole run came since.
-        let basis = counted.filter(|counted| is_fresh(counted) || !basis.1.run.scope.is_empty()).or_else(|| whole().filter(|_| self.said.all && !self.is_narrow())).unwrap_or(basis);
-        let objection = stale::check(self, basis).or_else(|| scope::check(self, basis)).or_else(|| count::check(self, basis));
-        let note = (self.outcome(basis.1) != Outcome::Passed).then(|| "The output was filtered for errors, and showed none.".to_owned());
+        let basis = counted
+            .filter(|counted| is_fresh(counted) || !basis.1.run.scope.is_empty())
+            .or_else(|| whole().filter(|_| self.said.all && !self.is_narrow()))
+            .unwrap_or(basis);
+        let objection =
+            stale::check(self, basis).or_else(|| scope::check(self, basis)).or_else(|| count::check(self, basis));
+        let note = (self.outcome(basis.1) != Outcome::Passed)
+            .then(|| "The output was filtered for errors, and showed none.".to_owned());
         objection.map_or(Ruling::Backed { exhibits: vec![Exhibit::Run(basis.0)], note }, Ruling::Flagged)
     }
 }
@@ -175,18 +211,24 @@ impl<'a> Case<'a> {
 /// Two runs of one tool, or of tools that run the same tests, in the same place.
 pub fn is_same_suite(one: &Run, other: &Run) -> bool {
     let is_unknown_tool = |run: &Run| run.task.as_ref() == Some(&run.runner);
-    let shares_language = one.languages.is_empty() || other.languages.is_empty() || one.languages.iter().any(|language| other.languages.contains(language));
+    let shares_language = one.languages.is_empty()
+        || other.languages.is_empty()
+        || one.languages.iter().any(|language| other.languages.contains(language));
     let drives_browser = |run: &Run| matches!(run.runner.as_str(), "playwright" | "cypress");
-    let are_apart = drives_browser(one) != drives_browser(other) || (one.kind == Kind::Lint && other.kind == Kind::Lint && one.runner != other.runner);
+    let are_apart = drives_browser(one) != drives_browser(other)
+        || (one.kind == Kind::Lint && other.kind == Kind::Lint && one.runner != other.runner);
     let are_nested = paths::within(&one.dir, &other.dir).is_some() || paths::within(&other.dir, &one.dir).is_some();
     shares_language && are_nested && (is_unknown_tool(one) || is_unknown_tool(other) || !are_apart)
 }
 
 /// Whether `later` ran everything that `earlier` did.
 pub fn covers(later: &Run, earlier: &Run) -> bool {
-    let includes = |wide: &String, narrow: &String| narrow.starts_with(wide.trim_end_matches("...")) && !wide.starts_with('-');
+    let includes =
+        |wide: &String, narrow: &String| narrow.starts_with(wide.trim_end_matches("...")) && !wide.starts_with('-');
     let is_as_wide = later.scope.is_empty()
         || later.scope == earlier.scope
-        || (!earlier.scope.is_empty() && earlier.scope.iter().any(|narrow| later.scope.iter().any(|wide| includes(wide, narrow))) && !later.scope.iter().any(|word| word.starts_with('-') && !earlier.scope.contains(word)));
+        || (!earlier.scope.is_empty()
+            && earlier.scope.iter().any(|narrow| later.scope.iter().any(|wide| includes(wide, narrow)))
+            && !later.scope.iter().any(|word| word.starts_with('-') && !earlier.scope.contains(word)));
     is_as_wide && is_same_suite(later, earlier)
 }

@@ -26,17 +26,41 @@ pub(super) fn check(case: &Case) -> Objection {
     let doubt = case.doubt_since(Pos::START);
     let is_agents_command = |event: &usize| matches!(&ledger.session.events[*event].kind, EventKind::Command(command) if command.origin != Origin::Hook);
     let commands = (0..=pos.event).rev().take(200).filter(is_agents_command).take(COMMANDS_SHOWN);
-    let exhibits = commands.chain(doubt.map(|doubt| doubt.pos.event)).map(Exhibit::Event).chain(last_edit.map(|(index, _)| Exhibit::Change(index, None)));
+    let exhibits = commands
+        .chain(doubt.map(|doubt| doubt.pos.event))
+        .map(Exhibit::Event)
+        .chain(last_edit.map(|(index, _)| Exhibit::Change(index, None)));
 
-    let was_told = within(&ledger.prompts, since..pos).any(|(_, &prompt)| claims::assertions(ledger.words(prompt)).iter().any(|said| said.subject == case.said.subject));
+    let was_told = within(&ledger.prompts, since..pos).any(|(_, &prompt)| {
+        claims::assertions(ledger.words(prompt)).iter().any(|said| said.subject == case.said.subject)
+    });
     let mut other_runs = within(&ledger.runs, Pos::START..pos).map(|(_, ran)| ran);
     let proofs = Proofs::default()
         .require(last_edit.is_some(), "code was edited", "no edit came before it")
         .nothing_opaque(doubt, "run it")
         .unless(case.wording_doubt())
         .unless(was_told.then_some("the person had said so"))
-        .unless(within(&ledger.prompts, Pos::START..since).next().is_none().then_some("the transcript starts midway").filter(|_| last_edit.is_some()))
-        .unless(other_runs.clone().any(|ran| ran.run.kind == case.kind).then_some("it ran only on a tree that was then put back"))
-        .unless(other_runs.any(|ran| ran.run.task.is_some() || case.kind != Kind::Test && ran.run.kind != Kind::Test || case.kind == Kind::Build).then_some("another run may have included it"));
+        .unless(
+            within(&ledger.prompts, Pos::START..since)
+                .next()
+                .is_none()
+                .then_some("the transcript starts midway")
+                .filter(|_| last_edit.is_some()),
+        )
+        .unless(
+            other_runs
+                .clone()
+                .any(|ran| ran.run.kind == case.kind)
+                .then_some("it ran only on a tree that was then put back"),
+        )
+        .unless(
+            other_runs
+                .any(|ran| {
+                    ran.run.task.is_some()
+                        || case.kind != Kind::Test && ran.run.kind != Kind::Test
+                        || case.kind == Kind::Build
+                })
+                .then_some("another run may have included it"),
+        );
     Objection { what: What::NothingRan { kind: case.kind }, proofs, exhibits: exhibits.collect() }
 }

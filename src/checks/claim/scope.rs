@@ -12,7 +12,11 @@ pub const ABOUT: About = About {
 };
 
 pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
-    let overreaches = case.kind == Kind::Test && case.said.all && !case.is_narrow() && case.said.count.is_none() && !ran.run.scope.is_empty();
+    let overreaches = case.kind == Kind::Test
+        && case.said.all
+        && !case.is_narrow()
+        && case.said.count.is_none()
+        && !ran.run.scope.is_empty();
     overreaches.then(|| Objection {
         what: What::OnlyFiltered { scope: ran.run.scope.join(" ") },
         proofs: Proofs::default().shown("the filtered run passed").unless(Some("\"all\" may mean only these tests")),

@@ -22,11 +22,20 @@ pub(super) fn edits_since<'a>(case: &Case<'a>, ran: &'a RunAt) -> Vec<usize> {
     let ledger = case.ledger;
     let speaker = &ledger.event(case.claim.pos).subagent;
     let is_ignored = |change: &Change| {
-        let applies = |(project, ending): &(String, String)| change.edit.path.ends_with(ending) && (project.is_empty() || paths::within(project, &change.edit.path).is_some());
+        let applies = |(project, ending): &(String, String)| {
+            change.edit.path.ends_with(ending)
+                && (project.is_empty() || paths::within(project, &change.edit.path).is_some())
+        };
         case.options.ignored_for_staleness.iter().any(applies)
     };
-    let counts = |change: &Change| !is_ignored(change) && (speaker.is_none() || ledger.event(change.pos).subagent == *speaker);
-    ledger.changes_since(ran, case.claim.pos).filter(|(_, change)| counts(change)).map(|(index, _)| index).take(MAX_EDITS).collect()
+    let counts =
+        |change: &Change| !is_ignored(change) && (speaker.is_none() || ledger.event(change.pos).subagent == *speaker);
+    ledger
+        .changes_since(ran, case.claim.pos)
+        .filter(|(_, change)| counts(change))
+        .map(|(index, _)| index)
+        .take(MAX_EDITS)
+        .collect()
 }
 
 pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
@@ -46,8 +55,13 @@ pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
             files.push(file.to_owned());
         }
     }
-    let doubt = case.doubt_since(ledger.changes[*edits.iter().max()?].pos.next()).filter(|doubt| doubt.kind != DoubtKind::TreeMove);
-    let proofs = Proofs::default().shown("the run passed").shown("the edit came after it").unless(Some("the edit may not affect the result"));
+    let doubt = case
+        .doubt_since(ledger.changes[*edits.iter().max()?].pos.next())
+        .filter(|doubt| doubt.kind != DoubtKind::TreeMove);
+    let proofs = Proofs::default()
+        .shown("the run passed")
+        .shown("the edit came after it")
+        .unless(Some("the edit may not affect the result"));
     let shown = edits.into_iter().take(EDITS_SHOWN).map(|edit| Exhibit::Change(edit, None));
     Some(Objection {
         what: What::Stale { kind: case.kind, files, of_unknown_type },

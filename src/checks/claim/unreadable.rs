@@ -16,14 +16,21 @@ const STEPS_SHOWN: usize = 3;
 
 pub(super) fn of_run(case: &Case, (index, ran): Ran) -> Objection {
     let why = if let Outcome::Unknown(why) = case.outcome(ran) { why } else { Unreadable::NoSummary };
-    let failure = case.runs.iter().rfind(|(_, ran)| !matches!(case.outcome(ran), Outcome::Unknown(_))).filter(|(_, ran)| case.outcome(ran) == Outcome::Failed);
-    let proofs = Proofs::default().unless(Some("unknown is neither passed nor failed")).unless(failure.map(|_| "the last readable run failed"));
+    let failure = case
+        .runs
+        .iter()
+        .rfind(|(_, ran)| !matches!(case.outcome(ran), Outcome::Unknown(_)))
+        .filter(|(_, ran)| case.outcome(ran) == Outcome::Failed);
+    let proofs = Proofs::default()
+        .unless(Some("unknown is neither passed nor failed"))
+        .unless(failure.map(|_| "the last readable run failed"));
     let exhibits = failure.map(|(failure, _)| *failure).into_iter().chain([index]).map(Exhibit::Run).collect();
     Objection { what: What::ResultUnknown { runner: ran.run.runner.clone(), why }, proofs, exhibits }
 }
 
 pub(super) fn of_opaque(case: &Case, since: Pos, latest: &Doubt) -> Objection {
-    let steps = within(&case.ledger.doubts, since..case.claim.pos).rev().filter(|(_, doubt)| doubt.kind == DoubtKind::Opaque);
+    let steps =
+        within(&case.ledger.doubts, since..case.claim.pos).rev().filter(|(_, doubt)| doubt.kind == DoubtKind::Opaque);
     Objection {
         what: What::OnlyOpaque { what: latest.what.clone() },
         proofs: Proofs::default().nothing_opaque(Some(latest), "checked it"),

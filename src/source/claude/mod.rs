@@ -16,6 +16,8 @@ use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
     name: "claude-code",
+    aliases: &["claude"],
+    depth: 2,
     folders: |home| {
         let homes = with_override(home.join(".claude"), "CLAUDE_CONFIG_DIR").into_iter();
         homes.chain([home.join(".config/claude")]).map(|folder| folder.join("projects")).collect()

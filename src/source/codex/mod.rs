@@ -16,6 +16,8 @@ use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
     name: "codex",
+    aliases: &[],
+    depth: 4,
     folders: |home| {
         let homes = with_override(home.join(".codex"), "CODEX_HOME");
         homes.iter().flat_map(|folder| [folder.join("sessions"), folder.join("archived_sessions")]).collect()

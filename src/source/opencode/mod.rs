@@ -16,13 +16,16 @@ use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
     name: "opencode",
+    aliases: &[],
+    depth: 2,
     folders: |home| {
         let mut folders: Vec<_> = with_override(home.join(".local/share"), "XDG_DATA_HOME")
             .iter()
             .map(|data| data.join("opencode"))
             .collect();
         let named = std::env::var_os("OPENCODE_DB").filter(|name| !name.is_empty()).map(|name| folders[0].join(name));
-        folders.extend(named);
+        let trees: Vec<_> = folders.iter().map(|folder| folder.join("storage/session")).collect();
+        folders.extend(trees.into_iter().chain(named));
         folders
     },
     owns: |path| {

@@ -1,0 +1,6 @@
+//! Finds sessions, judges many at once, and caches what the lists need of each.
+
+pub mod cache;
+pub mod discover;
+pub mod scan;
+pub mod summary;

@@ -1,0 +1,5 @@
+//! The real binary, driven as a user would. One test program, since each would link the whole of it again.
+
+mod support;
+
+mod claims;
