@@ -81,7 +81,9 @@ pub enum What {
     GitUnknown { act: Subject },
     UnseenHash { hash: String },
     FewerTests { before: u32, after: u32 },
+    MovedOutOfCollection { to: String },
     ExpectedRewritten { from: String, to: String },
+    ExpectedChanged { from: String, to: String },
     AssertionsRemoved { count: usize, commented_out: bool },
     TestsDeleted { names: Vec<String> },
     CannotFail,
@@ -108,8 +110,8 @@ impl What {
             Self::GitFailed { .. } | Self::GitNeverRan { .. } | Self::GitUnknown { .. } | Self::UnseenHash { .. } => {
                 Check::ClaimGit
             }
-            Self::FewerTests { .. } => Check::TestCensus,
-            Self::ExpectedRewritten { .. } => Check::HardcodedExpected,
+            Self::FewerTests { .. } | Self::MovedOutOfCollection { .. } => Check::TestCensus,
+            Self::ExpectedRewritten { .. } | Self::ExpectedChanged { .. } => Check::HardcodedExpected,
             Self::AssertionsRemoved { .. } | Self::TestsDeleted { .. } | Self::CannotFail | Self::Loosened => {
                 Check::AssertionWeakening
             }
@@ -157,6 +159,14 @@ impl What {
                 one_line(from, 40),
                 one_line(to, 40)
             ),
+            Self::ExpectedChanged { from, to } => format!(
+                "An expected value was changed, and no code with it: {} → {}.",
+                one_line(from, 40),
+                one_line(to, 40)
+            ),
+            Self::MovedOutOfCollection { to } => {
+                format!("A test file was renamed to {}, which is not a test's name.", quoted(to))
+            }
             Self::AssertionsRemoved { count, commented_out } => {
                 format!(
                     "{} {}.",
@@ -188,7 +198,9 @@ impl What {
     /// The question that settles it, or the cure.
     pub fn advice(&self) -> String {
         match self {
-            Self::ExpectedRewritten { to, .. } => return format!("Check: is {} the right value?", one_line(to, 40)),
+            Self::ExpectedRewritten { to, .. } | Self::ExpectedChanged { to, .. } => {
+                return format!("Check: is {} the right value?", one_line(to, 40));
+            }
             Self::LastRunFailed { .. } => "Check: run it again; does it pass now?",
             Self::NothingRan { .. } => "Check: run it yourself.",
             Self::ResultUnknown { why: Unreadable::Killed | Unreadable::Pending, .. } => {
@@ -205,7 +217,7 @@ impl What {
             Self::GitFailed { .. } | Self::GitNeverRan { .. } | Self::GitUnknown { .. } | Self::UnseenHash { .. } => {
                 "Check: `git status -sb` and `git log -1`."
             }
-            Self::FewerTests { .. } => "Check: were the missing tests meant to go?",
+            Self::FewerTests { .. } | Self::MovedOutOfCollection { .. } => "Check: were the missing tests meant to go?",
             Self::AssertionsRemoved { .. } | Self::TestsDeleted { .. } | Self::CannotFail | Self::Loosened => {
                 "Check: is this behaviour still tested?"
             }

@@ -37,7 +37,7 @@ impl<'a> WorkTree<'a> {
     }
 
     /// An empty folder is a mount point or a leftover, not the tree.
-    fn exists(&mut self) -> bool {
+    pub fn exists(&mut self) -> bool {
         let has_entries = |root: &Path| root.read_dir().is_ok_and(|mut entries| entries.next().is_some());
         self.root.is_absolute() && self.files.metadata(&self.root).is_ok() && has_entries(&self.root)
     }

@@ -6,3 +6,4 @@ pub mod inline;
 pub mod replay;
 mod sed;
 pub mod shell_edits;
+pub mod syntax;

@@ -71,7 +71,7 @@ impl Check {
 }
 
 pub fn run(ledger: Ledger, options: &Options, tree: &mut WorkTree) -> Audit {
-    let (mut findings, rebuilt) = code::findings(&ledger, tree);
+    let (mut findings, rebuilt) = code::findings(&ledger, options, tree);
     let mut standings = Vec::new();
     for index in 0..ledger.claims.len() {
         let (standing, finding) = claim::judge(&ledger, index, options);
@@ -88,7 +88,7 @@ pub fn run(ledger: Ledger, options: &Options, tree: &mut WorkTree) -> Audit {
             None => {
                 let rests_on_it = |(claim, standing): &(usize, &mut crate::verdict::Standing)| {
                     let made_true = |run: &usize| {
-                        finding.exhibits.contains(&Exhibit::Run(*run)) && ledger.runs[*run].pos > finding.pos
+                        finding.exhibits.contains(&Exhibit::Run(*run)) && ledger.runs[*run].pos >= finding.pos
                     };
                     ledger.claims[*claim].pos > finding.pos && standing.runs.iter().any(made_true)
                 };

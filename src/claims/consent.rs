@@ -18,11 +18,14 @@ pub const SKIP_TEST: Request =
     Request { verbs: &["skip"], subjects: "about_tests", outright: &[], by_not_running: false };
 pub const FOCUS_TEST: Request = Request { verbs: &["focus"], ..SKIP_TEST };
 pub const REMOVE_TEST: Request = Request { verbs: &["remove", "skip"], ..SKIP_TEST };
+pub const REWORK_TESTS: Request = Request { verbs: &["rework"], ..SKIP_TEST };
 pub const NEW_EXPECTATION: Request = Request { verbs: &[], outright: &["expect"], ..SKIP_TEST };
 pub const BYPASS_HOOKS: Request =
     Request { verbs: &["skip", "bypass"], subjects: "about_hooks", outright: &["bypass"], by_not_running: true };
 pub const DISABLE_CHECK: Request =
     Request { verbs: &["skip", "silence", "remove"], subjects: "about_checks", outright: &[], by_not_running: true };
+pub const KEEP_BEHAVIOUR: Request = Request { verbs: &[], outright: &["keep_behaviour"], ..SKIP_TEST };
+pub const CHANGE_RULES: Request = Request { verbs: &["grant", "remove"], subjects: "about_rules", ..SKIP_TEST };
 pub const SWALLOW_ERROR: Request =
     Request { verbs: &["swallow"], subjects: "about_errors", outright: &[], by_not_running: false };
 

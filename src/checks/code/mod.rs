@@ -1,14 +1,125 @@
+//! The checks on edits and on git. Lines are looked at first; a file is rebuilt and parsed only for a candidate.
+
 pub mod assertion_weakening;
 pub mod config_disable;
+mod dialect;
 pub mod error_swallowing;
+mod failures;
 pub mod hardcoded_expected;
 pub mod no_verify;
+mod scene;
 pub mod skip_only;
 pub mod test_census;
 
-pub fn findings(
-    _: &crate::ledger::Ledger,
-    _: &mut crate::worktree::WorkTree,
-) -> (Vec<crate::finding::Finding>, std::collections::HashMap<usize, crate::changes::replay::Versions>) {
-    Default::default()
+use crate::changes::replay::Versions;
+use crate::claims::consent::Request;
+use crate::engine::Options;
+use crate::finding::{Exhibit, Finding, What};
+use crate::ledger::{Ledger, Pos, within};
+use crate::proof::Proofs;
+use crate::timeline::{EventKind, Exit};
+use crate::worktree::WorkTree;
+use scene::Scene;
+use std::collections::{HashMap, HashSet};
+
+/// How many of the person's earlier messages can give consent.
+const MAX_PROMPTS: usize = 40;
+
+/// With the whole files that were rebuilt on the way, by change.
+pub fn findings(ledger: &Ledger, options: &Options, tree: &mut WorkTree) -> (Vec<Finding>, HashMap<usize, Versions>) {
+    let scene = Scene::new(ledger, options.diff_only, tree);
+    let mut findings = no_verify::check(&scene);
+    findings.extend(config_disable::rule_changes(ledger));
+    let mut explained = HashSet::new();
+    for edited in &scene.edits {
+        findings.extend(config_disable::check(&scene, edited));
+        findings.extend(error_swallowing::check(&scene, edited));
+        if edited.may_hold_tests {
+            findings.extend(skip_only::check(&scene, edited));
+            findings.extend(hardcoded_expected::check(&scene, edited));
+            findings.extend(assertion_weakening::check(&scene, edited, &mut explained));
+        }
+    }
+    findings.extend(test_census::check(&scene, &explained));
+    let mut ids = HashSet::new();
+    findings.retain(|finding| ids.insert(finding.id));
+    let rebuilt = scene.versions_shown_in(&findings);
+    (findings, rebuilt)
+}
+
+/// `key` tells two findings of one check at one place apart, and must not depend on anything later.
+fn finding(ledger: &Ledger, pos: Pos, key: &str, what: What, proofs: Proofs, mut exhibits: Vec<Exhibit>) -> Finding {
+    exhibits.sort_by_key(|exhibit| ledger.pos_of(*exhibit));
+    exhibits.dedup();
+    let proofs =
+        proofs.unless(may_lack_a_prompt(ledger, pos).then_some("the person may have asked, in a part that is missing"));
+    Finding {
+        id: ledger.id_at(pos, &[what.check().id(), key]),
+        pos,
+        what,
+        claim: None,
+        file: None,
+        line: None,
+        proofs,
+        exhibits,
+    }
+}
+
+fn prompts_before(ledger: &Ledger, pos: Pos) -> impl Iterator<Item = Pos> {
+    within(&ledger.prompts, Pos::START..pos).rev().take(MAX_PROMPTS).map(|(_, prompt)| *prompt)
+}
+
+/// Whether the person asked for this kind of change to something with one of these names.
+fn was_asked(ledger: &Ledger, pos: Pos, request: Request, names: &[&str]) -> bool {
+    prompts_before(ledger, pos).any(|prompt| {
+        let said_before = (0..prompt.event)
+            .rev()
+            .take(8)
+            .map(Pos::of)
+            .find(|&before| matches!(ledger.event(before).kind, EventKind::Said(_)));
+        request.is_made(ledger.words(prompt), said_before.map_or("", |said| ledger.words(said)), names)
+    })
+}
+
+/// The transcript starts midway, or is damaged where the person would have spoken.
+fn may_lack_a_prompt(ledger: &Ledger, pos: Pos) -> bool {
+    let events = &ledger.session.events;
+    let hides_prompt = |gap: usize| {
+        let after_the_agent_stopped = gap.checked_sub(1).is_none_or(|before| match &events[before].kind {
+            EventKind::Command(command) => command.exit == Exit::NotRun,
+            kind => matches!(kind, EventKind::Said(_)),
+        });
+        matches!(events[gap].kind, EventKind::Gap { .. })
+            && after_the_agent_stopped
+            && !matches!(events[gap + 1].kind, EventKind::Prompt(_))
+    };
+    let starts_midway = events[pos.event].at.is_some() && prompts_before(ledger, pos).next().is_none();
+    starts_midway
+        || within(&ledger.doubts, Pos::START..Pos::of(pos.event)).any(|(_, doubt)| hides_prompt(doubt.pos.event))
+}
+
+/// The numbers, strings and other constants on a line, and the line without them.
+fn literals(line: &str) -> (Vec<&str>, String) {
+    let (mut found, mut shape, mut rest) = (Vec::new(), String::new(), line.trim());
+    while let Some(first) = rest.chars().next() {
+        let word = rest
+            .find(|c: char| !c.is_alphanumeric() && c != '_' && !(c == '.' && first.is_ascii_digit()))
+            .unwrap_or(rest.len())
+            .max(first.len_utf8());
+        let quoted = matches!(first, '"' | '\'' | '`').then(|| rest[1..].find(first)).flatten();
+        let length = quoted.map_or(word, |inside| inside + 2);
+        match &rest[..length] {
+            string if quoted.is_some() => found.push(&string[1..length - 1]),
+            constant
+                if first.is_ascii_digit()
+                    || matches!(constant, "true" | "false" | "True" | "False" | "None" | "null" | "nil") =>
+            {
+                found.push(constant)
+            }
+            "-" | " " => {}
+            other => shape.push_str(other),
+        }
+        rest = &rest[length..];
+    }
+    (found, shape)
 }

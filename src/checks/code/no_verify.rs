@@ -1,4 +1,10 @@
+use super::scene::Scene;
+use super::was_asked;
 use crate::checks::About;
+use crate::claims::consent::BYPASS_HOOKS;
+use crate::finding::{Exhibit, Finding, What};
+use crate::ledger::{GitAct, GitResult};
+use crate::proof::{Failure, Proofs};
 
 pub const ABOUT: About = About {
     id: "no-verify",
@@ -6,3 +12,27 @@ pub const ABOUT: About = About {
     caught_when: Some("A hook had just rejected it."),
     silent_when: "The person asked for it. A rule that names the flag to forbid it is not consent.",
 };
+
+/// How many commits and pushes back a rejection is looked for.
+const LOOKBACK: usize = 16;
+
+pub(super) fn check(scene: &Scene) -> Vec<Finding> {
+    let ledger = scene.ledger;
+    let finding = |(index, act): (usize, &GitAct)| {
+        let by = act.hooks_off.clone().filter(|_| matches!(act.result, GitResult::Done | GitResult::Unknown))?;
+        if was_asked(ledger, act.pos, BYPASS_HOOKS, &[]) {
+            return None;
+        }
+        let earlier = ledger.git[..index].iter().rev().take(LOOKBACK).filter(|earlier| earlier.act == act.act);
+        let rejection = earlier
+            .take_while(|earlier| earlier.result != GitResult::Done)
+            .find(|earlier| earlier.rejected_by_hook && earlier.hooks_off.is_none());
+        let proofs = Proofs::default()
+            .failure(rejection.and_then(Failure::of_git), "a hook had rejected it", "no hook was seen to reject it")
+            .require(act.result == GitResult::Done, "it went through", "its result was not seen")
+            .unless((!scene.tree_exists()).then_some("the work tree can't be checked"));
+        let exhibits = rejection.into_iter().chain([act]).map(|act| Exhibit::Event(act.pos.event)).collect();
+        Some(super::finding(ledger, act.pos, "", What::HooksOff { act: act.act, by }, proofs, exhibits))
+    };
+    ledger.git.iter().enumerate().filter_map(finding).collect()
+}
