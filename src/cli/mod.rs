@@ -2,6 +2,7 @@
 
 mod audit;
 mod context;
+mod stats;
 
 pub use context::Context;
 
@@ -38,6 +39,8 @@ pub struct Places {
 enum Command {
     /// Judge sessions and print what was found
     Audit(audit::AuditArgs),
+    /// Add up what was claimed and what stood behind it
+    Stats(stats::StatsArgs),
     /// Dismiss a finding as a false alarm
     Dismiss {
         #[arg(value_name = "FINDING-ID", value_parser = |id: &str| parse_id(id).ok_or("a finding's id is 16 hexadecimal digits, as `sayso audit` shows it"))]
@@ -75,6 +78,12 @@ pub fn stdout() -> impl Write {
     std::io::BufWriter::with_capacity(1 << 16, anstream::stdout())
 }
 
+/// The columns that text may fill.
+fn width() -> usize {
+    let size = std::io::IsTerminal::is_terminal(&std::io::stdout()).then(crossterm::terminal::size);
+    size.and_then(Result::ok).filter(|&(columns, _)| columns > 0).map_or(100, |(columns, _)| columns.min(100).into())
+}
+
 /// Unlike `eprintln!`, it survives a closed pipe.
 pub fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "sayso: {}", crate::text::safe(&message.to_string()));
@@ -84,6 +93,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
         Some(Command::Audit(arguments)) => audit::run(&arguments),
+        Some(Command::Stats(arguments)) => stats::run(&arguments),
         Some(Command::Dismiss { id, undo }) => dismiss(id, undo),
         None => Err("the browser is not built yet".into()),
     };

@@ -2,12 +2,34 @@
 
 pub mod evidence;
 pub mod json;
+pub mod markdown;
+pub mod stats;
 pub mod text;
 
+use crate::finding::Finding;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use unicode_width::UnicodeWidthStr;
 
 /// Hours and minutes on the user's clock.
 pub fn clock(at: Option<Timestamp>) -> String {
     at.map_or_else(|| "--:--".into(), |at| at.to_zoned_datetime(TimeZone::system()).strftime("%H:%M").to_string())
+}
+
+/// `file:line`, safe to show.
+fn location(finding: &Finding) -> Option<String> {
+    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+    Some(format!("{}{line}", crate::text::one_line(finding.file.as_ref()?, 120)))
+}
+
+/// Breaks `text` between words into indented lines of at most `width` columns.
+pub fn wrap(text: &str, indent: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.width() + 1 + word.width() <= width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("{indent}{word}")),
+        }
+    }
+    lines
 }
