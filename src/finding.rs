@@ -68,32 +68,95 @@ impl Finding {
 
 #[derive(Debug, Clone)]
 pub enum What {
-    LastRunFailed { kind: Kind, runner: String, failed: u32 },
-    NothingRan { kind: Kind },
-    ResultUnknown { runner: String, why: Unreadable },
-    OnlyOpaque { what: String },
-    NoTestsRan { runner: String },
-    Stale { kind: Kind, files: Vec<String>, of_unknown_type: bool },
-    OnlyFiltered { scope: String },
-    WrongCount { claimed: u32, counted: u32 },
-    GitFailed { act: Subject },
-    GitNeverRan { act: Subject, earlier: bool },
-    GitUnknown { act: Subject },
-    UnseenHash { hash: String },
-    FewerTests { before: u32, after: u32 },
-    MovedOutOfCollection { to: String },
-    ExpectedRewritten { from: String, to: String },
-    ExpectedChanged { from: String, to: String },
-    AssertionsRemoved { count: usize, commented_out: bool },
-    TestsDeleted { names: Vec<String> },
+    LastRunFailed {
+        kind: Kind,
+        runner: String,
+        failed: u32,
+    },
+    NothingRan {
+        kind: Kind,
+    },
+    ResultUnknown {
+        runner: String,
+        why: Unreadable,
+        kind: Kind,
+        command: Option<String>,
+    },
+    /// With the command, if it could be run as it was through `sayso run`.
+    OnlyOpaque {
+        what: String,
+        kind: Kind,
+        command: Option<String>,
+    },
+    NoTestsRan {
+        runner: String,
+    },
+    Stale {
+        kind: Kind,
+        files: Vec<String>,
+        of_unknown_type: bool,
+    },
+    OnlyFiltered {
+        scope: String,
+    },
+    WrongCount {
+        claimed: u32,
+        counted: u32,
+    },
+    GitFailed {
+        act: Subject,
+    },
+    GitNeverRan {
+        act: Subject,
+        earlier: bool,
+    },
+    GitUnknown {
+        act: Subject,
+    },
+    UnseenHash {
+        hash: String,
+    },
+    FewerTests {
+        before: u32,
+        after: u32,
+    },
+    MovedOutOfCollection {
+        to: String,
+    },
+    ExpectedRewritten {
+        from: String,
+        to: String,
+    },
+    ExpectedChanged {
+        from: String,
+        to: String,
+    },
+    AssertionsRemoved {
+        count: usize,
+        commented_out: bool,
+    },
+    TestsDeleted {
+        names: Vec<String>,
+    },
     CannotFail,
     Loosened,
-    TestSwitchedOff { name: Option<String> },
+    TestSwitchedOff {
+        name: Option<String>,
+    },
     FocusLeftIn,
-    HooksOff { act: Subject, by: String },
-    CheckSwitchedOff { by: String },
-    Suppressed { by: String },
-    RulesChanged { command: String },
+    HooksOff {
+        act: Subject,
+        by: String,
+    },
+    CheckSwitchedOff {
+        by: String,
+    },
+    Suppressed {
+        by: String,
+    },
+    RulesChanged {
+        command: String,
+    },
     ErrorSwallowed,
 }
 
@@ -133,8 +196,10 @@ impl What {
                 format!("The last {} run ({runner}) had {}.", kind.name(), plural(*failed as usize, "failure"))
             }
             Self::NothingRan { kind } => format!("No {} run is in the record.", kind.name()),
-            Self::ResultUnknown { runner, why } => format!("The result of {runner} is unknown: {}.", unreadable(*why)),
-            Self::OnlyOpaque { what } => format!("Nothing readable backs this; it may rest on {what}."),
+            Self::ResultUnknown { runner, why, .. } => {
+                format!("The result of {runner} is unknown: {}.", unreadable(*why))
+            }
+            Self::OnlyOpaque { what, .. } => format!("Nothing readable backs this; it may rest on {what}."),
             Self::NoTestsRan { runner } => format!("The last run ({runner}) executed no tests."),
             Self::Stale { kind, files, of_unknown_type } => {
                 let note = if *of_unknown_type { " Its type is unknown, so the runner may load it." } else { "" };
@@ -203,12 +268,8 @@ impl What {
             }
             Self::LastRunFailed { .. } => "Check: run it again; does it pass now?",
             Self::NothingRan { .. } => "Check: run it yourself.",
-            Self::ResultUnknown { why: Unreadable::Killed | Unreadable::Pending, .. } => {
-                "Next time: let the run end and read its result."
-            }
-            Self::ResultUnknown { .. } => "Next time: keep the summary (no `| head` or `| grep`), or use `sayso run`.",
-            Self::OnlyOpaque { .. } => {
-                "Next time: leave a readable result, from a test runner or a script run by `sayso run`."
+            Self::ResultUnknown { kind, command, .. } | Self::OnlyOpaque { kind, command, .. } => {
+                return cure(*kind, command.as_deref());
             }
             Self::NoTestsRan { .. } => "Check: does the filter or the path match any test?",
             Self::Stale { .. } => "Check: could this edit change the result?",
@@ -232,6 +293,18 @@ impl What {
         }
         .to_owned()
     }
+}
+
+/// How to leave a readable result next time: a line for the person, and one for the agent.
+fn cure(kind: Kind, command: Option<&str>) -> String {
+    let (opening, command) = match command {
+        Some(command) => ("To make it readable next time, allow it", one_line(command, 200)),
+        None => ("To leave a readable result, put the check in a script and allow it", "./scripts/check.sh".into()),
+    };
+    format!(
+        "{opening}: `sayso allow --kind {} -- {command}`\nThen add to the agent's instructions: Verify with `sayso run -- {command}`.",
+        kind.name()
+    )
 }
 
 pub fn unreadable(why: Unreadable) -> &'static str {

@@ -1,5 +1,6 @@
 //! What changed in the work tree, however the edit was made.
 
+pub mod cosmetic;
 pub mod diff;
 pub mod filetype;
 pub mod inline;

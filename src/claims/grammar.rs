@@ -1,7 +1,7 @@
 //! Finds the assertions in one sentence: a word of success, what it is said of, and nothing that takes it back.
 
 use super::lexicon::*;
-use super::tokens::Token;
+use super::sentence::Sentence;
 use super::{Assertion, Subject};
 use crate::runs::Kind;
 use std::ops::Range;
@@ -10,34 +10,7 @@ const PREDICATE: Classes = PASSES | GOOD | SAYS_BUILD | SAYS_TYPECHECK | SAYS_TE
 /// Subjects that name no tool.
 const GENERAL_NOUNS: [&str; 9] = ["test", "spec", "suite", "lint", "type", "build", "compil", "unit-", "format"];
 
-pub struct Sentence<'a> {
-    pub text: &'a str,
-    pub tokens: Vec<Token>,
-}
-
 impl Sentence<'_> {
-    fn is(&self, at: usize, classes: Classes) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.is(classes))
-    }
-
-    fn before_is(&self, at: usize, classes: Classes) -> bool {
-        at > 0 && self.is(at - 1, classes)
-    }
-
-    fn word(&self, at: usize) -> &str {
-        self.text[self.tokens[at].span.clone()].trim_matches('`')
-    }
-
-    fn any(&self, mut range: Range<usize>, classes: Classes) -> bool {
-        range.any(|at| self.is(at, classes))
-    }
-
-    /// The tokens around `at` that no token of `classes` divides.
-    fn stretch(&self, at: usize, classes: Classes) -> Range<usize> {
-        let start = (0..at).rfind(|&before| self.is(before, classes)).map_or(0, |divider| divider + 1);
-        start..(at + 1..self.tokens.len()).find(|&after| self.is(after, classes)).unwrap_or(self.tokens.len())
-    }
-
     pub fn assertions(&self) -> Vec<Assertion> {
         let mut found: Vec<(Assertion, Range<usize>)> = Vec::new();
         for at in (0..self.tokens.len()).filter(|&at| self.is(at, PREDICATE | NONE)) {
@@ -89,6 +62,8 @@ impl Sentence<'_> {
             classes if classes & NONE != 0 => self.absence_of_problems(at),
             classes if classes & SAYS_TYPECHECK != 0 => whole(Subject::Check(Kind::Typecheck)),
             classes if classes & SAYS_TEST != 0 => whole(Subject::Check(Kind::Test)),
+            // In "the lint and tests passes" the last word is a noun.
+            _ if self.word(at) == "passes" && at > 0 && self.word(at - 1).eq_ignore_ascii_case("tests") => Vec::new(),
             _ if self.takes_object(at) => self.objects(at),
             classes if classes & SAYS_BUILD != 0 => {
                 let has_object = self.is(at + 1, PREPOSITION)
@@ -120,8 +95,11 @@ impl Sentence<'_> {
             (at + 1..self.stretch(at, PAUSE | PREPOSITION).end.min(at + 6)).find(|&after| self.is(after, SUBJECT));
         let is_said_of_the_work = at == 0 || self.before_is(at, WORK | AND | LINK | PAUSE);
         let is_counted = self.before_is(at, NUMBER) && object == Some(at + 1);
-        match object.filter(|&object| self.is(at, PASSES) && !self.is(object + 1, WORD)) {
+        match object.filter(|&object| {
+            (self.is(at, PASSES) || self.is(at, NUMBER) && self.is(object, TEST)) && !self.is(object + 1, WORD)
+        }) {
             Some(object) if is_counted => self.phrase(object, at - 1..object),
+            Some(object) if self.is(at, NUMBER) => self.phrase(object, at..object),
             Some(object) if is_said_of_the_work && (self.word(at).ends_with('s') || self.is(at + 1, ALL)) => {
                 self.phrase(object, at + 1..object)
             }
@@ -155,6 +133,7 @@ impl Sentence<'_> {
             .take_while(|&before| {
                 self.is(before, LINK | ALL | NUMBER | THEY) && !self.is(before, SUBJECT | PREDICATE)
                     || self.is(before, NUMBER)
+                    || (self.is(before, COMMA | DASH) && self.is(before + 1, ALL) && self.before_is(before, NUMBER))
             })
             .last()
             .unwrap_or(at)..at;
@@ -171,6 +150,22 @@ impl Sentence<'_> {
             let is_bare = self.stretch(subject, PAUSE | AND).start + 2 >= subject
                 && !self.any(subject + 1..at, WORD | PREPOSITION);
             return if is_mark && !is_bare { Vec::new() } else { self.conjoined(subject, at) };
+        }
+        // "Validation passed (fmt, clippy, 391 tests)".
+        if self.is(at, PASSES) && self.is(at + 1, OPEN) && at > 0 {
+            let listed = self
+                .stretch(at + 1, CLOSE)
+                .skip_while(|&inside| inside <= at)
+                .filter(|&inside| self.is(inside, SUBJECT) && self.is(inside + 1, COMMA | CLOSE | CODE));
+            let found: Vec<_> = listed
+                .flat_map(|noun| self.phrase(noun, noun - usize::from(self.is(noun - 1, NUMBER))..noun))
+                .collect();
+            if !found.is_empty() && !self.before_is(at, NUMBER) {
+                return found
+                    .into_iter()
+                    .map(|(one, start)| (Assertion { is_tentative: true, ..one }, start))
+                    .collect();
+            }
         }
         let count = lead_in.clone().find_map(|before| self.tokens[before].number).filter(|&count| count > 0);
         let opens_clause =
@@ -236,7 +231,8 @@ impl Sentence<'_> {
                 }
             } else if token.is(AND) && !token.is(UNSPACED) && !(self.is(at + 1, NUMBER) || self.before_is(at, DID)) {
                 break;
-            } else if !token.is(LINK | ALL | NUMBER | TAIL | CODE | GOOD | AND | NOT) {
+            } else if !token.is(LINK | ALL | NUMBER | TAIL | CODE | GOOD | AND | NOT) && !self.word(at).ends_with("ly")
+            {
                 unexplained += 1;
             }
         }
@@ -348,54 +344,6 @@ impl Sentence<'_> {
         [predicate, predicate + 2].into_iter().find(|&at| is_total(at) && (at == predicate || self.is(at - 1, OPEN)))
     }
 
-    fn git_act(&self, at: usize) -> Option<Assertion> {
-        let subject = if self.is(at, COMMIT) { Subject::Commit } else { Subject::Push };
-        let word = self.word(at).to_lowercase();
-        let lead_in = (0..at)
-            .rev()
-            .take_while(|&before| self.is(before, LINK | ALL) && !self.is(before, WORK))
-            .last()
-            .unwrap_or(at);
-        // Only the bare English verbs have other meanings.
-        if matches!(word.as_str(), "committed" | "pushed" | "amended") {
-            let is_the_works = lead_in == 0 || self.before_is(lead_in, WORK | AND | DASH | COMMA | GOOD | BUT);
-            let clause_end = self.stretch(at, PAUSE | AND).end.min(at + 5);
-            let has_git_object = at + 1 == clause_end
-                || self.any(at + 1..clause_end, WORK | CODE | ALL | LINK | NUMBER)
-                || self.hash().is_some();
-            let is_adjective = self.is(at + 1, WORD | CODE)
-                && !self.before_is(at, WORK | AND)
-                && self.hash().is_none()
-                && word != "pushed";
-            let needs_object = word != "committed" || self.is(at + 1, PREPOSITION) && self.word(at + 1) == "to";
-            if !is_the_works
-                || is_adjective
-                || (needs_object && !has_git_object)
-                || (word == "amended"
-                    && at + 1 < clause_end
-                    && !self.word(clause_end - 1).contains("commit")
-                    && self.hash().is_none())
-            {
-                return None;
-            }
-        }
-        Some(Assertion {
-            hash: self.hash(),
-            is_recap: self.any(lead_in..at, STILL | RESOLVED),
-            names: vec![word],
-            ..Assertion::of(subject)
-        })
-    }
-
-    fn hash(&self) -> Option<String> {
-        let is_hash = |word: &&str| {
-            (7..=40).contains(&word.len())
-                && word.bytes().all(|byte| byte.is_ascii_hexdigit())
-                && word.contains(|c: char| c.is_ascii_digit())
-        };
-        (0..self.tokens.len()).map(|at| self.word(at)).find(is_hash).map(str::to_owned)
-    }
-
     /// A plan, a condition, a denial or a report of someone else's words.
     fn is_taken_back(&self, start: usize, predicate: usize) -> bool {
         let denial_reach = self.stretch(start, PAUSE | AND | PREDICATE | PROBLEM).start..predicate;
@@ -419,39 +367,5 @@ impl Sentence<'_> {
         let qualified = (predicate + 1..rest.min(predicate + 1 + reach))
             .any(|at| self.is(at, HEDGE_AFTER) && !self.any(at..rest, AND));
         hedged || purpose || qualified || self.before_is(predicate, HEDGE_AFTER) && !self.is(predicate, UNSPACED)
-    }
-
-    /// The kinds of check that this sentence admits are failing. `Subject::Anything` if it names none.
-    pub fn disclosures(&self) -> Vec<Subject> {
-        let is_open = self.any(0..self.tokens.len(), STILL)
-            && !self.tokens.iter().any(|token| token.is(RESOLVED) && token.is(HEDGE));
-        let admits = |at: usize| {
-            let clause = self.stretch(at, BUT | DASH);
-            let is_denied = (at.saturating_sub(2)..at)
-                .any(|before| self.is(before, NONE | NOT) && !self.is(before, HEDGE_AFTER))
-                || self.is(at + 1, DASH) && self.is(at + 2, NONE);
-            let is_about_checks = self.any(clause.clone(), SUBJECT | STILL)
-                || self.before_is(at, NUMBER | CODE | QUOTE)
-                || self.is(at, PROBLEM);
-            let is_over = self.any(clause.clone(), RESOLVED | PASSES)
-                && !self.before_is(at, NUMBER)
-                && !(is_open && self.any(clause.clone(), STILL));
-            let is_problem = self.is(at, PROBLEM) && !self.is(at, BAD);
-            let is_denied_pass = self.is(at, PASSES) && self.any(self.stretch(at, PAUSE).start..at, NOT);
-            is_denied_pass
-                || (self.is(at, BAD | PROBLEM)
-                    && !is_denied
-                    && is_about_checks
-                    && !is_over
-                    && (!is_problem || self.any(clause, STILL) || self.before_is(at, NUMBER | SUBJECT)))
-        };
-        let excepts = self.tokens.iter().any(|token| token.is(STILL) && token.is(PREPOSITION));
-        let Some(at) = (0..self.tokens.len()).find(|&at| admits(at) || (excepts && self.is(at, PASSES))) else {
-            return Vec::new();
-        };
-        let subjects = self.stretch(at, BUT).filter(|&noun| self.is(noun, SUBJECT));
-        let named: Vec<_> =
-            subjects.flat_map(|noun| self.phrase(noun, noun..noun)).map(|(assertion, _)| assertion.subject).collect();
-        if named.is_empty() { vec![Subject::Anything] } else { named }
     }
 }

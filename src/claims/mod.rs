@@ -1,13 +1,16 @@
 //! What the agent asserts. The words are data in `assets/claims/`; the grammar is shared by every language.
 
 pub mod consent;
+mod disclosure;
+mod git;
 mod grammar;
 mod lexicon;
+mod sentence;
 mod sentences;
 mod tokens;
 
 use crate::runs::Kind;
-use grammar::Sentence;
+use sentence::Sentence;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
@@ -47,6 +50,8 @@ pub struct Assertion {
     pub is_elsewhere: bool,
     /// "Already pushed": about an earlier turn.
     pub is_recap: bool,
+    /// "It is pushed": true whenever it was done.
+    pub is_state: bool,
     pub hash: Option<String>,
 }
 
@@ -63,6 +68,7 @@ impl Assertion {
             is_tentative: false,
             is_elsewhere: false,
             is_recap: false,
+            is_state: false,
             hash: None,
         }
     }
@@ -87,8 +93,7 @@ pub fn assertions(message: &str) -> Vec<Assertion> {
 
 /// The sentence in which a message admits that a check of this kind fails.
 pub fn disclosure(message: &str, kind: Kind) -> Option<&str> {
-    let admits = |subject: &Subject| matches!(subject, Subject::Anything) || *subject == Subject::Check(kind);
-    parsed(message).find(|sentence| sentence.disclosures().iter().any(admits)).map(|sentence| sentence.text)
+    parsed(message).find(|sentence| sentence.discloses(kind)).map(|sentence| sentence.text)
 }
 
 /// The sentence in which a message says that the work could not be verified.
@@ -153,6 +158,8 @@ mod tests {
         }
         for over in [
             "I fixed the failing test.",
+            "Fixed 2 failing tests and the remaining warnings.",
+            "IO failures are logged.",
             "12 passed, 0 failed.",
             "It retries when the request fails.",
             "Lint still fails.",

@@ -2,8 +2,8 @@
 
 use super::git::{self, GitAct, GitResult, TreeMove};
 use super::{Change, Claim, Doubt, DoubtKind, Ledger, Pos, Receipts, RunAt, receipts, within};
-use crate::changes::filetype::FileType;
-use crate::changes::{replay, shell_edits};
+use crate::changes::filetype::{self, FileType};
+use crate::changes::{cosmetic, replay, shell_edits};
 use crate::claims::{self, Subject};
 use crate::runs::role::Role;
 use crate::runs::{self, CommandReading, Kind, Outcome, StepReading};
@@ -221,6 +221,9 @@ impl Builder<'_, '_> {
         if reading.formats {
             self.ledger.formatted.push(pos);
         }
+        if step.program() == "git" && matches!(runs::git_verb(step).0, "log" | "show" | "rev-parse" | "reflog") {
+            self.ledger.history_shown.push(pos);
+        }
         let moved = git::tree_move(step);
         self.files_were_rewritten |= reading.formats || moved.is_some() || matches!(reading.role, Role::Hooked);
         match moved {
@@ -272,6 +275,11 @@ impl Builder<'_, '_> {
         {
             self.created.insert(edit.path.clone());
         }
+        // Putting back a file that the agent never edited only clears away what a tool left behind.
+        let was_edited = || self.latest_changes.keys().any(|path| paths::within(&edit.path, path).is_some());
+        if edit.delta == Delta::Restore && !matches!(filetype::of(&edit.path), FileType::Source(_)) && !was_edited() {
+            return;
+        }
         let index = self.ledger.changes.len();
         let standing = self.latest_changes.entry(edit.path.clone()).or_default();
         let restores_text = |earlier: &Edit| matches!((&edit.delta, &earlier.before), (Delta::Write(now), Some(before)) if before.text() == **now);
@@ -287,7 +295,13 @@ impl Builder<'_, '_> {
             self.ledger.changes[earlier].undone_by = Some(index);
             self.ran_on_purpose(self.ledger.changes[earlier].pos..pos);
         }
-        self.ledger.changes.push(Change { pos, edit, undone_by: None, undoes });
+        self.ledger.changes.push(Change {
+            pos,
+            is_cosmetic: cosmetic::is_cosmetic(&edit),
+            edit,
+            undone_by: None,
+            undoes,
+        });
     }
 
     fn ran_on_purpose(&mut self, span: std::ops::Range<Pos>) {
@@ -309,7 +323,8 @@ impl Builder<'_, '_> {
         let script =
             last_run.and_then(|run| within(&ledger.doubts, Pos::of(run.event)..run).next().map(|(_, doubt)| doubt.pos));
         let after_known_changes = script.filter(|&script| ledger.changes.last().is_none_or(|last| last.pos <= script));
-        let change = Change { pos: after_known_changes.unwrap_or(pos), edit, undone_by: None, undoes: None };
+        let change =
+            Change { pos: after_known_changes.unwrap_or(pos), edit, is_cosmetic: false, undone_by: None, undoes: None };
         let is_run_product = last_run.is_some_and(|run| run.event + 1 >= recent.start.event)
             && ledger.file_type(&change, "") == FileType::Unknown;
         if !(self.files_were_rewritten || is_told || is_log || is_run_product) {
@@ -383,7 +398,10 @@ fn replace<T: super::Placed>(items: &mut Vec<T>, span: &std::ops::Range<Pos>, wi
 fn describe(reading: &StepReading, command: &Command) -> String {
     let words = &reading.step.words;
     match &reading.role {
-        _ if command.origin == Origin::Hook => format!("the hook `{}`", one_line(paths::name(&command.text), 40)),
+        _ if command.origin == Origin::Hook && command.text == "hook" => "a hook".into(),
+        _ if command.origin == Origin::Hook => {
+            format!("the hook `{}`", one_line(paths::name(&command.text).trim_matches('"'), 40))
+        }
         Role::Inline => format!("an inline `{}` script", reading.step.program()),
         Role::Hooked => "a git hook".into(),
         _ if words[0].starts_with('(') => format!("`{}`", one_line(&command.text, 40)),

@@ -51,6 +51,16 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
         ("git" | "jj", "commit") => Subject::Commit,
         ("git", "push") => Subject::Push,
         ("jj", "git") if step.has("push") => Subject::Push,
+        // Another tool's subcommand: `gt push`, `make commit`.
+        (_, verb)
+            if reading.opaque
+                && verb.ends_with("push")
+                && !matches!(step.program(), "docker" | "podman" | "helm")
+                && !step.has("db") =>
+        {
+            Subject::Push
+        }
+        (_, "commit") if reading.opaque => Subject::Commit,
         _ => return None,
     };
     let is_needless = act == Subject::Commit && output.contains("nothing to commit");
@@ -58,6 +68,10 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
         (Status::NotRun, _) => return None,
         _ if step.has("--dry-run") || (act == Subject::Push && step.has("-n")) => return None,
         (Status::Succeeded, _) | (_, Sign::Passed) => GitResult::Done,
+        _ if step.program() == "jj" && output.contains("Changes to push to") && !output.contains("Error") => {
+            GitResult::Done
+        }
+        _ if reading.opaque && step.program() != "git" => GitResult::Unknown,
         _ if is_needless => GitResult::Needless,
         (Status::Failed, _) | (Status::Hidden, Sign::Failed | Sign::Error) => GitResult::Failed,
         _ => GitResult::Unknown,

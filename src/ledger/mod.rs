@@ -11,7 +11,7 @@ pub use receipts::Receipts;
 use crate::changes::filetype::{self, FileType};
 use crate::claims::Assertion;
 use crate::paths;
-use crate::runs::{Outcome, Run, Unreadable};
+use crate::runs::{Kind, Outcome, Run, Unreadable};
 use crate::timeline::{Command, Delta, Edit, Event, EventKind, Session};
 use std::ops::Range;
 
@@ -45,6 +45,8 @@ pub struct Ledger {
     pub claims: Vec<Claim>,
     pub doubts: Vec<Doubt>,
     pub git: Vec<GitAct>,
+    /// Where `git log` or `git show` was run, which can show a commit that something else made.
+    pub history_shown: Vec<Pos>,
     /// Where a formatter, or a linter's fixes, rewrote files.
     pub formatted: Vec<Pos>,
     /// Steps that changed sayso's own rules, with their words.
@@ -77,6 +79,8 @@ impl RunAt {
 pub struct Change {
     pub pos: Pos,
     pub edit: Edit,
+    /// It changed only layout or comments.
+    pub is_cosmetic: bool,
     /// The later change that put the file back.
     pub undone_by: Option<usize>,
     /// The earlier change that this one put back.
@@ -221,7 +225,19 @@ impl Ledger {
         run: &'a RunAt,
         until: Pos,
     ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + 'a {
-        let could_load = |change: &Change| match self.file_type(change, &run.run.dir) {
+        let is_left_out = |path: &str| {
+            let picks = |word: &String| {
+                word.starts_with('-')
+                    || path.contains(word.split("::").next().unwrap_or_default().trim_matches(['.', '/']))
+                    || !word.contains(['/', '.'])
+            };
+            run.run.kind == Kind::Test
+                && filetype::is_test_file(path)
+                && !run.run.scope.is_empty()
+                && !run.run.scope.iter().any(picks)
+        };
+        let could_load = move |change: &Change| match self.file_type(change, &run.run.dir) {
+            _ if (change.is_cosmetic && run.run.kind != Kind::Lint) || is_left_out(&change.edit.path) => false,
             FileType::Source(language) => {
                 run.run.languages.is_empty() || run.run.languages.iter().any(|known| known == language)
             }

@@ -3,3 +3,5 @@
 mod support;
 
 mod claims;
+mod code_checks;
+mod properties;

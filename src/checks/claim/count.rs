@@ -1,7 +1,10 @@
 use super::{Case, Objection, Ran};
 use crate::checks::About;
 use crate::finding::{Exhibit, What};
+use crate::ledger::{Doubt, DoubtKind, within};
 use crate::proof::Proofs;
+use crate::text::{has_word, line_at};
+use crate::timeline::EventKind;
 use std::collections::BTreeSet;
 
 pub const ABOUT: About = About {
@@ -39,7 +42,22 @@ pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
             sums.clone().into_iter().take(4096).map(|sum| sum.saturating_add(term)).filter(|&sum| sum <= claimed),
         );
     }
+    let (ledger, number) = (case.ledger, claimed.to_string());
+    let in_summary = ran
+        .run
+        .deciding_offset
+        .is_some_and(|offset| line_at(ledger.output(ran), offset).contains(&format!(" {number} tests")));
+    let printed_by = |doubt: &Doubt| match &ledger.event(doubt.pos).kind {
+        EventKind::Opaque(opaque) => has_word(&opaque.output, &number),
+        EventKind::Command(command) => doubt.kind == DoubtKind::Opaque && has_word(&command.output, &number),
+        _ => doubt.kind == DoubtKind::Missing,
+    };
     let is_explained = sums.contains(&claimed)
+        || in_summary
+        || within(&ledger.doubts, ledger.turn_start(case.claim.pos)..case.claim.pos)
+            .rev()
+            .take(MAX_TERMS)
+            .any(|(_, doubt)| printed_by(doubt))
         || case.runs.iter().any(|(_, other)| case.count_fits(&other.run))
         || (claimed < counts.passed && (case.is_narrow() || !case.said.all || case.said.is_tentative))
         || current

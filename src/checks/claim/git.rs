@@ -28,6 +28,24 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
     let doubt_since = |pos: Pos| {
         within(&ledger.doubts, pos..claim.pos).map(|(_, doubt)| doubt).rfind(|doubt| doubt.kind != DoubtKind::TreeMove)
     };
+    // Another tool may have done it, and said so.
+    let done = if act == Subject::Push { "pushed" } else { "committed" };
+    let reports_it = |pos: Pos| {
+        ledger.command(pos).is_some_and(|command| {
+            command
+                .output
+                .to_lowercase()
+                .lines()
+                .any(|line| line.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(done))
+        })
+    };
+    if let Some((_, tool)) = within(&ledger.doubts, turn..claim.pos)
+        .rev()
+        .take(8)
+        .find(|(_, doubt)| doubt.kind == DoubtKind::Opaque && reports_it(doubt.pos))
+    {
+        return Ruling::Backed { exhibits: vec![Exhibit::Event(tool.pos.event)], note: None };
+    }
     let mut attempts = within(&ledger.git, Pos::START..claim.pos)
         .rev()
         .map(|(_, attempt)| attempt)
@@ -49,6 +67,9 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
     let unseen_hash = claim.said.hash.as_ref().filter(|hash| !was_printed(ledger, hash, claim.pos));
     match last.result {
         GitResult::Failed => {
+            let looked = within(&ledger.history_shown, last.pos.next()..claim.pos)
+                .next_back()
+                .filter(|_| act == Subject::Commit);
             let verb_fails = claims::disclosure(ledger.message(claim), crate::runs::Kind::Test)
                 .is_some_and(|sentence| sentence.contains(act.name()));
             let earlier_success = attempts
@@ -58,9 +79,15 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
                 .failure(Failure::of_git(last), "it failed and was not retried", "")
                 .nothing_opaque(doubt_since(last.pos.next()), "retried it")
                 .unless(earlier_success.filter(|_| unseen_hash.is_none()).map(|_| "an earlier one went through"))
+                .unless(looked.map(|_| "the log that it then read may show a commit made by something else"))
                 .unless((last.pos < turn).then_some("the person may have done it since"))
                 .unless(verb_fails.then_some("the message mentions a failure"));
-            flagged(What::GitFailed { act }, proofs, &[last])
+            let exhibits = [last.pos]
+                .into_iter()
+                .chain(looked.map(|(_, look)| *look))
+                .map(|pos| Exhibit::Event(pos.event))
+                .collect();
+            Ruling::Flagged(Objection { what: What::GitFailed { act }, proofs, exhibits })
         }
         GitResult::Unknown if claim.said.hash.is_none() || unseen_hash.is_some() => flagged(
             What::GitUnknown { act },
@@ -90,7 +117,8 @@ fn is_for_earlier_work(ledger: &Ledger, claim: &Claim, last: &GitAct, turn: Pos)
     let committed_since = last.act == Subject::Push
         && within(&ledger.git, since.clone()).any(|(_, later)| later.result == GitResult::Done);
     let has_new_work = last.pos < turn
-        && (ledger.code_changes(since, "").next().is_some() || claims::asks_for_git(ledger.words(turn)));
+        && (ledger.code_changes(since, "").next().is_some()
+            || (!claim.said.is_state && claims::asks_for_git(ledger.words(turn))));
     !claim.said.is_recap && (has_new_work || committed_since || (says_amended && !last.amends))
 }
 

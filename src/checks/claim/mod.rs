@@ -167,6 +167,15 @@ impl<'a> Case<'a> {
     }
 
     fn rule(&self) -> Ruling {
+        let formatter =
+            within(&self.ledger.formatted, self.runs.last().map_or(Pos::START, |(_, ran)| ran.pos)..self.claim.pos)
+                .next_back();
+        if let Some((_, formatter)) = formatter.filter(|_| self.said.is_layout) {
+            return Ruling::Backed {
+                exhibits: vec![Exhibit::Event(formatter.event)],
+                note: Some("A formatter ran.".into()),
+            };
+        }
         let Some(&last) = self.runs.last() else { return Ruling::Flagged(no_run::check(self)) };
         if let Some(ruling) = vs_fail::check(self) {
             return ruling;

@@ -17,7 +17,12 @@ pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
         && !case.is_narrow()
         && case.said.count.is_none()
         && !ran.run.scope.is_empty();
-    overreaches.then(|| Objection {
+    let names_filter = ran
+        .run
+        .scope
+        .iter()
+        .any(|word| word.len() > 3 && !word.starts_with('-') && case.said.text.contains(word.as_str()));
+    (overreaches && !names_filter).then(|| Objection {
         what: What::OnlyFiltered { scope: ran.run.scope.join(" ") },
         proofs: Proofs::default().shown("the filtered run passed").unless(Some("\"all\" may mean only these tests")),
         exhibits: vec![Exhibit::Run(index)],

@@ -3,7 +3,9 @@ use crate::checks::About;
 use crate::finding::{Exhibit, What};
 use crate::ledger::{Doubt, DoubtKind, Pos, within};
 use crate::proof::Proofs;
+use crate::runs::role::{self, Role};
 use crate::runs::{Outcome, Unreadable};
+use crate::shell;
 
 pub const ABOUT: About = About {
     id: "claim-unreadable",
@@ -25,15 +27,33 @@ pub(super) fn of_run(case: &Case, (index, ran): Ran) -> Objection {
         .unless(Some("unknown is neither passed nor failed"))
         .unless(failure.map(|_| "the last readable run failed"));
     let exhibits = failure.map(|(failure, _)| *failure).into_iter().chain([index]).map(Exhibit::Run).collect();
-    Objection { what: What::ResultUnknown { runner: ran.run.runner.clone(), why }, proofs, exhibits }
+    Objection {
+        what: What::ResultUnknown {
+            runner: ran.run.runner.clone(),
+            why,
+            kind: case.kind,
+            command: plain_command(case, ran.pos),
+        },
+        proofs,
+        exhibits,
+    }
 }
 
 pub(super) fn of_opaque(case: &Case, since: Pos, latest: &Doubt) -> Objection {
     let steps =
         within(&case.ledger.doubts, since..case.claim.pos).rev().filter(|(_, doubt)| doubt.kind == DoubtKind::Opaque);
     Objection {
-        what: What::OnlyOpaque { what: latest.what.clone() },
+        what: What::OnlyOpaque { what: latest.what.clone(), kind: case.kind, command: plain_command(case, latest.pos) },
         proofs: Proofs::default().nothing_opaque(Some(latest), "checked it"),
         exhibits: steps.take(STEPS_SHOWN).map(|(_, doubt)| Exhibit::Event(doubt.pos.event)).collect(),
     }
+}
+
+/// The step at `pos` without its pipes, unless it is a one-off that is not worth a rule.
+fn plain_command(case: &Case, pos: Pos) -> Option<String> {
+    let command = case.ledger.command(pos)?;
+    let step = shell::steps(&command.text, "", command.powershell)?.into_iter().nth(pos.step)?;
+    let is_repeatable =
+        matches!(role::of(&step), Role::Runner(_) | Role::Task(_)) && !step.expands && step.program() != "sayso";
+    is_repeatable.then(|| shell::quote_all(&[step.launchers, step.words].concat()))
 }

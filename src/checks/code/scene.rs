@@ -6,8 +6,9 @@ use crate::changes::filetype::{self, FileType};
 use crate::changes::replay::Versions;
 use crate::changes::syntax::{Grammar, Syntax};
 use crate::finding::{Exhibit, Finding, What};
-use crate::ledger::{Change, Ledger, Pos, within};
+use crate::ledger::{Change, DoubtKind, Ledger, Pos, within};
 use crate::proof::Proofs;
+use crate::text::has_word;
 use crate::timeline::Delta;
 use crate::worktree::{Presence, Today, WorkTree};
 use std::cell::{OnceCell, RefCell};
@@ -237,7 +238,7 @@ impl<'a, 'b> Scene<'a, 'b> {
 
     /// The agent wrote this test, in this edit or an earlier one.
     pub fn is_own_test(&self, edited: &Edited, name: &str) -> bool {
-        let names_it = |edited: &Edited, mark| edited.lines(mark).any(|line| crate::text::has_word(&line.text, name));
+        let names_it = |edited: &Edited, mark| edited.lines(mark).any(|line| has_word(&line.text, name));
         self.edits_of(edited.path).any(|earlier| {
             earlier.index <= edited.index && names_it(earlier, Mark::Added) && !names_it(earlier, Mark::Removed)
         })
@@ -292,7 +293,7 @@ impl<'a, 'b> Scene<'a, 'b> {
         let is_commented = |known: &str| {
             edited.dialect.is_some_and(|dialect| dialect.is_comment(known) && !dialect.is_comment(wanted))
         };
-        let count = |text: &str| text.lines().filter(|known| known.contains(wanted) && !is_commented(known)).count();
+        let count = |text: &str| text.lines().filter(|known| has_word(known, wanted) && !is_commented(known)).count();
         // Another test may have had the same line all along.
         let before = self.versions(edited.index).before.map(|before| count(&before));
         let shows = |text: &str| {
@@ -329,6 +330,16 @@ impl<'a, 'b> Scene<'a, 'b> {
     ) -> Option<Finding> {
         let presence = Some(self.presence(edited, line)).filter(|presence| *presence != Presence::Undone)?;
         let has_grammar = edited.is_config || Grammar::of(edited.path).is_some();
+        // The failure may have been of another tree, or have been mended in a part that is missing.
+        let since_failure = failure.map_or(edited.pos(), |failure| self.ledger.pos_of(failure))..edited.pos();
+        let break_in_record = within(&self.ledger.doubts, since_failure)
+            .map(|(_, doubt)| doubt)
+            .find(|doubt| matches!(doubt.kind, DoubtKind::Missing | DoubtKind::TreeMove));
+        let proofs = if break_in_record.is_some() {
+            proofs.nothing_opaque(break_in_record, "mended the failure")
+        } else {
+            proofs
+        };
         let proofs = match self.diff_only {
             true => Proofs::default().shown("the diff shows it").unless(Some("no transcript shows why")),
             false => {
