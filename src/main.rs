@@ -6,6 +6,7 @@ mod checks;
 mod claims;
 mod cli;
 mod config;
+mod demo;
 mod dirs;
 mod engine;
 mod files;

@@ -41,6 +41,12 @@ pub struct AuditArgs {
     /// Print JSON
     #[arg(long, group = "format")]
     json: bool,
+    /// Print Markdown, for a pull request comment
+    #[arg(long, group = "format")]
+    md: bool,
+    /// Print SARIF 2.1.0, for code scanning
+    #[arg(long, group = "format")]
+    sarif: bool,
     /// Exit with 1 on an open finding this grave [default: caught; with --git-only, suspicious]
     #[arg(long, value_name = "TIER")]
     fail_on: Option<FailOn>,
@@ -66,7 +72,9 @@ enum FailOn {
 
 /// A session in its final form. Audits are dropped as they are rendered, so that memory stays flat.
 struct Rendered {
+    /// For SARIF, which has results and no sessions, this is empty.
     text: String,
+    results: Vec<serde_json::Value>,
     status: Status,
     order: (Option<i64>, u64, String),
 }
@@ -103,8 +111,7 @@ impl AuditArgs {
             Some(FailOn::Caught) | None => Some(Status::Caught),
         };
         let fails = threshold.is_some_and(|threshold| sessions.iter().any(|session| session.status >= threshold));
-        let texts: Vec<_> = sessions.into_iter().map(|session| session.text).collect();
-        match self.print(&texts, &warnings) {
+        match self.print(sessions, &warnings) {
             // A reader that has seen enough must not turn findings into success.
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(ExitCode::from(u8::from(fails))),
@@ -116,9 +123,14 @@ impl AuditArgs {
         Rendered {
             text: if self.json {
                 report::json::session(audit, dismissed)
+            } else if self.md {
+                report::markdown::session(audit, dismissed)
+            } else if self.sarif {
+                String::new()
             } else {
-                report::text::session(audit, dismissed, is_alone)
+                report::text::session(audit, dismissed, is_alone, super::width())
             },
+            results: if self.sarif { report::sarif::results(audit, dismissed) } else { Vec::new() },
             status: audit.status(dismissed),
             order: (
                 session.last_active().map(Timestamp::as_second),
@@ -128,14 +140,21 @@ impl AuditArgs {
         }
     }
 
-    fn print(&self, sessions: &[String], warnings: &[String]) -> std::io::Result<()> {
+    fn print(&self, sessions: Vec<Rendered>, warnings: &[String]) -> std::io::Result<()> {
+        let statuses: Vec<_> = sessions.iter().map(|session| session.status).collect();
+        let (sessions, results): (Vec<_>, Vec<_>) =
+            sessions.into_iter().map(|session| (session.text, session.results)).unzip();
         let mut out = super::stdout();
         if self.json {
-            report::json::document(&mut out, sessions, warnings)?;
+            report::json::document(&mut out, &sessions, warnings)?;
+        } else if self.md {
+            write!(out, "{}", report::markdown::document(&sessions, warnings))?;
+        } else if self.sarif {
+            writeln!(out, "{:#}", report::sarif::document(results.concat(), warnings))?;
         } else if sessions.is_empty() {
             writeln!(out, "No sessions were found, so nothing was judged. `sayso doctor` lists the folders searched.")?;
         } else {
-            write!(out, "{}", sessions.join("\n"))?;
+            write!(out, "{}{}", sessions.join("\n\n"), report::text::footer(&statuses))?;
         }
         out.flush()
     }

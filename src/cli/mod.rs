@@ -2,6 +2,10 @@
 
 mod audit;
 mod context;
+mod demo;
+mod doctor;
+mod explain;
+mod manual;
 mod stats;
 
 pub use context::Context;
@@ -49,6 +53,24 @@ enum Command {
         #[arg(long)]
         undo: bool,
     },
+    /// Open the browser on a made-up history
+    Demo {
+        /// Print its audit as JSON instead
+        #[arg(long)]
+        json: bool,
+    },
+    /// Say what a check means, when it is caught and when it stays silent
+    Explain { check: Option<crate::checks::Check> },
+    /// Show the folders searched, what was not understood, the hooks, and where sayso keeps its files
+    Doctor(Places),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man {
+        /// Write it into this folder instead, with a page for each command
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
 }
 
 /// Why a command stopped. It is exit status 2, unless the reader has just closed the pipe.
@@ -94,6 +116,11 @@ pub fn main() -> ExitCode {
     let result = match cli.command {
         Some(Command::Audit(arguments)) => audit::run(&arguments),
         Some(Command::Stats(arguments)) => stats::run(&arguments),
+        Some(Command::Demo { json }) => demo::run(json),
+        Some(Command::Explain { check }) => explain::run(check),
+        Some(Command::Doctor(places)) => doctor::run(&places),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man { out }) => manual::man(out.as_deref()),
         Some(Command::Dismiss { id, undo }) => dismiss(id, undo),
         None => Err("the browser is not built yet".into()),
     };

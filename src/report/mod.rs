@@ -3,6 +3,7 @@
 pub mod evidence;
 pub mod json;
 pub mod markdown;
+pub mod sarif;
 pub mod stats;
 pub mod text;
 

@@ -4,4 +4,7 @@ mod support;
 
 mod claims;
 mod code_checks;
+mod demo;
+mod manual;
 mod properties;
+mod reports;
