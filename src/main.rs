@@ -11,6 +11,7 @@ mod dirs;
 mod engine;
 mod files;
 mod finding;
+mod gate;
 mod git_only;
 mod index;
 mod ledger;

@@ -1,6 +1,11 @@
 //! What the user has decided and what sayso has run. Unlike the cache, none of it can be rebuilt.
 
 mod marks;
+mod records;
+mod repairs;
+mod rules;
+
+pub use repairs::Repair;
 
 use crate::dirs::{Dirs, create_private};
 use rusqlite::{Connection, TransactionBehavior};
@@ -19,6 +24,8 @@ pub enum Error {
     Io(PathBuf, std::io::Error),
     #[error("could not use sayso's state: {0}")]
     Database(#[from] rusqlite::Error),
+    #[error("could not read a record in sayso's state: {0}")]
+    Record(#[from] serde_json::Error),
 }
 
 pub struct Store(Mutex<Connection>);
@@ -52,11 +59,6 @@ impl Store {
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Changes whenever a receipt is stored.
-    pub fn receipts_stamp(&self) -> Result<i64, Error> {
-        Ok(0)
     }
 }
 
