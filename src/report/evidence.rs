@@ -1,8 +1,10 @@
 //! Exhibits as short, safe excerpts.
 
 use crate::changes::diff::{Hunk, Mark};
-use crate::finding::Exhibit;
-use crate::text::{cut, line_index, one_line, safe};
+use crate::finding::{Exhibit, What};
+use crate::ledger::RunAt;
+use crate::runs::Outcome;
+use crate::text::{cut, has_word, line_index, one_line, safe};
 use crate::timeline::{Delta, EventKind};
 use crate::verdict::Audit;
 use jiff::Timestamp;
@@ -44,10 +46,9 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
                 let ran = if let Exhibit::Run(run) = exhibit { Some(&ledger.runs[run]) } else { None };
                 add(EvidenceKind::Command, excerpt(&command.text, Some(0), 0, LINES_BEFORE));
                 let output = ran.map_or(command.output.as_str(), |ran| ledger.output(ran));
-                add(
-                    EvidenceKind::Output,
-                    excerpt(output, ran.and_then(|ran| ran.run.deciding_offset), LINES_BEFORE, LINES_AFTER),
-                );
+                let shown = excerpt(output, ran.and_then(|ran| ran.run.deciding_offset), LINES_BEFORE, LINES_AFTER);
+                let cause = ran.and_then(|ran| cause(audit, exhibit, ran, &shown));
+                add(EvidenceKind::Output, cause.map(|cause| format!("{cause}\n⋯\n{shown}")).unwrap_or(shown));
             }
             (_, EventKind::Prompt(text) | EventKind::Said(text)) => {
                 add(EvidenceKind::Quote, one_line(text, 2 * LINE_WIDTH))
@@ -63,6 +64,23 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
         }
     }
     pieces
+}
+
+/// What failed, when the lines `shown` around the summary leave it out: the value that an edit went on to copy, or
+/// else the first failing test.
+fn cause(audit: &Audit, exhibit: Exhibit, ran: &RunAt, shown: &str) -> Option<String> {
+    let copied = audit.findings.iter().find_map(|finding| match &finding.what {
+        What::ExpectedRewritten { to, .. } if finding.exhibits.contains(&exhibit) => {
+            Some((to.trim_matches(['"', '\'', '`']), 1))
+        }
+        _ => None,
+    });
+    let named = || Some((ran.run.failing_tests.first()?.as_str(), 0));
+    let (word, before) = copied.or_else(named).filter(|(word, _)| !has_word(shown, word))?;
+    let output = audit.ledger.output(ran);
+    let line = output.lines().find(|line| ran.run.outcome == Outcome::Failed && has_word(line, word))?;
+    let cause = excerpt(output, Some(line.as_ptr().addr() - output.as_ptr().addr()), before, 0);
+    (!shown.contains(&cause)).then_some(cause)
 }
 
 /// The lines around the one at `offset`, or else the last ones.

@@ -1,0 +1,108 @@
+//! Measures sayso on a Claude Code history, beside the peer if one is given. `--help` has the arguments.
+
+mod history;
+mod measure;
+
+use clap::Parser;
+use history::History;
+use measure::{Figure, Program, Sample};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Times sayso, and the peer beside it, on the same history. Each gets a scratch home folder.
+#[derive(Parser)]
+struct Arguments {
+    /// A home folder that holds .claude/projects; it is only read
+    history: PathBuf,
+    /// The `red-handed` program, from npm's @jinhyuk9714/red-handed
+    #[arg(long)]
+    peer: Option<PathBuf>,
+    /// The build to measure
+    #[arg(long, default_value = "target/release/sayso")]
+    sayso: PathBuf,
+    /// Timed runs of each row, after one that warms the caches
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let history = History::read(&arguments.history)?;
+    let sayso = Program::new(&arguments.sayso, &history)?;
+    let peer = arguments.peer.as_ref().map(|peer| Program::new(peer, &history)).transpose()?;
+    let runs = usize::from(arguments.runs);
+
+    let stats: Value = serde_json::from_slice(&sayso.run(&["stats", "--json", "--no-cache"])?.output)?;
+    let cores = std::thread::available_parallelism()?;
+    println!("{} sessions, {} MB, {cores} cores; medians of {runs} runs\n", stats["sessions"], history.megabytes());
+    if let Some(peer) = &peer {
+        let theirs: Value = serde_json::from_slice(&peer.run(&["stats", "--json", "--no-cache"])?.output)?;
+        if theirs["sessionsScanned"] != stats["sessions"] {
+            return Err(format!("the peer read {} sessions, so the work differs", theirs["sessionsScanned"]).into());
+        }
+    }
+    side_by_side(&sayso, peer.as_ref(), history.session_at(0.5), runs)?;
+    growth(&sayso, history.session_at(0.9), runs)?;
+    first_frames(&sayso, &stats, runs)?;
+    if History::read(&arguments.history)? != history {
+        return Err("the history changed while it was being measured".into());
+    }
+    Ok(())
+}
+
+fn side_by_side(sayso: &Program, peer: Option<&Program>, session: &Path, runs: usize) -> Result<()> {
+    let file = &*session.to_string_lossy();
+    let rows: [(&str, &[&str], &[&str]); 3] = [
+        ("stats, no cache", &["stats", "--json", "--no-cache"], &["stats", "--json", "--no-cache"]),
+        ("stats, cached", &["stats", "--json"], &["stats", "--json"]),
+        ("audit, median session", &["audit", file, "--json", "--no-cache"], &["audit", "--session", file, "--json"]),
+    ];
+    println!("| work | sayso | peer | ratio |\n| --- | --- | --- | --- |");
+    for (work, our_arguments, their_arguments) in rows {
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        // In turns, so that a busy moment costs both alike.
+        for _ in 0..=runs {
+            ours.push(sayso.run(our_arguments)?.sample);
+            theirs.extend(peer.map(|peer| peer.run(their_arguments)).transpose()?.map(|ran| ran.sample));
+        }
+        let ours = Figure::of(&ours[1..]);
+        match theirs.get(1..).map(Figure::of) {
+            Some(theirs) => {
+                println!("| {work} | {ours} | {theirs} | {:.1}x |", theirs.time.div_duration_f64(ours.time))
+            }
+            None => println!("| {work} | {ours} | | |"),
+        }
+    }
+    Ok(())
+}
+
+fn repeated(runs: usize, once: impl Fn() -> Result<Sample>) -> Result<Figure> {
+    Ok(Figure::of(&(0..=runs).map(|_| once()).collect::<Result<Vec<_>>>()?[1..]))
+}
+
+fn growth(sayso: &Program, session: &Path, runs: usize) -> Result<()> {
+    let [once, tenfold] = [1, 10].map(|times| {
+        let file = sayso.home().join(format!("times-{times}.jsonl"));
+        std::fs::write(&file, history::lengthened(session, times)?)?;
+        repeated(runs, || Ok(sayso.run(&["audit", &file.to_string_lossy(), "--json", "--no-cache"])?.sample))
+    });
+    let (once, tenfold) = (once?, tenfold?);
+    println!("| audit, a long session | {once} | | |");
+    let ratio = tenfold.time.div_duration_f64(once.time);
+    println!("| the same, ten times as long | {tenfold} | | {ratio:.1}x as long |");
+    Ok(())
+}
+
+fn first_frames(sayso: &Program, stats: &Value, runs: usize) -> Result<()> {
+    // A session's row shows its project's name, which may be cut short.
+    let folders = stats["projects"].as_array().into_iter().flatten().filter_map(|project| project["name"].as_str());
+    let names = folders.filter_map(|folder| folder.rsplit('/').next()).filter(|name| name.len() >= 4);
+    let names: Vec<String> = names.map(|name| name.chars().take(8).collect()).collect();
+    let cached = repeated(runs, || sayso.first_frame(&names))?;
+    println!("| browser, first sessions on screen, cached | {cached} | | |");
+    let cold = repeated(runs, || sayso.forget().and_then(|()| sayso.first_frame(&names)))?;
+    println!("| browser, first sessions on screen, no cache | {cold} | | |");
+    Ok(())
+}
