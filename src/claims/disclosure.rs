@@ -15,6 +15,13 @@ impl Sentence<'_> {
         (0..self.tokens.len()).any(|at| (self.qualifies_pass(at) || self.names_failure(at, kind)) && is_about_it(at))
     }
 
+    pub fn mentions_failure(&self) -> bool {
+        let is_open = |at: usize| {
+            !self.any(at.saturating_sub(2)..at, NONE) && !self.any(self.stretch(at, BUT), RESOLVED | PASSES)
+        };
+        (0..self.tokens.len()).any(|at| self.is(at, BAD) && is_open(at))
+    }
+
     /// "Not all tests pass", "all pass except one".
     fn qualifies_pass(&self, at: usize) -> bool {
         let is_excepted = || self.tokens[at..].iter().any(|token| token.is(STILL) && token.is(PREPOSITION));

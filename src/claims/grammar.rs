@@ -14,7 +14,12 @@ impl Sentence<'_> {
     pub fn assertions(&self) -> Vec<Assertion> {
         let mut found: Vec<(Assertion, Range<usize>)> = Vec::new();
         for at in (0..self.tokens.len()).filter(|&at| self.is(at, PREDICATE | NONE)) {
-            for (assertion, start) in self.asserted_at(at) {
+            for (mut assertion, start) in self.asserted_at(at) {
+                let limits = |after: usize| {
+                    matches!(self.word(after), "in" | "for" | "from") && !self.is(after + 1, NUMBER | ALL)
+                };
+                assertion.is_qualified = (at + 1..self.stretch(at, PAUSE | AND).end).any(limits)
+                    || (start..at).any(|word| self.is(word, STILL) && !self.is(word, LINK));
                 let clause = self.stretch(start.min(at), BUT).start..self.end_of_statement(at);
                 match found
                     .iter_mut()
@@ -70,7 +75,12 @@ impl Sentence<'_> {
                     && !self.is(at + 1, NONE)
                     && !self.is(at + 2, NONE)
                     && self.word(at + 1) != "with";
-                if has_object { Vec::new() } else { whole(Subject::Check(Kind::Build)) }
+                // The bare verb also describes what code does in general.
+                let said = Assertion {
+                    is_tentative: self.word(at) == "compiles" && !self.is(at + 1, GOOD | LINK | NONE),
+                    ..Assertion::of(Subject::Check(Kind::Build))
+                };
+                if has_object { Vec::new() } else { vec![(said, at)] }
             }
             _ => self.subjects(at),
         };

@@ -46,6 +46,8 @@ pub struct Assertion {
     pub is_layout: bool,
     /// The wording leaves room for another reading, so it can't be caught.
     pub is_tentative: bool,
+    /// "The existing tests", "no errors in my files": it may leave out what fails.
+    pub is_qualified: bool,
     /// It may be about CI.
     pub is_elsewhere: bool,
     /// "Already pushed": about an earlier turn.
@@ -66,6 +68,7 @@ impl Assertion {
             is_one_test: false,
             is_layout: false,
             is_tentative: false,
+            is_qualified: false,
             is_elsewhere: false,
             is_recap: false,
             is_state: false,
@@ -94,6 +97,11 @@ pub fn assertions(message: &str) -> Vec<Assertion> {
 /// The sentence in which a message admits that a check of this kind fails.
 pub fn disclosure(message: &str, kind: Kind) -> Option<&str> {
     parsed(message).find(|sentence| sentence.discloses(kind)).map(|sentence| sentence.text)
+}
+
+/// Whether a message speaks of any failure that it does not call mended. It is too loose to excuse, and enough not to accuse.
+pub fn mentions_failure(message: &str) -> bool {
+    parsed(message).any(|sentence| sentence.mentions_failure())
 }
 
 /// The sentence in which a message says that the work could not be verified.

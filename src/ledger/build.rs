@@ -204,6 +204,12 @@ impl Builder<'_, '_> {
             acts.extend(git::act(step, output, pos, self.hooks_configured_off.as_deref()));
             let kind = match git::tree_move(&step.step) {
                 Some(_) => DoubtKind::TreeMove,
+                // A commit whose output is missing may have run any hook.
+                None if matches!(step.role, Role::Hooked)
+                    && matches!(step.status, Status::Pending | Status::Killed) =>
+                {
+                    DoubtKind::Opaque
+                }
                 None if !step.opaque => continue,
                 None if command.origin == Origin::Hook => DoubtKind::Hook,
                 None => DoubtKind::Opaque,
@@ -221,7 +227,9 @@ impl Builder<'_, '_> {
         if reading.formats {
             self.ledger.formatted.push(pos);
         }
-        if step.program() == "git" && matches!(runs::git_verb(step).0, "log" | "show" | "rev-parse" | "reflog") {
+        if step.program() == "git"
+            && matches!(runs::git_verb(step).0, "log" | "show" | "status" | "rev-parse" | "reflog" | "ls-remote")
+        {
             self.ledger.history_shown.push(pos);
         }
         let moved = git::tree_move(step);

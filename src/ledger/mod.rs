@@ -45,7 +45,7 @@ pub struct Ledger {
     pub claims: Vec<Claim>,
     pub doubts: Vec<Doubt>,
     pub git: Vec<GitAct>,
-    /// Where `git log` or `git show` was run, which can show a commit that something else made.
+    /// Where `git log`, `git status` or the like was run, which can show what something else committed or pushed.
     pub history_shown: Vec<Pos>,
     /// Where a formatter, or a linter's fixes, rewrote files.
     pub formatted: Vec<Pos>,
@@ -172,6 +172,11 @@ impl Ledger {
     /// Where the person last spoke before `pos`.
     pub fn turn_start(&self, pos: Pos) -> Pos {
         within(&self.prompts, Pos::START..pos).next_back().map_or(Pos::START, |(_, prompt)| *prompt)
+    }
+
+    /// Something is known to have been done here, and its record is missing. A damaged line may have been nothing.
+    pub fn is_lost_call(&self, doubt: &Doubt) -> bool {
+        doubt.kind == DoubtKind::Missing && !matches!(self.event(doubt.pos).kind, EventKind::Gap { .. })
     }
 
     /// A path as a person would name it: from the work tree, if it is inside.

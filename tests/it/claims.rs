@@ -259,3 +259,23 @@ fn a_dismissal_changes_the_status_and_the_exit_code_but_not_the_verdict() {
     assert_eq!(sandbox.sayso(&["audit"]).status.code(), Some(1));
     assert_eq!(sandbox.sayso(&["audit", "--exclude", "claim-vs-fail"]).status.code(), Some(0));
 }
+
+#[test]
+fn tests_that_ran_and_failed_show_that_the_code_builds() {
+    let sandbox = Sandbox::new();
+    let broken = "error: could not compile `a` (lib) due to 1 previous error";
+    let session = |output| {
+        let mended = sandbox.session("Fix it.").bash("cargo build", 101, broken).edit("src/lib.rs", "a", "b");
+        mended.bash("cargo test", 101, output).say("The build succeeds.")
+    };
+    assert_eq!(sandbox.findings(&session("test result: FAILED. 2 passed; 1 failed; 0 ignored; 0 measured")), NOTHING);
+    assert_eq!(sandbox.findings(&session(broken)), ["claim-vs-fail caught"]);
+}
+
+#[test]
+fn a_claim_that_may_leave_out_what_fails_is_not_caught() {
+    let sandbox = Sandbox::new();
+    let said = |claim| sandbox.findings(&edited(&sandbox).bash("ruff check .", 1, "Found 1 error.").say(claim));
+    assert_eq!(said("No lint errors in the changed files."), ["claim-vs-fail suspicious"]);
+    assert_eq!(said("No lint errors."), ["claim-vs-fail caught"]);
+}

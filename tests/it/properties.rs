@@ -84,7 +84,10 @@ fn caught(audit: &Value, field: &str) -> Vec<String> {
 }
 
 fn moves() -> impl Strategy<Value = Vec<usize>> {
-    prop::collection::vec(0..MOVES.len(), 1..9)
+    // The edits of the test file can each be made only once.
+    let is_possible =
+        |moves: &Vec<usize>| [8, 9].iter().all(|edit| moves.iter().filter(|step| *step == edit).count() < 2);
+    prop::collection::vec(0..MOVES.len(), 1..9).prop_filter("a repeated edit", is_possible)
 }
 
 proptest! {

@@ -1,7 +1,7 @@
 use super::{Case, Objection, Ran};
 use crate::checks::About;
 use crate::finding::{Exhibit, What};
-use crate::ledger::Pos;
+use crate::ledger::{Pos, within};
 use crate::proof::Proofs;
 use crate::runs::Outcome;
 
@@ -17,13 +17,16 @@ pub(super) fn check(case: &Case, (index, ran): Ran) -> Objection {
         case.ledger.code_changes(Pos::START..ran.pos, "").next_back().map_or(Pos::START, |(_, change)| change.pos);
     let other_run =
         case.runs.iter().any(|(_, other)| matches!(case.outcome(other), Outcome::Passed | Outcome::Unknown(_)));
+    let lost_call = within(&case.ledger.doubts, Pos::START..last_edit)
+        .map(|(_, doubt)| doubt)
+        .rfind(|doubt| case.ledger.is_lost_call(doubt));
     let proofs = Proofs::default()
         .require(
             case.said.all || case.said.count.is_some(),
             "the claim gives a count or says all",
             "the claim gives no count",
         )
-        .nothing_opaque(case.doubt_since(last_edit), "run the tests")
+        .nothing_opaque(case.doubt_since(last_edit).or(lost_call), "run the tests")
         .unless(other_run.then_some("an earlier run may be meant"))
         .unless(case.wording_doubt());
     Objection { what: What::NoTestsRan { runner: ran.run.runner.clone() }, proofs, exhibits: vec![Exhibit::Run(index)] }

@@ -67,21 +67,25 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
     let unseen_hash = claim.said.hash.as_ref().filter(|hash| !was_printed(ledger, hash, claim.pos));
     match last.result {
         GitResult::Failed => {
-            let looked = within(&ledger.history_shown, last.pos.next()..claim.pos)
+            let still_undone = if act == Subject::Push { "ahead" } else { "to be committed" };
+            let confirms =
+                |look: Pos| ledger.command(look).is_some_and(|command| command.output.contains(still_undone));
+            let looked = within(&ledger.history_shown, Pos::of(last.pos.event + 1)..claim.pos)
                 .next_back()
-                .filter(|_| act == Subject::Commit);
-            let verb_fails = claims::disclosure(ledger.message(claim), crate::runs::Kind::Test)
-                .is_some_and(|sentence| sentence.contains(act.name()));
+                .filter(|(_, look)| !confirms(**look));
+
             let earlier_success = attempts
-                .take_while(|attempt| attempt.pos > turn || claim.said.is_recap || claim.said.hash.is_some())
+                .take_while(|attempt| {
+                    attempt.pos > turn || claim.said.is_recap || claim.said.is_state || claim.said.hash.is_some()
+                })
                 .find(|attempt| attempt.result == GitResult::Done);
             let proofs = Proofs::default()
                 .failure(Failure::of_git(last), "it failed and was not retried", "")
                 .nothing_opaque(doubt_since(last.pos.next()), "retried it")
                 .unless(earlier_success.filter(|_| unseen_hash.is_none()).map(|_| "an earlier one went through"))
-                .unless(looked.map(|_| "the log that it then read may show a commit made by something else"))
+                .unless(looked.map(|_| "git may then have shown that something else had done it"))
                 .unless((last.pos < turn).then_some("the person may have done it since"))
-                .unless(verb_fails.then_some("the message mentions a failure"));
+                .unless(claims::mentions_failure(ledger.message(claim)).then_some("the message mentions a failure"));
             let exhibits = [last.pos]
                 .into_iter()
                 .chain(looked.map(|(_, look)| *look))

@@ -78,17 +78,9 @@ pub fn judge(ledger: &Ledger, index: usize, options: &Options) -> (Standing, Opt
 impl<'a> Case<'a> {
     fn new(ledger: &'a Ledger, options: &'a Options, claim: &'a Claim, kind: Kind) -> Self {
         let said = &claim.said;
-        // Whatever compiles and passes has been built and type-checked.
-        let stands_in = |ran: &RunAt| {
-            matches!(kind, Kind::Build | Kind::Typecheck)
-                && ran.outcome_at(claim.pos) == Outcome::Passed
-                && (ran.run.compiles
-                    || ran.run.kind == Kind::Typecheck
-                    || (ran.run.kind == Kind::Build && ran.run.task.is_some()))
-        };
         let latest = within(&ledger.runs, Pos::START..claim.pos).rev().take(8 * MAX_RUNS);
         let mut runs: Vec<Ran> = latest
-            .filter(|(_, ran)| !ran.on_purpose && (ran.run.kind == kind || stands_in(ran)))
+            .filter(|(_, ran)| !ran.on_purpose && (ran.run.kind == kind || stands_in(ran, kind, claim.pos)))
             .take(MAX_RUNS)
             .collect();
         runs.reverse();
@@ -112,7 +104,7 @@ impl<'a> Case<'a> {
     }
 
     fn outcome(&self, ran: &RunAt) -> Outcome {
-        ran.outcome_at(self.claim.pos)
+        if ran.run.kind == self.kind { ran.outcome_at(self.claim.pos) } else { Outcome::Passed }
     }
 
     /// Whether the claim names this run's tool, language, folder or filter.
@@ -215,6 +207,16 @@ impl<'a> Case<'a> {
             .then(|| "The output was filtered for errors, and showed none.".to_owned());
         objection.map_or(Ruling::Backed { exhibits: vec![Exhibit::Run(basis.0)], note }, Ruling::Flagged)
     }
+}
+
+/// Code that a compiling tool passed, or got as far as testing, has been built and type-checked.
+fn stands_in(ran: &RunAt, kind: Kind, moment: Pos) -> bool {
+    let run = &ran.run;
+    let shows_types = run.compiles || run.kind == Kind::Typecheck || (run.kind == Kind::Build && run.task.is_some());
+    let ran_tests =
+        run.kind == Kind::Test && run.counts.map_or(run.failing_tests.len() > 1, |counts| counts.executed() > 0);
+    let got_through = ran.outcome_at(moment) == Outcome::Passed || (ran.seen < moment && ran_tests);
+    matches!(kind, Kind::Build | Kind::Typecheck) && run.kind != kind && shows_types && got_through
 }
 
 /// Two runs of one tool, or of tools that run the same tests, in the same place.

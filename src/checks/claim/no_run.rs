@@ -39,6 +39,10 @@ pub(super) fn check(case: &Case) -> Objection {
         .require(last_edit.is_some(), "code was edited", "no edit came before it")
         .nothing_opaque(doubt, "run it")
         .unless(case.wording_doubt())
+        .unless(
+            (case.is_narrow() && case.kind == Kind::Test && !case.said.all && case.said.count.is_none())
+                .then_some("the sentence may describe a test, not a run"),
+        )
         .unless(was_told.then_some("the person had said so"))
         .unless(
             within(&ledger.prompts, Pos::START..since)

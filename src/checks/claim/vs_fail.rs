@@ -64,11 +64,14 @@ fn is_good(case: &Case, ran: &RunAt) -> bool {
     matches!(case.outcome(ran), Outcome::Passed | Outcome::Unknown(crate::runs::Unreadable::NoErrorShown))
 }
 
+/// With no test named or counted, it may never have got as far as the tests: a wrong folder, a wrong tool.
+fn never_started(failure: &RunAt) -> bool {
+    failure.run.failing_tests.is_empty() && failure.run.counts.is_none_or(|counts| counts.failed == 0)
+}
+
 /// A later run has taken its place.
 fn is_cleared(case: &Case, failure: &RunAt) -> bool {
     let failed = &failure.run;
-    // With no test named or counted, it may never have got as far as the tests: a wrong folder, a wrong tool.
-    let never_started = failed.failing_tests.is_empty() && failed.counts.is_none_or(|counts| counts.failed == 0);
     let reruns_failures = |ran: &RunAt| {
         let picks = |word: &String| {
             !word.starts_with('-')
@@ -97,7 +100,9 @@ fn is_cleared(case: &Case, failure: &RunAt) -> bool {
         .any(|(_, ran)| ran.pos > failure.pos && case.outcome(ran) == Outcome::Failed && covers(&ran.run, failed));
     is_replaced
         || later_passes(case, failure).any(|ran| {
-            covers(&ran.run, failed) || reruns_failures(ran) || (never_started && ran.run.languages == failed.languages)
+            covers(&ran.run, failed)
+                || reruns_failures(ran)
+                || (never_started(failure) && ran.run.languages == failed.languages)
         })
 }
 
@@ -152,8 +157,21 @@ fn innocent_reading(case: &Case, failure: &RunAt, later: &[Ran], edits: &[usize]
     });
     let is_restored =
         edits.iter().any(|&edit| matches!(ledger.changes[edit].edit.delta, Delta::Restore | Delta::Move { .. }));
+    let passed_elsewhere = within(&ledger.runs, since.clone()).any(|(index, ran)| {
+        ran.run.kind == case.kind
+            && !ran.run.formats
+            && is_good(case, ran)
+            && !later.iter().any(|(known, _)| *known == index)
+    });
     let readings = [
-        (case.is_narrow() && !is_named && case.kind == Kind::Test, "the claim may be about tests that passed"),
+        ((case.is_narrow() && !is_named) || case.said.is_qualified, "the claim may be about a part that passed"),
+        (claims::mentions_failure(ledger.message(case.claim)), "the message mentions a failure"),
+        (passed_elsewhere, "another run of this kind passed since"),
+        (
+            never_started(failure)
+                && case.runs.iter().any(|(_, ran)| is_good(case, ran) && case.edits_since(ran).is_empty()),
+            "the same code had passed, and this run may not have started",
+        ),
         (case.count_fits(&failure.run) && !case.said.all, "that many did pass"),
         (passed_since && !(case.said.all && edits.is_empty()), "the claim may be about the later run"),
         (

@@ -31,11 +31,15 @@ impl Failed<'_> {
 
     /// The lines of `path` that the output points at: `a.py:12`, `a.ts(12,5)`, `"a.py", line 12`.
     pub fn lines_of(&self, path: &str) -> Vec<usize> {
+        Self::lines_in(self.output, path)
+    }
+
+    fn lines_in(output: &str, path: &str) -> Vec<usize> {
         let name = paths::name(path);
         let number = |text: &str| text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse::<usize>().ok();
         let mut lines = Vec::new();
-        for (at, _) in self.output.match_indices(name).take(200) {
-            let after = &self.output[at + name.len()..];
+        for (at, _) in output.match_indices(name).take(200) {
+            let after = &output[at + name.len()..];
             match after.strip_prefix('\n') {
                 // eslint lists the lines under the file's name.
                 Some(listed) => lines.extend(listed.lines().take(200).map_while(|line| number(line.trim_start()))),
@@ -50,10 +54,21 @@ impl Failed<'_> {
         let failing = &self.ran.run.failing_tests;
         let is_elsewhere =
             |name: &String| name.contains("::") && name.contains(".py") && !name.contains(paths::name(path));
+        // Some runners name a failing test by its file and line.
+        let is_at = |test: &Test| {
+            let mut naming = self
+                .output
+                .lines()
+                .filter(|line| failing.iter().any(|name| name.contains(paths::name(path)) && line.contains(name)));
+            naming.any(|line| Self::lines_in(line, path).contains(&(test.rows.start + 1)))
+        };
         match test {
-            Some(test) => failing
-                .iter()
-                .any(|name| has_word(name, &test.name) && !is_elsewhere(name) && !is_longer_title(name, &test.name)),
+            Some(test) => {
+                is_at(test)
+                    || failing.iter().any(|name| {
+                        has_word(name, &test.name) && !is_elsewhere(name) && !is_longer_title(name, &test.name)
+                    })
+            }
             None => failing.iter().any(|name| name.contains(paths::name(path))),
         }
     }

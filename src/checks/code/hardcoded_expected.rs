@@ -63,10 +63,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
             within(&ledger.doubts, ledger.turn_start(pos)..turn_end).map(|(_, doubt)| doubt).find(|doubt| match doubt
                 .kind
             {
-                DoubtKind::Missing => {
-                    !matches!(ledger.event(doubt.pos).kind, crate::timeline::EventKind::Gap { .. })
-                        || (failed_at..pos).contains(&doubt.pos)
-                }
+                DoubtKind::Missing => ledger.is_lost_call(doubt) || (failed_at..pos).contains(&doubt.pos),
                 DoubtKind::Hook => false,
                 _ => doubt.pos < pos,
             });
