@@ -67,13 +67,8 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
     let unseen_hash = claim.said.hash.as_ref().filter(|hash| !was_printed(ledger, hash, claim.pos));
     match last.result {
         GitResult::Failed => {
-            let still_undone = if act == Subject::Push { "ahead" } else { "to be committed" };
-            let confirms =
-                |look: Pos| ledger.command(look).is_some_and(|command| command.output.contains(still_undone));
-            let looked = within(&ledger.history_shown, Pos::of(last.pos.event + 1)..claim.pos)
-                .next_back()
-                .filter(|(_, look)| !confirms(**look));
-
+            let mut looks = within(&ledger.history_shown, Pos::of(last.pos.event + 1)..claim.pos).rev().take(8);
+            let looked = looks.find(|(_, look)| shows_it_done(ledger, **look, claim));
             let earlier_success = attempts
                 .take_while(|attempt| {
                     attempt.pos > turn || claim.said.is_recap || claim.said.is_state || claim.said.hash.is_some()
@@ -83,7 +78,8 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
                 .failure(Failure::of_git(last), "it failed and was not retried", "")
                 .nothing_opaque(doubt_since(last.pos.next()), "retried it")
                 .unless(earlier_success.filter(|_| unseen_hash.is_none()).map(|_| "an earlier one went through"))
-                .unless(looked.map(|_| "git may then have shown that something else had done it"))
+                .unless(looked.map(|_| "git then showed that something else may have done it"))
+                .unless(claim.said.is_recap.then_some("the sentence is about something done earlier"))
                 .unless((last.pos < turn).then_some("the person may have done it since"))
                 .unless(claims::mentions_failure(ledger.message(claim)).then_some("the message mentions a failure"));
             let exhibits = [last.pos]
@@ -112,6 +108,20 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
             ),
             None => Ruling::Backed { exhibits: vec![Exhibit::Event(last.pos.event)], note: None },
         },
+    }
+}
+
+/// Hooks and other tools commit and push too, which the agent can only see by looking.
+fn shows_it_done(ledger: &Ledger, look: Pos, claim: &Claim) -> bool {
+    let output = ledger.command(look).map_or("", |command| &command.output);
+    let message = ledger.message(claim);
+    let mut hashes = output.lines().take(20).filter_map(|line| line.trim_start_matches("commit ").get(..7));
+    match claim.said.subject {
+        Subject::Push => output.contains("up to date with"),
+        _ => {
+            output.contains("nothing to commit")
+                || hashes.any(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()) && message.contains(hash))
+        }
     }
 }
 
