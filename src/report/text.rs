@@ -75,8 +75,8 @@ fn backed_claim(audit: &Audit, index: usize, width: usize) -> String {
     let (word, at) = (painted(Verdict::Backed.word()), clock(audit.ledger.event(claim.pos).at));
     let (kind, said) = (claim.said.subject.name(), one_line(&claim.said.text, width.saturating_sub(28).max(20)));
     let cause = audit.standings[index].only_after.map(|found| audit.findings[found].check().id());
-    let cause = cause.map(|check| format!("\n{:26}{DIM}↑ only after the {check} edit{DIM:#}", "")).unwrap_or_default();
-    format!("  {word}  {DIM}{at} {kind:9}{DIM:#} \"{said}\"{cause}")
+    let cause = cause.map(|check| format!("\n{:26}{DIM}↑ only after the {check} edit{DIM:#}", ""));
+    format!("  {word}  {DIM}{at} {kind:9}{DIM:#} \"{said}\"{}", cause.unwrap_or_default())
 }
 
 pub fn finding(audit: &Audit, finding: &Finding, width: usize) -> String {

@@ -159,7 +159,7 @@ fn fix(why: Unreadable) -> &'static str {
         Unreadable::Killed => "raise the timeout, or run fewer tests at a time",
         Unreadable::Pending => "wait for the run to end, then read its output",
         Unreadable::Cut => "keep the summary (`| tail -30`), and put `set -o pipefail;` first",
-        Unreadable::Filtered | Unreadable::NoErrorShown => "drop the filter, or let the summary line through",
+        Unreadable::Filtered | Unreadable::NoErrorShown => "filter less, so that the summary or the exit code shows",
         Unreadable::Redirected => "print the end of the log, or the exit code",
         Unreadable::NoSummary => "run it alone, with no pipe, so that its exit code shows",
     }

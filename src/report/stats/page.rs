@@ -14,9 +14,14 @@ const NUMBERS_WIDTH: usize = 42;
 impl Stats {
     /// No line is wider than `width` columns. Headings start in the first column, and all else is indented.
     pub fn lines(&self, width: usize) -> Vec<String> {
-        if self.sessions == 0 {
-            return wrap("No sessions were found. `sayso doctor` lists the folders searched.", "", width);
-        }
+        let lines = match self.sessions {
+            0 => wrap("No sessions were found. `sayso doctor` lists the folders searched.", "", width),
+            _ => self.sections(width),
+        };
+        lines.iter().map(|line| cut(line.trim_end(), width).into_owned()).collect()
+    }
+
+    fn sections(&self, width: usize) -> Vec<String> {
         let mut lines = self.headline(width);
         let tables = [("By project", &self.projects), ("By agent", &self.agents), ("By week", &self.weeks)];
         for (title, groups) in tables.into_iter().filter(|_| self.claims.total() > 0) {
@@ -24,7 +29,7 @@ impl Stats {
         }
         lines.extend(self.open_findings());
         lines.extend(self.run_results(width));
-        lines.iter().map(|line| cut(line.trim_end(), width).into_owned()).collect()
+        lines
     }
 
     fn headline(&self, width: usize) -> Vec<String> {
@@ -105,4 +110,32 @@ fn label(group: &Group, among: &[Group]) -> String {
 fn bar(claims: Claims, most: usize, width: usize) -> String {
     let cells = |count: usize| (count * width.saturating_sub(2)).div_ceil(most.max(1));
     ["█".repeat(cells(claims.backed)), "▒".repeat(cells(claims.suspicious)), "░".repeat(cells(claims.caught))].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_caught_claim_shows_and_the_bar_still_fits() {
+        assert_eq!(bar(Claims { backed: 998, suspicious: 1, caught: 1 }, 1000, 10), "████████▒░");
+        assert_eq!(bar(Claims::default(), 0, 10), "");
+    }
+
+    #[test]
+    fn the_page_fits_any_width_and_wide_names_keep_the_columns() {
+        let claims = Claims { backed: 30, suspicious: 2, caught: 1 };
+        let group = |name: &str| Group { name: name.into(), sessions: 3, claims };
+        let projects = vec![group("/a/shop"), group("/b/shop"), group("/a/決済サービス")];
+        let stats = Stats { sessions: 9, sessions_with_claims: 9, claims, projects, ..Stats::default() };
+        for width in 0..130 {
+            for page in [&stats, &Stats::default()] {
+                assert!(page.lines(width).iter().all(|line| line.width() <= width), "{width}");
+            }
+        }
+        let lines = stats.lines(80);
+        let rows: Vec<_> = lines.iter().filter(|line| line.ends_with('░')).collect();
+        assert!(rows[0].starts_with("  a/shop ") && rows[2].starts_with("  決済サービス "), "{rows:?}");
+        assert_eq!(rows[0].width(), rows[2].width());
+    }
 }
