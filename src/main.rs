@@ -13,6 +13,7 @@ mod files;
 mod finding;
 mod gate;
 mod git_only;
+mod hook;
 mod index;
 mod ledger;
 mod patch;

@@ -5,8 +5,11 @@ mod context;
 mod demo;
 mod doctor;
 mod explain;
+mod hook;
 mod manual;
+mod rules;
 mod stats;
+mod verify;
 
 pub use context::Context;
 
@@ -53,6 +56,19 @@ enum Command {
         #[arg(long)]
         undo: bool,
     },
+    /// Run this project's registered commands, or change which they are
+    Verify(verify::VerifyArgs),
+    /// Run one approved command and leave a receipt
+    Run(verify::RunArgs),
+    /// Approve a program, with these first arguments, for this project
+    Allow(rules::AllowArgs),
+    /// Forbid a program, with these first arguments, for this project
+    Deny(rules::DenyArgs),
+    /// Show every attempt to run something, whether it ran or not
+    Log(verify::LogArgs),
+    /// Install or remove the hooks for Claude Code
+    #[command(subcommand)]
+    Hook(hook::HookCommand),
     /// Open the browser on a made-up history
     Demo {
         /// Print its audit as JSON instead
@@ -121,6 +137,12 @@ pub fn main() -> ExitCode {
         Some(Command::Doctor(places)) => doctor::run(&places),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man { out }) => manual::man(out.as_deref()),
+        Some(Command::Verify(arguments)) => verify::verify(&arguments),
+        Some(Command::Run(arguments)) => verify::run(&arguments),
+        Some(Command::Allow(arguments)) => rules::allow(&arguments),
+        Some(Command::Deny(arguments)) => rules::deny(&arguments),
+        Some(Command::Log(arguments)) => verify::log(&arguments),
+        Some(Command::Hook(command)) => hook::run(&command),
         Some(Command::Dismiss { id, undo }) => dismiss(id, undo),
         None => Err("the browser is not built yet".into()),
     };

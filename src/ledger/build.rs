@@ -148,7 +148,8 @@ impl Builder<'_, '_> {
             self.created.contains(script) || (paths::is_temporary(script) && self.ledger.in_tree(script, "").is_none())
         };
         let mut reading = runs::read(command, &is_own);
-        let stored_outputs = receipts::apply(self.receipts, event, command, &mut reading);
+        let at = self.ledger.session.events[event].at;
+        let stored_outputs = receipts::apply(self.receipts, (event, at), command, &mut reading);
         Some((reading, stored_outputs))
     }
 
