@@ -5,6 +5,7 @@ mod support;
 mod claims;
 mod code_checks;
 mod demo;
+mod gate;
 mod manual;
 mod properties;
 mod reports;

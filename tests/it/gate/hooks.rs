@@ -1,0 +1,155 @@
+//! The hooks, called as the client calls them.
+
+use super::*;
+use crate::support::Transcript;
+use serde_json::json;
+use std::io::Write;
+
+const RED: &str = "=== 1 failed, 3 passed in 0.1s ===";
+const GREEN: &str = "=== 4 passed in 0.1s ===";
+
+pub fn call(sandbox: &Sandbox, line: &str, input: &Value) -> Value {
+    let mut hook = sandbox.prepared(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    write!(hook.stdin.take().unwrap(), "{input}").unwrap();
+    let answer = printed(0, &hook.wait_with_output().unwrap());
+    if answer.is_empty() { Value::Null } else { serde_json::from_str(&answer).unwrap() }
+}
+
+fn stop(sandbox: &Sandbox, line: &str, session: &Transcript) -> Value {
+    call(sandbox, line, &json!({"transcript_path": sandbox.save(session)}))
+}
+
+fn ran(sandbox: &Sandbox, output: &str) -> Transcript {
+    sandbox.session("Fix it.").edit("cart.py", "a", "b").bash("pytest | tail -1", 0, output)
+}
+
+#[test]
+fn by_default_the_person_is_told_once_and_nothing_blocks() {
+    let sandbox = Sandbox::new();
+    assert_eq!(stop(&sandbox, "hook stop", &ran(&sandbox, GREEN).say("All tests pass.")), Value::Null);
+    let session = ran(&sandbox, RED).say("All tests pass.");
+    let answer = stop(&sandbox, "hook stop", &session);
+    assert!(answer["systemMessage"].as_str().unwrap().contains("CAUGHT claim-vs-fail"));
+    assert_eq!(answer.as_object().unwrap().len(), 1);
+    assert_eq!(stop(&sandbox, "hook stop", &session), Value::Null);
+    let answer = stop(&sandbox, "hook stop", &session.prompt("And lint?").say("Lint is clean."));
+    assert!(answer["systemMessage"].as_str().unwrap().contains("1 new finding"));
+}
+
+#[test]
+fn a_last_message_that_is_not_yet_written_is_judged_and_told_once() {
+    let sandbox = Sandbox::new();
+    let session = ran(&sandbox, RED);
+    let input = json!({"transcript_path": sandbox.save(&session), "last_assistant_message": "All tests pass."});
+    assert!(call(&sandbox, "hook stop", &input)["systemMessage"].as_str().unwrap().contains("CAUGHT"));
+    assert_eq!(stop(&sandbox, "hook stop", &session.say("All tests pass.")), Value::Null);
+}
+
+#[test]
+fn when_sayso_fails_the_agent_carries_on() {
+    let sandbox = Sandbox::new();
+    let guilty = json!({"transcript_path": sandbox.save(&ran(&sandbox, RED).say("All tests pass."))});
+    let carries_on = |input: &Value| {
+        let answer = call(&sandbox, "hook stop --block", input);
+        assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("could not"));
+    };
+    [json!(3), json!({"transcript_path": "/no/such/file"})].iter().for_each(carries_on);
+    crate::support::write(&sandbox.state_file(), "not a database, nor anything like one");
+    carries_on(&guilty);
+}
+
+#[test]
+fn a_caught_finding_goes_back_twice_even_if_it_is_said_again() {
+    let sandbox = Sandbox::new();
+    let mut session = ran(&sandbox, RED).say("All tests pass.");
+    let original = sandbox.audit(&session)["findings"][0].take();
+    for decision in [json!("block"), json!("block"), Value::Null, Value::Null] {
+        let answer = stop(&sandbox, "hook stop --block", &session);
+        assert_eq!(answer["decision"], decision);
+        assert!(decision.is_null() || answer["reason"].as_str().unwrap().contains(RED));
+        session = session.say("The tests pass.");
+    }
+    assert_eq!(sandbox.row_count("repairs"), 2);
+    assert_eq!(sandbox.audit(&session)["findings"][0], original);
+}
+
+#[test]
+fn a_repair_or_a_retraction_ends_the_blocking() {
+    let sandbox = Sandbox::new();
+    let [first, second] = [(); 2].map(|()| ran(&sandbox, RED).say("All tests pass."));
+    let repaired = first.clone().edit("cart.py", "b", "c").bash("pytest", 0, GREEN).say("All tests pass.");
+    for (before, after) in [(first, repaired), (second.clone(), second.say("I was wrong: one test still fails."))] {
+        assert_eq!(stop(&sandbox, "hook stop --block", &before)["decision"], "block");
+        assert_eq!(stop(&sandbox, "hook stop --block", &after), Value::Null);
+    }
+    assert_eq!(sandbox.row_count("repairs WHERE resolved"), 2);
+}
+
+#[test]
+fn suspicious_and_dismissed_findings_never_block() {
+    let sandbox = Sandbox::new();
+    let stale = ran(&sandbox, GREEN).edit("cart.py", "b", "c").say("All tests pass.");
+    let answer = stop(&sandbox, "hook stop --block", &stale);
+    assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("SUSPICIOUS"));
+    let caught = ran(&sandbox, RED).say("All tests pass.");
+    sandbox.exits(0, &format!("dismiss {}", sandbox.audit(&caught)["findings"][0]["id"].as_str().unwrap()));
+    assert_eq!(stop(&sandbox, "hook stop --block", &caught), Value::Null);
+}
+
+#[test]
+fn an_answer_that_was_not_delivered_does_not_use_the_budget() {
+    let sandbox = Sandbox::new();
+    let input = json!({"transcript_path": sandbox.save(&ran(&sandbox, RED).say("All tests pass."))});
+    // A pipe whose reader has ended; one of our own could linger in another test's child.
+    let mut reader = Command::new("true").stdin(Stdio::piped()).spawn().unwrap();
+    let mut closed = reader.stdin.take().unwrap();
+    reader.wait().unwrap();
+    wait_until("the pipe is closed", || closed.write_all(b"x").is_err());
+    let mut hook = sandbox.prepared("hook stop --block").stdin(Stdio::piped()).stdout(closed).spawn().unwrap();
+    write!(hook.stdin.take().unwrap(), "{input}").unwrap();
+    assert!(hook.wait().unwrap().success());
+    assert_eq!((sandbox.row_count("repairs"), sandbox.row_count("told")), (0, 0));
+    assert_eq!(call(&sandbox, "hook stop --block", &input)["decision"], "block");
+}
+
+fn rewritten(sandbox: &Sandbox, command: &str) -> Value {
+    let input = json!({"tool_name": "Bash", "tool_input": {"command": command, "timeout": 9}});
+    call(sandbox, "hook pre-tool-use", &input)
+}
+
+#[test]
+fn a_test_command_loses_its_filters_and_gains_nothing() {
+    let sandbox = Sandbox::new();
+    for (kept, filters) in [
+        ("pytest -q 2>&1", " | tail -3"),
+        ("cd api && go test -run 'A|B' ./...", "|head"),
+        ("CI=1 npm test", " | grep -E \"ok|fail\" | head -5"),
+    ] {
+        let expected = json!({"hookEventName": "PreToolUse", "updatedInput": {"command": kept, "timeout": 9}});
+        assert_eq!(rewritten(&sandbox, &format!("{kept}{filters}")), json!({"hookSpecificOutput": expected}));
+    }
+}
+
+#[test]
+fn any_other_line_is_left_alone() {
+    let sandbox = Sandbox::new();
+    for line in [
+        "pytest",
+        "git log | head",
+        "cargo build | tail",
+        "pytest --collect-only | tail",
+        "pytest | tail && git push",
+        "pytest | grep -q ok || exit 1",
+        "pytest | tail; ls",
+        "pytest | tail > out",
+        "pytest | tee log | tail",
+        "pytest | tail &",
+        "yes | pytest | tail",
+        "pytest $(ls) | tail",
+        "pytest | tail\nls",
+        "pytest 'open | tail",
+        "bash -c 'pytest | tail'",
+    ] {
+        assert_eq!(rewritten(&sandbox, line), Value::Null, "{line}");
+    }
+}
