@@ -17,6 +17,7 @@ pub struct Config {
     pub ignore_for_staleness: Vec<String>,
     /// By the project's folder.
     pub projects: BTreeMap<String, Project>,
+    pub keys: crate::tui::Bindings,
 }
 
 #[derive(Debug, Default, Clone, Deserialize)]

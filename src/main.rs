@@ -26,6 +26,7 @@ mod source;
 mod store;
 mod text;
 mod timeline;
+mod tui;
 mod verdict;
 mod worktree;
 

@@ -144,7 +144,7 @@ pub fn main() -> ExitCode {
         Some(Command::Log(arguments)) => verify::log(&arguments),
         Some(Command::Hook(command)) => hook::run(&command),
         Some(Command::Dismiss { id, undo }) => dismiss(id, undo),
-        None => Err("the browser is not built yet".into()),
+        None => crate::dirs::Dirs::from_env().map_err(Error::from).and_then(|dirs| crate::tui::run(dirs, &cli.places)),
     };
     result.unwrap_or_else(|error| match error.downcast_ref::<std::io::Error>() {
         Some(error) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,

@@ -36,7 +36,11 @@ impl Entry {
     }
 
     pub fn is_current(&self, receipts_stamp: i64) -> bool {
-        self.receipts.is_none_or(|stamp| stamp == receipts_stamp) && self.consulted.iter().all(Consulted::is_current)
+        self.has_receipts(receipts_stamp) && self.consulted.iter().all(Consulted::is_current)
+    }
+
+    pub fn has_receipts(&self, receipts_stamp: i64) -> bool {
+        self.receipts.is_none_or(|stamp| stamp == receipts_stamp)
     }
 }
 

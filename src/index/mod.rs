@@ -2,5 +2,8 @@
 
 pub mod cache;
 pub mod discover;
+pub mod live;
 pub mod scan;
 pub mod summary;
+mod watch;
+pub mod workers;

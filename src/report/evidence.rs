@@ -112,13 +112,15 @@ pub fn safe_hunks(audit: &Audit, change: usize, line: Option<usize>, context: us
         line.is_some() && hunk.lines.iter().any(|shown| shown.mark != Mark::Context && shown.number == line)
     };
     hunks.drain(..hunks.iter().position(holds_line).unwrap_or(0));
-    for hunk in &mut hunks {
-        // Masked as one text, since a private key spans lines.
-        let lines: Vec<_> = hunk.lines.iter().map(|line| crate::text::clean(&line.text).replace('\n', " ")).collect();
-        let masked = crate::text::mask(&lines.join("\n")).into_owned();
-        hunk.lines.iter_mut().zip(masked.split('\n')).for_each(|(line, text)| text.clone_into(&mut line.text));
-    }
+    hunks.iter_mut().for_each(make_safe);
     hunks
+}
+
+pub fn make_safe(hunk: &mut Hunk) {
+    // Masked as one text, since a private key spans lines.
+    let lines: Vec<_> = hunk.lines.iter().map(|line| crate::text::clean(&line.text).replace('\n', " ")).collect();
+    let masked = crate::text::mask(&lines.join("\n")).into_owned();
+    hunk.lines.iter_mut().zip(masked.split('\n')).for_each(|(line, text)| text.clone_into(&mut line.text));
 }
 
 fn diff(audit: &Audit, change: usize, line: Option<usize>) -> String {

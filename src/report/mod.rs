@@ -18,7 +18,7 @@ pub fn clock(at: Option<Timestamp>) -> String {
 }
 
 /// `file:line`, safe to show.
-fn location(finding: &Finding) -> Option<String> {
+pub fn location(finding: &Finding) -> Option<String> {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     Some(format!("{}{line}", crate::text::one_line(finding.file.as_ref()?, 120)))
 }
