@@ -11,6 +11,8 @@ mod dirs;
 mod engine;
 mod files;
 mod finding;
+#[cfg(test)]
+mod fuzz;
 mod gate;
 mod git_only;
 mod hook;

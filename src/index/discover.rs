@@ -86,6 +86,9 @@ impl Walk {
             Ok(entries) => entries,
             Err(error) => return self.warn(&folder, &error),
         };
+        let is_client_home = root.agent.is_none() && source::is_client_home(&folder);
+        let narrowed = is_client_home.then(|| Root { wants: source::is_named_as_transcript, ..root.clone() });
+        let root = narrowed.as_ref().unwrap_or(root);
         self.found.folders.push(folder);
         for entry in entries.flatten() {
             let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };

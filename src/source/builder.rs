@@ -165,7 +165,7 @@ impl Builder {
             if line.is_empty() {
                 continue;
             }
-            match json::check_nesting(line).and_then(|()| read(self, line, index + 1)) {
+            match json::check_shape(line).and_then(|()| read(self, line, index + 1)) {
                 Ok(()) => {}
                 // An unfinished last line is still being written.
                 Err(Damage::NotJson) if end == text.len() => {}

@@ -1,14 +1,13 @@
 //! Gemini CLI: one JSON document, or a header and then a log in which a message is repeated as it grows.
 
 use super::builder::Builder;
-use super::json::{Damage, Fields, Probe};
+use super::json::{self, Damage, Fields, Probe};
 use super::{Adapter, Error, Source, with_json, with_override};
 use crate::assets::regex;
 use crate::files::{Files, file_name};
 use crate::text::{between, line_index, number_after};
 use crate::timeline::{Delta, Event, EventKind, Exit, Lazy, Origin, Session};
 use serde_json::Value;
-use serde_json::value::RawValue;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -49,6 +48,10 @@ const INERT: [&str; 17] = [
 
 fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
     let mut builder = Builder::new(ADAPTER.name, &source.path);
+    // A damaged document is not a log, though one of its lines may read as a message.
+    if text.trim_start().lines().next().is_some_and(|line| line.trim_end().ends_with(['{', '['])) {
+        Probe::of(text).map_err(|error| super::why_unread(text, &error))?;
+    }
     let log = Log::parse(text);
     let project = source.path.ancestors().take(3).find(|folder| file_name(folder) == "chats").and_then(Path::parent);
     // A resumed document goes on in a twin, and a subagent is read by its parent.
@@ -92,23 +95,20 @@ impl Log {
         if let Some(document) = Probe::of(text).ok().filter(|document| document.has("messages")) {
             log.header = ["sessionId", "kind", "summary"]
                 .iter()
-                .map(|key| (*key, serde_json::from_str::<Value>(document.raw(key)).unwrap_or_default()))
+                .map(|key| (*key, json::value(document.raw(key)).unwrap_or_default()))
                 .collect();
-            let Ok(messages) = serde_json::from_str::<Vec<&RawValue>>(document.raw("messages")) else {
-                log.messages.push((1, Err(Damage::BadField("messages".into()))));
-                return log;
-            };
+            let messages = json::list(&document, "messages").map_err(|damage| log.add(1, Err(damage), true));
             let (mut line, mut counted) = (1, 0);
-            for message in messages {
-                let offset = message.get().as_ptr().addr() - text.as_ptr().addr();
+            for message in messages.unwrap_or_default() {
+                let offset = message.as_ptr().addr() - text.as_ptr().addr();
                 line += line_index(&text[counted..], offset - counted);
                 counted = offset;
-                log.add(line, serde_json::from_str(message.get()).map_err(Damage::from), true);
+                log.add(line, json::value(message), true);
             }
             return log;
         }
         for (index, line) in text.split_inclusive('\n').enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-            match serde_json::from_str::<Value>(line).map_err(Damage::from) {
+            match json::value(line) {
                 Err(Damage::NotJson) if !line.ends_with('\n') => {}
                 Ok(record) if record.get("projectHash").is_some() => log.header = record,
                 Ok(record) if record["$set"].is_object() => {
@@ -120,11 +120,25 @@ impl Log {
                         header.insert("summary".into(), summary.clone());
                     }
                 }
-                Ok(record) if record.get("$rewindTo").is_some() || record.get("$patch").is_some() => {}
+                Ok(record) if record.get("$rewindTo").is_some() => {}
+                Ok(record) if record["$patch"].is_object() => {
+                    record["$patch"].items("updates").iter().for_each(|update| log.finish_calls(update));
+                }
                 message => log.add(index + 1, message, true),
             }
         }
         log
+    }
+
+    /// A patch also masks old output, so it only gives a result to a call that has none.
+    fn finish_calls(&mut self, update: &Value) {
+        let known = self.places.get(update.text("id")).and_then(|&place| self.messages[place].1.as_mut().ok());
+        let calls = known.and_then(|message| message.get_mut("toolCalls")?.as_array_mut());
+        for call in calls.into_iter().flatten().filter(|call| call.is_object() && !call["result"].is_array()) {
+            if let Some(patched) = update.items("toolCalls").iter().find(|patched| patched["id"] == call["id"]) {
+                call["result"] = patched["result"].clone();
+            }
+        }
     }
 
     fn add(&mut self, line: usize, message: Result<Value, Damage>, replaces: bool) {
@@ -175,13 +189,12 @@ impl Reader<'_> {
             "user" => self.user(builder, message.parts("displayContent").or_else(|_| message.parts("content"))?.trim()),
             "gemini" => {
                 builder.said(&message.parts("content")?);
-                if message.get("toolCalls").is_some_and(|calls| !calls.is_array()) {
-                    return Err(Damage::BadField("toolCalls".into()));
-                }
-                for call in message.items("toolCalls") {
+                let mut first_damage = Ok(());
+                for call in message.checked_items("toolCalls")? {
                     builder.record = format!("{}:{}", message.text("id"), call.text("id"));
-                    self.call(builder, call)?;
+                    first_damage = first_damage.and(self.call(builder, call));
                 }
+                first_damage?;
             }
             "info" | "warning" | "error" => self.last_notice = message.parts("content").unwrap_or_default(),
             kind => builder.unknown_record(kind, &message.to_string()),
@@ -210,7 +223,7 @@ impl Reader<'_> {
         let (arguments, display) = (&call["args"], &call["resultDisplay"]);
         let response = &call["result"][0]["functionResponse"]["response"];
         let output = response["output"].as_str().unwrap_or(response.text("error"));
-        let status = call.text("status");
+        let status = call.need("status")?;
         match call.need("name")? {
             "run_shell_command" => {
                 let dir = arguments["dir_path"].as_str().unwrap_or(arguments.text("directory"));
@@ -254,12 +267,10 @@ impl Reader<'_> {
                     edit.before = before.map(Lazy::Plain);
                 }
             }
-            "replace" => drop(builder.replace(
-                arguments.need("file_path")?,
-                arguments.need("old_string")?,
-                arguments.need("new_string")?,
-                false,
-            )),
+            "replace" => {
+                let (old, new) = (arguments.need("old_string")?, arguments.need("new_string")?);
+                builder.replace(arguments.need("file_path")?, old, new, arguments["allow_multiple"] == true);
+            }
             "write_file" => {
                 builder.edit(arguments.need("file_path")?, Delta::Write(arguments.need("content")?.into()));
             }

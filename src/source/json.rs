@@ -7,12 +7,15 @@ use std::collections::BTreeMap;
 
 /// Deeper than this, a record is damage even in a field that no adapter reads.
 const MAX_NESTING: usize = 10_000;
+/// A decoded value takes some forty times the bytes of `0,`, so size alone does not bound memory.
+const MAX_VALUES: usize = 1_000_000;
 
 /// Why a record could not be read.
 #[derive(Debug)]
 pub enum Damage {
     NotJson,
     TooDeep,
+    TooWide,
     BadField(String),
 }
 
@@ -21,6 +24,7 @@ impl std::fmt::Display for Damage {
         match self {
             Self::NotJson => f.write_str("not JSON"),
             Self::TooDeep => f.write_str("nested too deeply"),
+            Self::TooWide => write!(f, "more than the limit of {MAX_VALUES} values"),
             Self::BadField(name) if name.is_empty() => f.write_str("a field is missing or has the wrong type"),
             Self::BadField(name) => write!(f, "`{name}` is missing or has the wrong type"),
         }
@@ -80,24 +84,54 @@ pub fn replace_lone_surrogates(bytes: &mut [u8]) {
     }
 }
 
-pub fn check_nesting(line: &str) -> Result<(), Damage> {
-    if line.len() < 2 * MAX_NESTING || memchr::memchr2_iter(b'[', b'{', line.as_bytes()).nth(MAX_NESTING).is_none() {
+/// Refuses a record that is too deep or too wide. Records of a usual size are not walked.
+pub fn check_shape(record: &str) -> Result<(), Damage> {
+    let may_be_deep = record.len() >= 2 * MAX_NESTING
+        && memchr::memchr2_iter(b'[', b'{', record.as_bytes()).nth(MAX_NESTING).is_some();
+    if !may_be_deep && record.len() < 2 * MAX_VALUES {
         return Ok(());
     }
-    let (mut depth, mut in_string, mut bytes) = (0usize, false, line.bytes());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => drop(bytes.next()),
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
+    separators(record).enumerate().try_for_each(|(count, depth)| match () {
+        _ if depth > MAX_NESTING => Err(Damage::TooDeep),
+        _ if count > MAX_VALUES => Err(Damage::TooWide),
+        _ => Ok(()),
+    })
+}
+
+/// The depth of each comma and opening bracket, which is one for each value.
+fn separators(json: &str) -> impl Iterator<Item = usize> {
+    let (mut depth, mut in_string, mut bytes) = (0usize, false, json.bytes());
+    std::iter::from_fn(move || {
+        loop {
+            match bytes.next()? {
+                b'\\' => _ = bytes.next(),
+                b'"' => in_string = !in_string,
+                _ if in_string => {}
+                b'[' | b'{' => {
+                    depth += 1;
+                    return Some(depth);
+                }
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                b',' => return Some(depth),
+                _ => {}
+            }
         }
-        if depth > MAX_NESTING {
-            return Err(Damage::TooDeep);
-        }
+    })
+}
+
+pub fn value(record: &str) -> Result<Value, Damage> {
+    check_shape(record)?;
+    Ok(serde_json::from_str(record)?)
+}
+
+/// The records in a document's list, still undecoded, so that damage to one costs only that one.
+pub fn list<'a>(document: &Probe<'a>, key: &str) -> Result<Vec<&'a str>, Damage> {
+    let raw = document.raw(key);
+    if raw.len() >= 2 * MAX_VALUES && separators(raw).filter(|&depth| depth == 1).nth(MAX_VALUES).is_some() {
+        return Err(Damage::TooWide);
     }
-    Ok(())
+    let records: Vec<&RawValue> = serde_json::from_str(raw).map_err(|_| Damage::BadField(key.into()))?;
+    Ok(records.into_iter().map(RawValue::get).collect())
 }
 
 /// Whether a record of an unknown type carries a tool call or its result.
@@ -121,6 +155,8 @@ pub trait Fields {
     fn need(&self, key: &str) -> Result<&str, Damage>;
     fn object(&self, key: &str) -> Result<&Value, Damage>;
     fn items(&self, key: &str) -> &[Value];
+    /// A list that the record can do without, though not have in another shape.
+    fn checked_items(&self, key: &str) -> Result<&[Value], Damage>;
     fn owned(&self, key: &str) -> Option<String>;
     fn code(&self, key: &str) -> Option<i32>;
     /// RFC 3339, or milliseconds since 1970.
@@ -144,6 +180,10 @@ impl Fields for Value {
 
     fn items(&self, key: &str) -> &[Value] {
         self[key].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn checked_items(&self, key: &str) -> Result<&[Value], Damage> {
+        self.get(key).is_none_or(Value::is_array).then(|| self.items(key)).ok_or_else(|| Damage::BadField(key.into()))
     }
 
     fn owned(&self, key: &str) -> Option<String> {

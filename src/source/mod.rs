@@ -58,6 +58,10 @@ pub enum Error {
     Database(#[from] rusqlite::Error),
     #[error("not a transcript: {0}")]
     NotTranscript(String),
+    #[error("the JSON is cut short at line {0}; if the agent is still writing it, try again")]
+    Unfinished(usize),
+    #[error("the JSON is damaged: {0}")]
+    Damaged(String),
     #[error("compressed, so not read; unpack it with `zstd -dk`")]
     Compressed,
     #[error("a Cursor transcript, which stores no command results; use `sayso audit --git-only`")]
@@ -79,14 +83,34 @@ pub fn sessions_in(path: PathBuf, named: bool) -> Result<Vec<Source>, Error> {
 /// Whether a file in a folder that the user added is worth opening.
 pub fn may_be_transcript(path: &Path) -> bool {
     let name = file_name(path);
-    let private = ["auth.", "cred", "oauth", "token", "secret", "account"].iter().any(|word| name.contains(word));
-    let of_a_client =
-        ["settings", "config", "projects.json", "history.jsonl", ".meta.json", "logs.json", "session-store"];
+    let words = ["auth.", "cred", "oauth", "token", "secret", "account", "config", "settings", "mcp", "keys"];
+    let may_be_private = name.starts_with('.') || words.iter().any(|word| name.contains(word));
+    let of_a_client = ["projects.json", "opencode.json", "history.jsonl", "session_index.jsonl", "logs.json"];
     let has = |extension| name.ends_with(extension);
-    (has(".jsonl") || has(".jsonl.zst") || has(".db") || (has(".json") && !private))
-        && !of_a_client.iter().any(|word| name.starts_with(word) || name.ends_with(word))
+    (has(".jsonl") || has(".jsonl.zst") || ((has(".db") || has(".json")) && !may_be_private))
+        && !(of_a_client.contains(&name) || has(".meta.json") || name.starts_with("session-store"))
         && !claude::is_side_file(path)
         && !opencode::is_side_file(path)
+}
+
+/// Whether a folder is where a client keeps its own files, credentials among them.
+pub fn is_client_home(folder: &Path) -> bool {
+    let marks = [
+        ".credentials.json",
+        ".claude.json",
+        "shell-snapshots",
+        "auth.json",
+        "history.jsonl",
+        "oauth_creds.json",
+        "installation_id",
+        "session-state",
+    ];
+    marks.iter().any(|mark| folder.join(mark).exists())
+}
+
+/// In a client's home, a file is opened only under a name that a client gives to transcripts.
+pub fn is_named_as_transcript(path: &Path) -> bool {
+    may_be_transcript(path) && ADAPTERS.iter().any(|adapter| (adapter.owns)(path))
 }
 
 pub fn load(source: &Source, files: &mut Files) -> Result<Option<Session>, Error> {
@@ -101,7 +125,8 @@ pub fn load(source: &Source, files: &mut Files) -> Result<Option<Session>, Error
 }
 
 fn recognise(text: &str) -> Result<&'static Adapter, Error> {
-    let mut probes = text.lines().take(500).filter_map(|line| Probe::of(line).ok());
+    let mut probes =
+        text.lines().filter(|line| !line.trim_ascii().is_empty()).take(500).filter_map(|line| Probe::of(line).ok());
     let claimed = |probe: Probe| match ADAPTERS.iter().find(|adapter| (adapter.recognises)(&probe)) {
         None if probe.has("role") && probe.has("message") => Some(Err(Error::Cursor)),
         found => found.map(Ok),
@@ -110,18 +135,33 @@ fn recognise(text: &str) -> Result<&'static Adapter, Error> {
     match Probe::of(text) {
         _ if text.trim_start().is_empty() => Err(unknown("the file is empty".into())),
         Ok(document) => claimed(document).unwrap_or_else(|| Err(unknown("JSON of no known agent".into()))),
-        Err(error) => {
-            probes.find_map(claimed).unwrap_or_else(|| Err(unknown(format!("no known agent's records ({error})"))))
-        }
+        Err(error) => probes.find_map(claimed).unwrap_or_else(|| Err(why_unread(text, &error))),
     }
+}
+
+fn why_unread(text: &str, error: &serde_json::Error) -> Error {
+    match text.trim_start().starts_with('{') {
+        false => Error::NotTranscript("it holds no JSON records".into()),
+        true if error.is_eof() => Error::Unfinished(error.line()),
+        true if is_one_value_then_more(text) => Error::NotTranscript("records of no known agent".into()),
+        true => Error::Damaged(error.to_string()),
+    }
+}
+
+fn is_one_value_then_more(text: &str) -> bool {
+    serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>().next().is_some_and(|it| it.is_ok())
 }
 
 /// Lends the text of a JSON file. The buffer is reused, since fresh pages cost as much as reading them.
 fn with_json<T>(path: &Path, files: &mut Files, read: impl FnOnce(&str, &mut Files) -> T) -> std::io::Result<T> {
+    const MAX_LINES: usize = 4_000_000;
     const KEPT_BYTES: usize = 16 << 20;
     thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
     let mut bytes = BUFFER.take();
     files.read_into(path, MAX_TRANSCRIPT_BYTES, &mut bytes)?;
+    if bytes.len() > 2 * MAX_LINES && memchr::memchr_iter(b'\n', &bytes).count() > MAX_LINES {
+        return Err(std::io::Error::other(format!("longer than the limit of {MAX_LINES} lines")));
+    }
     json::replace_lone_surrogates(&mut bytes);
     let value = read(&decode(&bytes), files);
     if bytes.capacity() <= KEPT_BYTES {

@@ -1,7 +1,9 @@
 //! The real binary, driven as a user would. One test program, since each would link the whole of it again.
 
+mod formats;
 mod support;
 
+mod bad_input;
 mod claims;
 mod code_checks;
 mod demo;

@@ -95,7 +95,10 @@ impl<'a> Reader<'a> {
             // A type that we don't read may give a familiar field another shape.
             Err(error) => match Probe::of(line).as_ref().map(Probe::kind) {
                 Ok("user" | "assistant" | "attachment" | "progress" | "system" | "" | "null") => Err(error.into()),
-                Ok(kind) => Ok(other_record(builder, kind, line)),
+                Ok(kind) => {
+                    other_record(builder, kind, line);
+                    Ok(())
+                }
                 Err(probe_error) if !probe_error.is_data() => Err(Damage::NotJson),
                 Err(_) => Err(error.into()),
             },
@@ -150,7 +153,14 @@ impl<'a> Reader<'a> {
             "ai-title" if !self.has_custom_title => builder.session.title = Some(str_of(&record.ai_title).to_owned()),
             "ai-title" => {}
             "summary" if self.summaries.len() < 16 && record.leaf_uuid.is_some() => {
-                self.summaries.extend(text_of(record.summary).map(|text| (str_of(&record.leaf_uuid).to_owned(), text)));
+                // When the request for a summary failed, the client stored the error as the summary.
+                let is_error =
+                    |text: &String| ["API Error", "Claude AI usage limit"].iter().any(|it| text.starts_with(it));
+                self.summaries.extend(
+                    text_of(record.summary)
+                        .filter(|text| !is_error(text))
+                        .map(|text| (str_of(&record.leaf_uuid).to_owned(), text)),
+                );
             }
             "summary" => {}
             "" => return Err(Damage::BadField("type".into())),
@@ -236,7 +246,10 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Damage> {
         let injected = record.is_meta == Some(true) || record.is_compact_summary == Some(true);
         let blocks = match &message.content {
-            Content::Text(text) => return Ok(self.user_text(builder, text, injected)),
+            Content::Text(text) => {
+                self.user_text(builder, text, injected);
+                return Ok(());
+            }
             Content::Blocks(blocks) => blocks,
         };
         let nothing = Outcome::default();

@@ -3,7 +3,7 @@
 use super::script;
 use crate::assets::regex;
 use crate::source::builder::{Builder, Slot};
-use crate::source::json::{Damage, Fields};
+use crate::source::json::{self, Damage, Fields};
 use crate::text::{between, number_after};
 use crate::timeline::{Delta, EventKind, Exit};
 use crate::{patch, paths, shell};
@@ -27,6 +27,18 @@ const INERT: [&str; 16] = [
     "followup_task",
     "list_mcp_resources",
     "tool_search",
+];
+
+/// Openings of the results of commands that did not begin. The client applies a patch in a heredoc itself.
+const NEVER_RAN: [&str; 8] = [
+    "execution error",
+    "exec command rejected",
+    "rejected",
+    "failed to parse",
+    "apply_patch verification failed",
+    "error: invalid hunk",
+    "error: invalid patch",
+    "error: Failed to find",
 ];
 
 enum Call {
@@ -75,7 +87,7 @@ impl Calls {
     pub fn call(&mut self, builder: &mut Builder, item: &Value) -> Result<(), Damage> {
         let id = item.text("call_id");
         let arguments = match item.text("type") {
-            "function_call" => serde_json::from_str(item.need("arguments")?).unwrap_or_default(),
+            "function_call" => json::value(item.need("arguments")?).unwrap_or_default(),
             _ => item["action"].clone(),
         };
         let call = match if item["action"].is_object() { "shell" } else { item.need("name")? } {
@@ -136,7 +148,10 @@ impl Calls {
     pub fn result(&mut self, builder: &mut Builder, item: &Value) -> Result<(), Damage> {
         let id = item.need("call_id")?;
         let text = item.parts("output").or_else(|_| item["output"].parts("content"))?;
-        let Some(call) = self.open.remove(id) else { return Ok(builder.lost_call(text)) };
+        let Some(call) = self.open.remove(id) else {
+            builder.lost_call(text);
+            return Ok(());
+        };
         let mut reply = Reply::read(&text);
         match &call {
             &Call::Shell { slot, yield_seconds } => {
@@ -162,7 +177,7 @@ impl Calls {
                 }
             }
             &Call::Spawn(slot) => {
-                let thread = serde_json::from_str::<Value>(&text).ok().and_then(|reply| reply.owned("agent_id"));
+                let thread = json::value(&text).ok().and_then(|reply| reply.owned("agent_id"));
                 thread.into_iter().for_each(|thread| self.delegations.entry(thread).or_default().push(slot));
             }
             Call::Patch(_) | Call::Inert => {}
@@ -214,7 +229,7 @@ impl Calls {
             Some(place) => self.commands.remove(place),
             None => {
                 self.reported_by_script();
-                let command = builder.new_command(&text, event.text("cwd").trim_start_matches("file://"));
+                let command = builder.new_command(&text, &directory(event.text("cwd")));
                 (String::new(), builder.push(EventKind::Command(command)), false)
             }
         };
@@ -266,10 +281,22 @@ impl Calls {
 fn command_line(command: &Value) -> Result<String, Damage> {
     let words: Option<Vec<&str>> = command.as_array().and_then(|words| words.iter().map(Value::as_str).collect());
     match (command.as_str(), words.as_deref()) {
-        (Some(line), _) | (_, Some(&[_, "-lc" | "-c" | "-Command", line])) => Ok(line.to_owned()),
+        (Some(line), _) => Ok(line.to_owned()),
+        (_, Some(&[program, "-lc" | "-c" | "-Command", line]))
+            if regex!(r"(?i)(?:sh|shell)(?:\.exe)?$").is_match(program) =>
+        {
+            Ok(line.to_owned())
+        }
         (_, Some(words)) => Ok(shell::quote_all(words)),
         _ => Err(Damage::BadField("command".into())),
     }
+}
+
+/// A path, or a `file://` URL as a path.
+fn directory(cwd: &str) -> String {
+    let Some(path) = cwd.strip_prefix("file://") else { return cwd.to_owned() };
+    let path = if regex!("^/[A-Za-z]:").is_match(path) { &path[1..] } else { path };
+    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
 }
 
 fn is_shortened(output: &str) -> bool {
@@ -303,9 +330,7 @@ impl Reply {
             .unwrap_or(0.0);
         let mut code = number_after(header, "exited with code").or(number_after(header, "Exit code:"));
         let wraps_json = header.is_empty() || header.starts_with("Script");
-        if let Some(json) =
-            serde_json::from_str::<Value>(body).ok().filter(|json| wraps_json && json["output"].is_string())
-        {
+        if let Some(json) = json::value(body).ok().filter(|json| wraps_json && json["output"].is_string()) {
             code = json["metadata"].code("exit_code").or(json.code("exit_code"));
             (reply.output, reply.process) = (json.text("output").to_owned(), json.owned("session_id"));
         } else if header.is_empty() && text.starts_with("failed in sandbox") {
@@ -317,9 +342,7 @@ impl Reply {
             Some(code) => Exit::Code(code),
             None if reply.process.is_some() || reply.cell.is_some() => Exit::Pending,
             None if header.starts_with("Script completed") => Exit::Unrecorded,
-            None if regex!(r"\A(?:execution error|exec command rejected|rejected|failed to parse)").is_match(text) => {
-                Exit::NotRun
-            }
+            None if NEVER_RAN.iter().any(|opening| text.starts_with(opening)) => Exit::NotRun,
             None => Exit::Killed,
         };
         reply

@@ -4,7 +4,7 @@ mod calls;
 mod script;
 
 use super::builder::Builder;
-use super::json::{Damage, Fields};
+use super::json::{self, Damage, Fields};
 use super::{Adapter, Error, Source, with_json, with_override};
 use crate::files::{Files, file_name};
 use crate::text::{between, number_after};
@@ -74,7 +74,7 @@ fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session
 
 fn header(text: &str) -> Value {
     let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let record: Value = serde_json::from_str(first).unwrap_or_default();
+    let record = json::value(first).unwrap_or_default();
     match record.text("type") {
         "session_meta" => record["payload"].clone(),
         "" => record,

@@ -2,7 +2,7 @@
 
 use super::messages::{self, Message, Part, Storage, Stored};
 use crate::files::{Files, decode};
-use crate::source::json::{Damage, replace_lone_surrogates};
+use crate::source::json::{self, replace_lone_surrogates};
 use crate::source::{Error, Source};
 use crate::timeline::Session;
 use rusqlite::{Connection, OpenFlags, Row};
@@ -73,7 +73,7 @@ fn part(row: &Row) -> rusqlite::Result<Part> {
     let id: String = row.get(0)?;
     let mut bytes = row.get_ref(1)?.as_bytes().unwrap_or_default().to_vec();
     replace_lone_surrogates(&mut bytes);
-    let mut data = serde_json::from_str::<Value>(&decode(&bytes)).map_err(Damage::from);
+    let mut data = json::value(&decode(&bytes));
     if let Ok(Value::Object(fields)) = &mut data {
         fields.entry("id").or_insert(id.as_str().into());
         fields.extend(row.get::<_, String>(2).ok().map(|kind| ("type".to_owned(), kind.into())));

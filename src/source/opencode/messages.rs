@@ -1,5 +1,6 @@
 //! Turns OpenCode's messages and parts, in the shapes of version 1 or 2, into events.
 
+use crate::assets::regex;
 use crate::source::builder::Builder;
 use crate::source::json::{Damage, Fields};
 use crate::text::between;
@@ -128,7 +129,7 @@ impl Reader<'_> {
         if !matches!(role, "user" | "assistant") {
             return Ok(());
         }
-        for part in info.items("content") {
+        for part in info.checked_items("content")? {
             if let Err(damage) = self.part(builder, part, role) {
                 builder.damaged(message.info.place.clone(), &damage);
             }
@@ -188,8 +189,8 @@ impl Reader<'_> {
                             && !command.output.trim_start().starts_with("...")
                             && part.get("tool").is_some();
                     }
-                    "error" if state["error"].to_string().contains("abort") => command.exit = Exit::Killed,
-                    "error" => command.exit = Exit::NotRun,
+                    "error" if is_refusal(&state["error"].to_string()) => command.exit = Exit::NotRun,
+                    "error" => command.exit = Exit::Killed,
                     _ => {}
                 }
                 builder.push(EventKind::Command(command));
@@ -241,4 +242,9 @@ impl Reader<'_> {
             None => _ = builder.missing_subagent(report),
         }
     }
+}
+
+/// After any other error, the command may have run.
+fn is_refusal(error: &str) -> bool {
+    regex!("(?i)permission|rejected|denied|prevents you|invalid arguments").is_match(error)
 }

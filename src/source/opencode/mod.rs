@@ -5,13 +5,12 @@ mod messages;
 
 pub use database::{is_database, read_database, sessions_in};
 
-use super::json::{Damage, Fields, Probe};
+use super::json::{self, Damage, Fields, Probe};
 use super::{Adapter, Error, Source, with_json, with_override};
 use crate::files::{Files, file_name, file_stem};
 use crate::timeline::Session;
 use messages::{Message, Part, Storage, Stored};
 use serde_json::Value;
-use serde_json::value::RawValue;
 use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
@@ -53,11 +52,11 @@ pub fn is_side_file(path: &Path) -> bool {
 }
 
 fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
-    let document = Probe::of(text).map_err(|error| Error::NotTranscript(error.to_string()))?;
+    let document = Probe::of(text).map_err(|error| Error::Damaged(error.to_string()))?;
     if document.has("messages") {
         return Ok(Some(messages::session(&source.path, export(&document, text), &mut NoChildren)));
     }
-    let info: Value = serde_json::from_str(text).unwrap_or_default();
+    let info = json::value(text).map_err(|damage| Error::Damaged(damage.to_string()))?;
     if info["parentID"].is_string() && !source.named {
         return Ok(None);
     }
@@ -69,28 +68,24 @@ fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session
 fn export(document: &Probe, text: &str) -> Stored {
     let mut counted = (0, 1);
     let mut part = |raw: &str| {
-        let offset = raw.as_ptr().addr().saturating_sub(text.as_ptr().addr()).clamp(counted.0, text.len());
+        // A missing field is not a slice of the text, and takes the place of the one before it.
+        let offset = if raw.is_empty() { counted.0 } else { counted.0.max(raw.as_ptr().addr() - text.as_ptr().addr()) };
         counted = (offset, counted.1 + crate::text::line_index(&text[counted.0..], offset - counted.0));
-        Part { place: format!("line {}", counted.1), data: serde_json::from_str(raw).map_err(Damage::from) }
+        Part { place: format!("line {}", counted.1), data: json::value(raw) }
     };
-    let listed = |raw| serde_json::from_str::<Vec<&RawValue>>(raw).ok();
+    let unread = |part: Part, damage| Message { info: Part { data: Err(damage), ..part }, parts: Vec::new() };
     let mut messages = Vec::new();
-    for raw in listed(document.raw("messages"))
-        .map_or(vec![document.raw("messages")], |all| all.iter().map(|raw| raw.get()).collect())
-    {
-        messages.push(
-            match Probe::of(raw).ok().and_then(|message| Some((message.raw("info"), listed(message.raw("parts"))?))) {
-                Some((info, parts)) => {
-                    Message { info: part(info), parts: parts.iter().map(|raw| part(raw.get())).collect() }
-                }
-                None => Message {
-                    info: Part { data: Err(Damage::BadField("parts".into())), ..part(raw) },
-                    parts: Vec::new(),
-                },
-            },
-        );
+    match json::list(document, "messages") {
+        Err(damage) => messages.push(unread(part(""), damage)),
+        Ok(listed) => messages.extend(listed.into_iter().map(|raw| {
+            let message = Probe::of(raw).map_err(Damage::from);
+            match message.and_then(|message| Ok((message.raw("info"), json::list(&message, "parts")?))) {
+                Ok((info, parts)) => Message { info: part(info), parts: parts.into_iter().map(&mut part).collect() },
+                Err(damage) => unread(part(raw), damage),
+            }
+        })),
     }
-    Stored { info: serde_json::from_str(document.raw("info")).unwrap_or_default(), messages }
+    Stored { info: json::value(document.raw("info")).unwrap_or_default(), messages }
 }
 
 struct NoChildren;
@@ -112,7 +107,7 @@ impl Tree<'_> {
         let storage = self.session_file.ancestors().nth(3).unwrap_or(Path::new(""));
         let paths = if is_plain_name(owner) { self.files.list(&storage.join(area).join(owner)) } else { Vec::new() };
         let read = |path: PathBuf| {
-            let data = with_json(&path, self.files, |text, _| serde_json::from_str(text).map_err(Damage::from));
+            let data = with_json(&path, self.files, |text, _| json::value(text));
             let place = file_name(&path).to_owned();
             (path, Part { place, data: data.unwrap_or(Err(Damage::NotJson)) })
         };
@@ -139,7 +134,7 @@ impl Tree<'_> {
 impl Storage for Tree<'_> {
     fn child(&mut self, id: &str) -> Option<Stored> {
         let path = is_plain_name(id).then(|| self.session_file.with_file_name(format!("{id}.json")))?;
-        let info = with_json(&path, self.files, |text, _| serde_json::from_str(text)).ok()?.ok()?;
+        let info = with_json(&path, self.files, |text, _| json::value(text)).ok()?.ok()?;
         Some(self.stored(info))
     }
 }
