@@ -3,11 +3,14 @@
 mod formats;
 mod support;
 
+mod agents;
 mod bad_input;
+mod cache;
 mod claims;
 mod code_checks;
 mod demo;
 mod gate;
 mod manual;
+mod opencode;
 mod properties;
 mod reports;
