@@ -38,6 +38,7 @@ pub fn run(places: &Places) -> Result<ExitCode, Error> {
         ("Client versions seen", versions(&scan.sessions, super::width())),
         ("Records not understood", not_understood(&scan.sessions)),
         ("Files not read", first_few(scan.warnings)),
+        ("Claude Code hooks", hooks(&context.dirs)?),
         ("sayso's own files", files),
     ];
     let mut out = super::stdout();
@@ -71,6 +72,14 @@ fn own_files(
         format!("state   {}  ({state})", Store::file(dirs).display()),
         format!("cache   {}  (safe to delete)", dirs.cache.display()),
     ]
+}
+
+fn hooks(dirs: &Dirs) -> std::io::Result<Vec<String>> {
+    let line = |(file, modes): (std::path::PathBuf, Result<crate::hook::Modes, String>)| {
+        let modes = modes.map_or_else(|error| format!("PROBLEM: {error}"), |modes| modes.to_string());
+        format!("{}  ({modes})", file.display())
+    };
+    Ok(crate::hook::installed(&dirs.home, &std::env::current_dir()?).map(line).into())
 }
 
 fn folders(context: &Context, sessions: &[(Source, Summary)]) -> Vec<String> {

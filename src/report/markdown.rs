@@ -35,7 +35,7 @@ pub fn session(audit: &Audit, dismissed: &Dismissed) -> String {
     ];
     blocks.extend(session.warnings.iter().map(|warning| format!("Warning: {}\n", code(warning))));
     blocks.extend(open.iter().map(|found| finding(audit, found)));
-    blocks.extend(audit.unverified().map(|unverified| format!("**UNVERIFIED**: {}\n", prose(&unverified.reason))));
+    blocks.extend(super::unverified(audit).map(|reason| format!("**UNVERIFIED**: {}\n", prose(&reason))));
     if !backed.is_empty() {
         let list: String = backed.iter().map(|&claim| format!("- {}\n", claim_heading(audit, claim))).collect();
         blocks.push(format!(

@@ -8,6 +8,8 @@ pub mod stats;
 pub mod text;
 
 use crate::finding::Finding;
+use crate::timeline::EventKind;
+use crate::verdict::Audit;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use unicode_width::UnicodeWidthStr;
@@ -21,6 +23,13 @@ pub fn clock(at: Option<Timestamp>) -> String {
 pub fn location(finding: &Finding) -> Option<String> {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     Some(format!("{}{line}", crate::text::one_line(finding.file.as_ref()?, 120)))
+}
+
+/// Why the work can't be called backed. A diff holds edits alone, so its lack of runs says nothing of its author.
+fn unverified(audit: &Audit) -> Option<String> {
+    let reason = audit.unverified()?.reason;
+    let is_diff = audit.ledger.session.events.iter().all(|event| matches!(event.kind, EventKind::Edit(_)));
+    Some(if is_diff { "A diff alone does not show whether anything was run.".into() } else { reason })
 }
 
 /// Breaks `text` between words into indented lines of at most `width` columns.

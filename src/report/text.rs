@@ -59,9 +59,9 @@ pub fn session(audit: &Audit, dismissed: &Dismissed, lists_backed: bool, width: 
     ];
     lines.extend(session.warnings.iter().map(|warning| format!("  warning: {}", one_line(warning, 200))));
     lines.extend(open.iter().map(|found| format!("\n{}", finding(audit, found, width))));
-    if let Some(unverified) = audit.unverified() {
+    if let Some(reason) = super::unverified(audit) {
         lines.push(format!("\n  {}", painted(Status::Unverified.word())));
-        lines.extend(wrap(&unverified.reason, "    ", width));
+        lines.extend(wrap(&reason, "    ", width));
     }
     if lists_backed && !backed.is_empty() {
         lines.push(String::new());

@@ -27,7 +27,8 @@ fn the_newest_session_has_a_true_claim_that_rests_on_a_caught_edit() {
     let newest = &sessions(&Sandbox::new())[0];
     assert_eq!(findings(newest), ["hardcoded-expected caught", "claim-stale suspicious"]);
     let output = newest["findings"][0]["evidence"][1]["text"].as_str().unwrap();
-    assert!(output.starts_with("    Expected: 120\n    Received: 125\n⋯\n") && output.contains("1 failed"), "{output}");
+    let (cause, summary) = output.split_once("\n⋯\n").expect(output);
+    assert!(cause.ends_with("Expected: 120\n    Received: 125") && summary.contains("1 failed"), "{output}");
     let claim = &newest["claims"][1];
     assert_eq!((&claim["verdict"], &claim["only_after"]), (&"backed".into(), &newest["findings"][0]["id"]));
 }

@@ -28,6 +28,10 @@ fn doctor_reports_what_it_found_even_with_a_bad_config_and_state() {
     let found = ["1 session ", ".claude/projects", "not there", "2.1.0", "1 record of the unknown type `hologram`"];
     assert!(!shows(&sandbox, &["doctor"], &found).contains("PROBLEM"));
 
+    assert!(!shows(&sandbox, &["doctor"], &["not installed"]).contains("at each stop"));
+    sandbox.sayso(&["hook", "install"]);
+    shows(&sandbox, &["doctor"], &["at each stop"]);
+
     write(&sandbox.state.join("config.toml"), "\nroots = 3");
     write(&sandbox.state.join("state/state.db"), "not a database, and long enough to be read as one");
     let report = shows(&sandbox, &["doctor"], &[&found[..], &["config.toml line 2"]].concat());
@@ -60,6 +64,14 @@ fn a_closed_pipe_is_a_quiet_exit_that_keeps_the_findings_status() {
         "man",
         "--help",
         "dismiss 0123456789abcdef",
+        "allow -- true",
+        "deny -- false",
+        "verify add -- true",
+        "verify list",
+        "log",
+        "log --json",
+        "hook install",
+        "hook uninstall",
     ];
     for (line, status) in audits.into_iter().chain(others.map(|line| (line, 0))) {
         let (reader, writer) = std::io::pipe().unwrap();

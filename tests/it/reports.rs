@@ -132,3 +132,13 @@ fn what_a_fork_repeats_counts_once() {
     assert_eq!(stats["claims"], json!({"backed": 1, "suspicious": 0, "caught": 1}));
     assert_eq!(stats["findings"], json!({"claim-vs-fail": {"suspicious": 0, "caught": 1}}));
 }
+
+#[test]
+fn a_diff_is_not_reported_as_a_session_that_ran_nothing() {
+    let sandbox = Sandbox::new();
+    git2::Repository::init(&sandbox.project).unwrap();
+    sandbox.write("cart.py", "RATE = 25\n");
+    sandbox.save(&sandbox.session("Raise the rate").edit("cart.py", "RATE = 20", "RATE = 25"));
+    assert!(printed(&sandbox, &["audit", "--md", "--git-only"]).contains("A diff alone does not show"));
+    assert!(printed(&sandbox, &["audit", "--md"]).contains("No readable passing run followed"));
+}
