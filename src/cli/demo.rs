@@ -42,5 +42,5 @@ fn browse(folder: &Path) -> Result<ExitCode, Error> {
         Context::with(Dirs::all_in(&folder.join("sayso"), folder.to_owned()), &config, &Places::default())?;
     // The agents' own variables may name real folders.
     context.roots = vec![Root::added(demo::sessions_in(folder))];
-    Err("the browser is not built yet".into())
+    crate::tui::browse(context, &config, None)
 }

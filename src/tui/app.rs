@@ -4,7 +4,9 @@ use super::keys::{Action, Keys};
 use super::open::Open;
 use super::pager::Pager;
 use super::sessions::{Listed, Marks, Reading, Sessions};
+use super::verify::{Answer, Later, Verification};
 use super::views::View;
+use crate::gate::{Attempt, Spec};
 use crate::index::live::{POLL, Update};
 use crate::source::Source;
 use crate::verdict::Audit;
@@ -15,10 +17,32 @@ use std::time::Instant;
 pub enum Effect {
     Load(Source),
     ReadMarks,
-    Change { change: Change, is_undo: bool },
-    Review { session: u64, items: u32 },
-    Edit { root: String, file: String, line: usize },
-    Copy { text: String, what: &'static str },
+    /// The log, and what has happened to the open session since.
+    ReadRecords,
+    Verify,
+    Answer {
+        project: String,
+        spec: Spec,
+        answer: Answer,
+    },
+    CancelVerify,
+    Change {
+        change: Change,
+        is_undo: bool,
+    },
+    Review {
+        session: u64,
+        items: u32,
+    },
+    Edit {
+        root: String,
+        file: String,
+        line: usize,
+    },
+    Copy {
+        text: String,
+        what: &'static str,
+    },
     Quit,
 }
 
@@ -42,6 +66,7 @@ pub enum Page {
     Stats,
     Log,
     Warnings,
+    Verify,
 }
 
 /// Rows that are made when they are next drawn, since that is when their room is known.
@@ -95,6 +120,7 @@ pub struct App {
     pub target: Option<u64>,
     /// Keys that need a session which is still being read.
     pub waiting: VecDeque<Action>,
+    pub waiting_since: Instant,
     /// Until the first key or the end of the first indexing, the selection stays on the newest session.
     pub follows_top: bool,
     pub needs_arranging: bool,
@@ -108,6 +134,9 @@ pub struct App {
     pub typing: Option<(Typing, String)>,
     pub sought: Option<regex::Regex>,
     pub undo: Vec<Change>,
+    pub verification: Option<Verification>,
+    pub later: Later,
+    pub log: Vec<Attempt>,
     pub notice: Option<Notice>,
     /// What is wrong with sayso's own setup.
     pub troubles: Vec<String>,
@@ -131,6 +160,7 @@ impl App {
             opened_at: None,
             target: None,
             waiting: VecDeque::new(),
+            waiting_since: Instant::now(),
             follows_top: true,
             needs_arranging: false,
             focus: Pane::Sessions,
@@ -143,6 +173,9 @@ impl App {
             typing: None,
             sought: None,
             undo: Vec::new(),
+            verification: None,
+            later: Later::default(),
+            log: Vec::new(),
             notice: None,
             troubles: Vec::new(),
             search_warnings: Vec::new(),
@@ -190,7 +223,7 @@ impl App {
                 self.is_polling = true;
                 self.add_trouble(format!("{why}, so sayso looks for changes every {} seconds.", POLL.as_secs()));
             }
-            Update::StateChanged => return self.effects.push(Effect::ReadMarks),
+            Update::StateChanged => return self.effects.extend([Effect::ReadMarks, Effect::ReadRecords]),
         }
         self.needs_arranging = true;
     }
@@ -227,6 +260,7 @@ impl App {
             false => self.show_anew(),
         }
         self.open = Some(open);
+        self.effects.push(Effect::ReadRecords);
     }
 
     /// The selected session, once it is loaded. Until then the last one stays on screen, which spares a flicker.
@@ -272,9 +306,8 @@ impl App {
                 }
             });
             self.follows_top &= self.sessions.pending > 0 || !self.sessions.is_listed;
-            if let Some((Page::Stats | Page::Warnings, sheet)) = &mut self.page {
-                sheet.is_outdated = true;
-            }
+            self.refresh(Page::Stats);
+            self.refresh(Page::Warnings);
         }
         while self.effects.is_empty()
             && let Some(action) = self.waiting.front().copied().filter(|action| self.is_ready_for(*action))

@@ -1,8 +1,10 @@
 //! Everything that the browser does to the world outside its screen.
 
-use super::app::{App, Change, Effect};
+use super::app::{App, Change, Effect, Page};
+use super::runner::Runner;
 use super::sessions::Marks;
 use super::terminal::Terminal;
+use super::verify::Later;
 use super::{Message, editor, ignore};
 use crate::cli::{Context, Error};
 use crate::config::Config;
@@ -21,6 +23,7 @@ pub struct Services {
     dirs: Dirs,
     judge: Arc<Judge>,
     live: Live,
+    pub runner: Runner,
     loads: Sender<(Source, Arc<Judge>)>,
     /// An interrupt from before this moment was meant for the editor.
     pub editor_closed_at: Instant,
@@ -43,7 +46,15 @@ impl Services {
                 let _ = loaded.send(Message::Loaded(source.key(), Box::new(judge.judge(&source).audit)));
             }
         });
-        Self { dirs, judge, live, loads, editor_closed_at: Instant::now(), has_quit: false }
+        Self {
+            runner: Runner::new(dirs.clone(), messages.clone()),
+            dirs,
+            judge,
+            live,
+            loads,
+            editor_closed_at: Instant::now(),
+            has_quit: false,
+        }
     }
 
     pub fn stop(self) {
@@ -80,6 +91,10 @@ impl Services {
                 terminal.copy(&text)?;
                 app.tell(format!("Copied {what}."));
             }
+            Effect::ReadRecords => self.judge.store.iter().try_for_each(|store| read_records(store, app))?,
+            Effect::Verify => self.runner.begin(app)?,
+            Effect::Answer { project, spec, answer } => self.runner.answer(&project, spec, answer, app)?,
+            Effect::CancelVerify => self.runner.cancel(),
             Effect::Quit => self.has_quit = true,
         }
         Ok(())
@@ -100,4 +115,18 @@ impl Services {
         }
         Ok(())
     }
+}
+
+fn read_records(store: &Store, app: &mut App) -> Result<(), Error> {
+    if app.is_on(Page::Log) {
+        app.log = store.attempts(None)?;
+        app.refresh(Page::Log);
+    }
+    let Some(open) = &app.open else { return Ok(()) };
+    let project = crate::gate::project_of(open.audit.ledger.session.cwd.as_ref());
+    let repairs = open.audit.findings.iter().map(|finding| Ok((finding.id, store.repairs(finding.id)?)));
+    let repairs = repairs.collect::<Result<_, Error>>()?;
+    app.later = Later { verification: store.latest_verification(&project)?, repairs, project };
+    app.happened.is_outdated |= app.view == super::views::View::Evidence;
+    Ok(())
 }

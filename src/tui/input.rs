@@ -23,6 +23,7 @@ impl App {
         let is_control = key.modifiers == KeyModifiers::CONTROL;
         match key.code {
             KeyCode::Char('c') if is_control => self.effects.push(Effect::Quit),
+            _ if self.takes_as_answer(key) => {}
             _ if self.typing.is_none() => self.keys.action(key).into_iter().for_each(|action| self.request(action)),
             KeyCode::Char('u') if is_control => self.type_in(String::clear),
             KeyCode::Char(letter) if !is_control => self.type_in(|typed| typed.push(letter)),
@@ -49,6 +50,9 @@ impl App {
             self.waiting.clear();
             self.act(action);
         } else {
+            if self.waiting.is_empty() {
+                self.waiting_since = std::time::Instant::now();
+            }
             self.waiting.push_back(action);
         }
     }

@@ -12,11 +12,13 @@ mod keys;
 mod open;
 mod pager;
 mod row;
+mod runner;
 mod sessions;
 mod settle;
 mod terminal;
 mod theme;
 mod update;
+mod verify;
 mod views;
 
 pub use keys::Bindings;
@@ -45,6 +47,9 @@ enum Message {
     Index(Update),
     Loaded(String, Box<Result<Option<Audit>, String>>),
     Trouble(String),
+    /// The command that is re-verifying has printed something.
+    Printed,
+    Verified(Box<Result<crate::gate::Report, String>>),
     #[cfg(unix)]
     Interrupted(Instant),
     /// The terminal is gone, or the process was told to end.
@@ -52,19 +57,23 @@ enum Message {
 }
 
 pub fn run(dirs: Dirs, places: &Places) -> Result<ExitCode, Error> {
+    let config = Config::load(&dirs);
+    let trouble = config.as_ref().err().map(|error| format!("The config file is not in use. {error}"));
+    let config = config.unwrap_or_default();
+    browse(Context::with(dirs, &config, places)?, &config, trouble)
+}
+
+/// `trouble` is said on screen.
+pub fn browse(context: Context, config: &Config, trouble: Option<String>) -> Result<ExitCode, Error> {
     if !std::io::stdout().is_terminal() || !std::io::stdin().is_terminal() {
         let instead = "`sayso audit` (add --all, --json or --md) or `sayso stats`";
         return Err(format!("the browser needs a terminal; without one, use {instead}").into());
     }
-    let config = Config::load(&dirs);
-    let trouble = config.as_ref().err().map(|error| format!("The config file is not in use. {error}"));
-    let config = config.unwrap_or_default();
-    let context = Context::with(dirs, &config, places)?;
 
     let mut app = App::new(keys::Keys::new(&config.keys));
     let here = std::env::current_dir().map(|dir| crate::worktree::project_root(&dir)).unwrap_or_default();
     app.here = crate::paths::join("", here.to_string_lossy().trim_start_matches(r"\\?\"));
-    app.only_agent.clone_from(&places.agent);
+    app.only_agent.clone_from(&context.agent);
     let searched = context.roots.iter().map(|root| (root.agent.unwrap_or("added"), root.folder.to_string_lossy()));
     app.searched = searched.map(|(agent, folder)| (agent, one_line(&folder, 400))).collect();
     trouble.into_iter().for_each(|trouble| app.add_trouble(trouble));
@@ -91,7 +100,7 @@ impl Browser {
             self.app.now = jiff::Timestamp::now().as_second();
             let draw_at = Instant::now() + FRAME;
             while let Some(message) = next.take() {
-                let is_urgent = !matches!(message, Message::Index(_));
+                let is_urgent = !matches!(message, Message::Index(_) | Message::Printed);
                 self.take(message)?;
                 let wait = draw_at.checked_duration_since(Instant::now()).filter(|_| !is_urgent);
                 next = wait.and_then(|wait| inbox.recv_timeout(wait).ok());
@@ -104,7 +113,8 @@ impl Browser {
                 self.terminal.read_on();
             }
             self.draw()?;
-            next = inbox.recv_timeout(CLOCK_TICK).ok();
+            self.app.note_question_seen();
+            next = inbox.recv_timeout(if self.app.waiting.is_empty() { CLOCK_TICK } else { settle::PATIENCE }).ok();
         }
     }
 
@@ -123,6 +133,8 @@ impl Browser {
             }
             Message::Index(update) => self.app.on_index(update),
             Message::Loaded(key, audit) => self.app.on_loaded(&key, *audit),
+            Message::Printed => self.services.runner.printed().iter().for_each(|text| self.app.on_verify_output(text)),
+            Message::Verified(report) => self.app.on_verified(*report),
             Message::Trouble(trouble) => self.app.add_trouble(trouble),
             #[cfg(unix)]
             Message::Interrupted(at) => self.services.has_quit |= at > self.services.editor_closed_at + FRAME,

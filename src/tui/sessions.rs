@@ -124,8 +124,9 @@ impl Sessions {
         let mut shown: Vec<_> = (0..all.len()).collect();
         shown.sort_by_cached_key(|&index| {
             let listed = &all[index];
-            let is_failed = matches!(listed.reading, Reading::Failed(_));
-            (is_failed, std::cmp::Reverse((listed.score.unwrap_or(0), listed.time())), index)
+            // Files are read newest first, so the unread belong below. In a copied history their times mean nothing.
+            let rank = (matches!(listed.reading, Reading::Failed(_)), matches!(listed.reading, Reading::Pending));
+            (rank, std::cmp::Reverse((listed.score.unwrap_or(0), listed.time())), index)
         });
         let mut identities = HashSet::new();
         shown.retain(|&index| match &all[index].reading {
@@ -173,12 +174,9 @@ impl Sessions {
         self.selected = self.shown.get(position).or(self.shown.last()).map(|&index| self.all[index].key.clone());
     }
 
-    /// Whether a session that is still unread could hold a finding before `stop`, on the way from the selection.
-    pub fn may_hide_one_before(&self, stop: Option<Stop>, forward: bool) -> bool {
-        let (from, count) = (self.position().unwrap_or(0), self.shown.len());
-        let distance = |row: usize| (if forward { row + count - from } else { from + count - row }) % count;
-        let Some(stop) = stop else { return self.pending > 0 || !self.is_listed };
-        let mut unread = self.shown().enumerate().filter(|(_, listed)| matches!(listed.reading, Reading::Pending));
-        unread.any(|(row, _)| distance(row) < distance(stop.place.0))
+    /// Whether a session that is still unread could come before the one that holds `stop`.
+    pub fn may_hide_one_before(&self, stop: Stop) -> bool {
+        let time = self.all[self.shown[stop.place.0]].time();
+        self.all.iter().any(|listed| matches!(listed.reading, Reading::Pending) && listed.time() >= time)
     }
 }

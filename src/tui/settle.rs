@@ -11,11 +11,14 @@ use std::time::Duration;
 /// A session that was on screen this long has been looked at, not just scrolled past.
 const GLANCE: Duration = Duration::from_millis(1000);
 
+pub const PATIENCE: Duration = Duration::from_millis(400);
+
 impl App {
     pub fn act_on_item(&mut self, action: Action) {
         match action {
             Action::Next | Action::Previous => self.jump(action == Action::Next),
             Action::Undo => self.take_back(),
+            Action::Verify if self.is_verifying() => self.toggle_page(super::app::Page::Verify),
             Action::Reviewed => self.toggle_review(),
             Action::ShowDismissed => {
                 self.shows_dismissed = !self.shows_dismissed;
@@ -52,6 +55,7 @@ impl App {
                     ignored: true,
                 })
             }
+            Action::Verify => Effect::Verify,
             Action::Edit => {
                 let (file, line) = open.place().ok_or("This item is about no file.")?;
                 Effect::Edit { root: session.cwd.clone(), file, line }
@@ -144,10 +148,11 @@ impl App {
         Some((found.unwrap_or(if forward { 0 } else { last }), found.is_none()))
     }
 
-    /// While sessions are being read, a jump waits for those that it would pass over.
+    /// While sessions are being read, a jump waits until it has somewhere to go, and briefly for newer sessions.
     pub fn can_jump(&self, forward: bool) -> bool {
         let stop = self.next_stop(forward).filter(|(_, wraps)| !wraps).map(|(index, _)| self.sessions.stops[index]);
-        !self.needs_arranging && !self.sessions.may_hide_one_before(stop, forward)
+        let is_sure = |stop| self.waiting_since.elapsed() >= PATIENCE || !self.sessions.may_hide_one_before(stop);
+        !self.needs_arranging && self.sessions.is_listed && (self.sessions.pending == 0 || stop.is_some_and(is_sure))
     }
 
     fn jump(&mut self, forward: bool) {

@@ -142,8 +142,8 @@ impl App {
     }
 
     pub fn toggle_page(&mut self, page: Page) {
-        let is_shown = self.page.as_ref().is_some_and(|(shown, _)| *shown == page);
-        self.page = (!is_shown).then(|| (page, Sheet::default()));
+        self.page = (!self.is_on(page)).then(|| (page, Sheet::default()));
+        self.effects.extend((page == Page::Log).then_some(Effect::ReadRecords));
         self.sought = None;
     }
 
@@ -157,6 +157,7 @@ impl App {
     fn back(&mut self) {
         match () {
             () if self.sought.is_some() => self.sought = None,
+            () if self.is_on(Page::Verify) && self.is_verifying() => self.effects.push(Effect::CancelVerify),
             () if self.page.is_some() => self.close_page(),
             () if self.is_zoomed => self.is_zoomed = false,
             () if self.view != View::Evidence => self.show(View::Evidence),

@@ -2,10 +2,11 @@
 
 use crate::proof::Verdict;
 use crate::text::plural;
-use crate::tui::app::{App, Pane, Typing};
+use crate::tui::app::{App, Page, Pane, Typing};
 use crate::tui::keys::Action;
 use crate::tui::row::{Row, Spans, columns};
 use crate::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, MARKED, PLAIN, RED, of_status, span, status_of};
+use crate::tui::verify::Stage;
 use crate::tui::views::View;
 use ratatui::text::Line;
 
@@ -59,6 +60,9 @@ pub fn footer(app: &App, width: usize) -> Vec<Line<'static>> {
         (None, None) if !app.waiting.is_empty() && app.sessions.pending > 0 => {
             Row::text("Reading the sessions on the way to the next finding…", AMBER).at_most(1)
         }
+        (None, None) if matches!(app.stage(), Some(Stage::Asking { .. })) => {
+            Row::text("Run it? y once, a always, n no", BOLD)
+        }
         (None, None) => Row::new(hints(app, width.saturating_sub(1))).at_most(1),
     };
     row.after(" ", PLAIN).lines(width, None)
@@ -71,6 +75,7 @@ fn hints(app: &App, width: usize) -> Spans {
     let is_dismissed = finding.is_some_and(|finding| app.marks.dismissed.contains(&finding.id));
     let (on_panes, is_searching) = (app.page.is_none(), app.sought.is_some());
     let in_text = !on_panes || (app.focus == Pane::Happened && app.view != View::Evidence);
+    let can_cancel = app.is_on(Page::Verify) && app.is_verifying();
     let stop = finding.and_then(|finding| app.sessions.stops.iter().position(|stop| stop.id == finding.id));
     let next = match stop {
         Some(stop) => format!("next ({}/{})", stop + 1, app.sessions.stops.len()),
@@ -82,7 +87,8 @@ fn hints(app: &App, width: usize) -> Spans {
     let offers = [
         (is_searching, Action::Next, "next match"),
         (is_searching, Action::Back, "end search"),
-        (!on_panes && !is_searching, Action::Back, "close"),
+        (!on_panes && !is_searching, Action::Back, if can_cancel { "cancel" } else { "close" }),
+        (can_cancel, Action::Quit, "let it run behind"),
         (on_panes && !is_searching && !app.sessions.stops.is_empty(), Action::Next, &next),
         (finding.is_some(), Action::Dismiss, if is_dismissed { "restore" } else { "dismiss" }),
         (on_panes && !app.undo.is_empty(), Action::Undo, "undo"),

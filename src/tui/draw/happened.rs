@@ -8,7 +8,7 @@ use crate::tui::pager::Pager;
 use crate::tui::row::{Row, columns};
 use crate::tui::sessions::Reading;
 use crate::tui::theme::{ACCENT, AMBER, BOLD, FAINT, span};
-use crate::tui::views::{View, diff, evidence, output, timeline};
+use crate::tui::views::{View, diff, evidence, output, records, timeline};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
@@ -55,7 +55,7 @@ fn pager(app: &App, (width, height): (usize, usize)) -> Pager {
     };
     let whole_session = app.whole_session || !has_own(open, app.view);
     match app.view {
-        View::Evidence => Pager::new(evidence::rows(open, Vec::new(), width, height)),
+        View::Evidence => Pager::new(evidence::rows(open, records::later(app, open), width, height)),
         View::Output => output::pager(open, whole_session),
         View::Diff if whole_session => diff::of_session(&open.audit),
         View::Diff => diff::of_item(open),

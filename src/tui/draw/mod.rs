@@ -9,7 +9,7 @@ use super::app::{App, Page, Pane, Sheet};
 use super::pager::Pager;
 use super::row::Spans;
 use super::theme::{ACCENT, BOLD, FAINT, MARKED, PLAIN, span};
-use super::views::pages;
+use super::views::{pages, records};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Rect, Spacing};
 use ratatui::symbols::merge::MergeStrategy;
@@ -150,15 +150,20 @@ fn page(app: &mut App, frame: Rect, screen: &mut Buffer) {
         let rows = match page {
             Page::Help => pages::help(&app.keys, width),
             Page::Stats => pages::stats(app, width),
-            Page::Log => Vec::new(),
+            Page::Log => records::log(&app.log),
+            Page::Verify => records::verification(app),
             Page::Warnings => pages::warnings(app),
         };
+        let follows = page == Page::Verify && sheet.pager.as_ref().is_some_and(Pager::is_at_end);
         sheet.fill(Pager::new(rows), size);
+        sheet.pager.iter_mut().filter(|_| follows).for_each(|pager| pager.scroll(isize::MAX));
     }
     let name = match page {
         Page::Help => "Help",
         Page::Stats => "Stats",
         Page::Log => "Log",
+        Page::Verify if app.is_verifying() => "Re-verify: running",
+        Page::Verify => "Re-verify",
         Page::Warnings => "Warnings",
     };
     frames(&[frame], screen);

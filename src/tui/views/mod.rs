@@ -5,6 +5,7 @@ pub mod evidence;
 mod excerpt;
 pub mod output;
 pub mod pages;
+pub mod records;
 pub mod timeline;
 
 use super::row::{Row, Spans};
