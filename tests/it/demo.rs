@@ -17,6 +17,7 @@ fn it_fires_every_check_among_backed_claims_and_three_agents() {
     };
     assert_eq!(all("findings", "check").len(), 15, "{:?}", all("findings", "check"));
     assert_eq!(Vec::from_iter(all("claims", "verdict")), ["backed", "caught", "suspicious"]);
+    assert!(sessions.iter().any(|session| findings(session) == ["claim-vs-fail caught"]));
     let agents: BTreeSet<_> = sessions.iter().map(|session| session["agent"].as_str().unwrap()).collect();
     assert_eq!(Vec::from_iter(agents), ["claude-code", "codex", "copilot"]);
     assert!(sessions.iter().all(|session| session["warnings"] == serde_json::json!([])));
