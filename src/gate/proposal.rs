@@ -67,3 +67,58 @@ fn stands_alone(step: &Step, line: &str) -> bool {
         && !step.words.iter().any(is_expanded)
         && !step.env.iter().any(|(_, value)| value.contains(['$', '`', '~']))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::timeline::{Command, Event, EventKind, Exit, Session};
+
+    fn proposed(line: &str) -> Option<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let project = folder.path().join("project");
+        std::fs::create_dir_all(project.join("api")).unwrap();
+        let dirs = crate::dirs::Dirs::all_in(folder.path(), folder.path().into());
+        let gate = Gate::open(&dirs, &project).unwrap();
+        let cwd = gate.project.clone();
+        let command = Command { text: line.into(), cwd: cwd.clone(), exit: Exit::Code(0), ..Command::default() };
+        let events = [EventKind::Command(command), EventKind::Said("All tests pass.".into())].map(|kind| Event {
+            at: None,
+            record: String::new(),
+            subagent: None,
+            kind,
+        });
+        let session = Session { cwd, events: events.into(), ..Session::default() };
+        let audit =
+            crate::engine::audit(session, &Default::default(), &mut Default::default(), &mut Default::default());
+        gate.propose(&audit, 0).map(|spec| spec.shown())
+    }
+
+    #[test]
+    fn the_runners_own_step_is_proposed() {
+        for (line, expected) in [
+            ("cd api && CI=1 uv run pytest -k 'a or b' 2>&1 | tail -3", "CI=1 uv run pytest -k 'a or b' (in api)"),
+            ("ls; time go test -run 'A.*|B' ./... > out.log", "go test -run 'A.*|B' ./..."),
+            ("./probe | tail -1", "./probe"),
+            ("sayso run -- ./probe", "./probe"),
+        ] {
+            assert_eq!(proposed(line).as_deref(), Some(expected), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_step_with_a_secret_or_that_needs_its_shell_is_not() {
+        for line in [
+            "API_TOKEN=abc pytest",
+            "pytest --password hunter2hunter2",
+            "pytest $FILES",
+            "pytest tests/test_*.py",
+            "cd .. && pytest",
+            "cd gone && pytest",
+            "docker exec web sh -c 'pytest -q'",
+            "cargo +nightly test",
+            "ls",
+        ] {
+            assert_eq!(proposed(line), None, "{line}");
+        }
+    }
+}

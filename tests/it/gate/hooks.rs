@@ -8,7 +8,7 @@ use std::io::Write;
 const RED: &str = "=== 1 failed, 3 passed in 0.1s ===";
 const GREEN: &str = "=== 4 passed in 0.1s ===";
 
-pub fn call(sandbox: &Sandbox, line: &str, input: &Value) -> Value {
+fn call(sandbox: &Sandbox, line: &str, input: &Value) -> Value {
     let mut hook = sandbox.prepared(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     write!(hook.stdin.take().unwrap(), "{input}").unwrap();
     let answer = printed(0, &hook.wait_with_output().unwrap());

@@ -5,6 +5,7 @@ mod bounds;
 mod hook_settings;
 mod hooks;
 mod receipts;
+mod recorded;
 mod rules;
 mod state;
 
