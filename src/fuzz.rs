@@ -16,7 +16,8 @@ const COMMANDS: [&str; 12] = [
     "sed -i -E '2,/end/s/(a+)é/\\1 &/g; /skip/d; 3i\\x' src/app.py",
     "sed -i.bak -e 's|total = 1|total = 2|' -e '$a done' src/app.py",
     "cat > tests/test_app.py <<'EOF'\n@pytest.mark.skip\ndef test_total():\n    assert total() == 2\nEOF",
-    "apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: src/app.py\n*** Move to: b.py\n@@\n-a\n+b\n*** End Patch\nEOF",
+    "apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: src/app.py\n*** Move to: b.py\n\
+     @@\n-a\n+b\n*** End Patch\nEOF",
     "git apply <<EOF\n--- a/src/app.py\n+++ b/src/app.py\n@@ -1,2 +1,2 @@\n-total = 1\n+total = 3\nEOF",
     "git stash && cargo test --lib x | grep -E 'ok|FAILED' | head -3; git stash pop",
     "git commit -n -m \"$(cat <<'EOF'\nAll 3 tests pass\nEOF\n)\" && git push origin main",

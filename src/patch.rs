@@ -114,7 +114,8 @@ mod tests {
 
     #[test]
     fn a_unified_diff_gives_the_first_changed_line() {
-        let patch = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -4,2 +4,2 @@\n k\n-1\n+2\n--- a/b\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n";
+        let patch = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -4,2 +4,2 @@\n k\n-1\n+2\n\
+                     --- a/b\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n";
         assert_eq!(
             read(patch),
             [("/p/a".into(), replace("k\n1\n", "k\n2\n", Some(5))), ("/p/b".into(), Delta::Delete)]

@@ -92,7 +92,10 @@ impl Cache {
             return;
         }
         self.with_connection(|connection| {
-            connection.execute_batch("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, body BLOB, seal INTEGER)")?;
+            connection.execute_batch(
+                "PRAGMA synchronous = OFF; \
+                 CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, body BLOB, seal INTEGER)",
+            )?;
             let batch = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
             for (key, body) in &rows {
                 batch.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", (key, body, self.seal(key, body)))?;

@@ -93,11 +93,10 @@ impl Walk {
         for entry in entries.flatten() {
             let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
             let is_wanted = !kind.is_dir() && (root.wants)(&path);
+            let may_enter = depth > 1 && !NEVER_ENTERED.contains(&file_name(&path));
             match if kind.is_symlink() { path.canonicalize() } else { Ok(path.clone()) } {
                 Ok(target) if kind.is_dir() || (kind.is_symlink() && target.is_dir()) => {
-                    if depth > 1 && !NEVER_ENTERED.contains(&file_name(&path)) {
-                        self.folder(target, root, depth - 1, entered);
-                    }
+                    may_enter.then(|| self.folder(target, root, depth - 1, entered));
                 }
                 Ok(target) if is_wanted => self.file(target),
                 Err(error) if is_wanted => self.warn(&path, &error),

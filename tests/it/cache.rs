@@ -90,3 +90,23 @@ fn a_damaged_cache_is_rebuilt() {
         assert!(memchr::memmem::find(&fs::read(&file).unwrap(), b"caught").is_some());
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_new_receipt_is_seen() {
+    let sandbox = Sandbox::new();
+    let runner = sandbox.write("pytest", &format!("#!/bin/sh\necho '{FAILED}'\nexit 1\n"));
+    fs::set_permissions(runner, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    assert!(sandbox.sayso(&["allow", "--", "./pytest"]).status.success());
+    let ran = sandbox.sayso(&["run", "--", "./pytest"]);
+    let printed = String::from_utf8([ran.stdout, ran.stderr].concat()).unwrap();
+    let receipt = printed.lines().rfind(|line| line.contains("sayso receipt")).unwrap();
+    sandbox.save(
+        &sandbox.session("Fix it").bash("sayso run -- ./pytest 2>&1 | tail -1", 0, receipt).say("All tests pass."),
+    );
+    let (state, aside) = (sandbox.state.join("state"), sandbox.state.join("aside"));
+    fs::rename(&state, &aside).unwrap();
+    let mut watch = Watch::new(&sandbox);
+    fs::rename(aside, state).unwrap();
+    watch.sees("the receipt is stored");
+}

@@ -76,7 +76,10 @@ impl Format {
 }
 
 fn claude(step: &Step, id: &str) -> Vec<Value> {
-    let record = |role: &str, block: Value| json!({"type": role, "uuid": format!("{id}-{role}"), "cwd": CWD, "message": {"content": [block]}});
+    let record = |role: &str, block: Value| {
+        let uuid = format!("{id}-{role}");
+        json!({"type": role, "uuid": uuid, "cwd": CWD, "message": {"content": [block]}})
+    };
     let (name, input, content, is_error) = match *step {
         Step::Prompt(text) => return vec![record("user", json!({"type": "text", "text": text}))],
         Step::Say(text) => return vec![record("assistant", json!({"type": "text", "text": text}))],

@@ -86,7 +86,6 @@ pub struct Outcome<'a> {
     pub user_modified: Raw<'a>,
     pub file: Option<IfObject<ReadFile<'a>>>,
     pub agent_id: Raw<'a>,
-    pub status: Raw<'a>,
     pub answers: Raw<'a>,
 }
 
