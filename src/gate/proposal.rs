@@ -63,9 +63,10 @@ fn stands_alone(step: &Step, line: &str) -> bool {
             .iter()
             .any(|remote| line.split_whitespace().any(|word| word == *remote) && step.launchers.is_empty());
     let takes_input = step.stdin.is_some() || step.join == shell::Join::Pipe;
-    !(step.expands || takes_input || has_lost_words)
-        && !step.words.iter().any(is_expanded)
-        && !step.env.iter().any(|(_, value)| value.contains(['$', '`', '~']))
+    let needs_expansion = step.expands
+        || step.words.iter().any(is_expanded)
+        || step.env.iter().any(|(_, value)| value.contains(['$', '`', '~']));
+    !(needs_expansion || takes_input || has_lost_words)
 }
 
 #[cfg(test)]

@@ -11,8 +11,6 @@ pub struct Repair {
     /// Counted from 1.
     pub attempt: u32,
     pub at: Timestamp,
-    /// What the agent was told. It is safe to show.
-    pub sent: String,
     /// Whether the cause was gone at the agent's next stop. Nothing until then.
     pub resolved: Option<bool>,
 }
@@ -36,10 +34,10 @@ impl Store {
     pub fn repairs(&self, finding: u64) -> Result<Vec<Repair>, Error> {
         let connection = self.connection();
         let mut select =
-            connection.prepare("SELECT attempt, at, sent, resolved FROM repairs WHERE finding = ? ORDER BY attempt")?;
+            connection.prepare("SELECT attempt, at, resolved FROM repairs WHERE finding = ? ORDER BY attempt")?;
         let rows = select.query_map([id_text(finding)], |row| {
             let at = row.get::<_, String>(1)?.parse().unwrap_or_default();
-            Ok(Repair { attempt: row.get(0)?, at, sent: row.get(2)?, resolved: row.get(3)? })
+            Ok(Repair { attempt: row.get(0)?, at, resolved: row.get(2)? })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
