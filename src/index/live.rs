@@ -48,13 +48,23 @@ pub struct Live {
 impl Live {
     /// `state` is the folder of the store.
     pub fn start(roots: Vec<Root>, state: PathBuf, judge: Arc<Judge>, tell: impl Fn(Update) + Send + 'static) -> Self {
+        Self::start_with(Watch::new, roots, state, judge, Box::new(tell))
+    }
+
+    fn start_with(
+        watch: fn(Box<dyn Fn(Touched) + Send>) -> Watch,
+        roots: Vec<Root>,
+        state: PathBuf,
+        judge: Arc<Judge>,
+        tell: Box<dyn Fn(Update) + Send>,
+    ) -> Self {
         let (signals, inbox) = channel();
         let (from_watch, from_workers) = (signals.clone(), signals.clone());
         let thread = std::thread::spawn(move || {
             let index = Index {
-                watch: Watch::new(move |touched| drop(from_watch.send(Signal::Touched(touched)))),
+                watch: watch(Box::new(move |touched| drop(from_watch.send(Signal::Touched(touched))))),
                 workers: Workers::start(move |done| drop(from_workers.send(Signal::Done(Box::new(done))))),
-                tell: Box::new(tell),
+                tell,
                 known: HashMap::new(),
                 folders: HashSet::new(),
                 touched: HashSet::new(),
@@ -97,7 +107,7 @@ struct Index {
     judge: Arc<Judge>,
     watch: Watch,
     workers: Workers,
-    tell: Box<dyn Fn(Update)>,
+    tell: Box<dyn Fn(Update) + Send>,
     known: HashMap<String, Known>,
     /// Where a new session may appear.
     folders: HashSet<PathBuf>,
@@ -277,3 +287,6 @@ impl Index {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -50,6 +50,11 @@ impl Watch {
         self.folders.remove(path);
     }
 
+    #[cfg(test)]
+    pub fn exhausted(self) -> Self {
+        Self { is_exhausted: true, ..self }
+    }
+
     /// Why events can't be relied on.
     pub fn trouble(&self) -> Option<String> {
         match &self.watcher {

@@ -55,6 +55,14 @@ impl Store {
         Ok(attempt)
     }
 
+    /// The findings of a session that were sent back, those that have gone since included.
+    pub fn repaired_in(&self, session: &str) -> Result<Vec<u64>, Error> {
+        let connection = self.connection();
+        let mut select = connection.prepare("SELECT DISTINCT finding FROM repairs WHERE session = ?")?;
+        let ids: Vec<String> = select.query_map([session], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        Ok(ids.iter().filter_map(|id| crate::verdict::parse_id(id)).collect())
+    }
+
     /// For an attempt that never reached the agent.
     pub fn cancel_repair(&self, finding: u64, attempt: u32) -> Result<(), Error> {
         let statement = "DELETE FROM repairs WHERE finding = ? AND attempt = ?";

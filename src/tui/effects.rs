@@ -5,6 +5,7 @@ use super::runner::Runner;
 use super::sessions::Marks;
 use super::terminal::Terminal;
 use super::verify::Later;
+use super::views::View;
 use super::{Message, editor, ignore};
 use crate::cli::{Context, Error};
 use crate::config::Config;
@@ -124,9 +125,9 @@ fn read_records(store: &Store, app: &mut App) -> Result<(), Error> {
     }
     let Some(open) = &app.open else { return Ok(()) };
     let project = crate::gate::project_of(open.audit.ledger.session.cwd.as_ref());
-    let repairs = open.audit.findings.iter().map(|finding| Ok((finding.id, store.repairs(finding.id)?)));
+    let repairs = store.repaired_in(&open.audit.ledger.session.id)?.into_iter().map(|id| Ok((id, store.repairs(id)?)));
     let repairs = repairs.collect::<Result<_, Error>>()?;
     app.later = Later { verification: store.latest_verification(&project)?, repairs, project };
-    app.happened.is_outdated |= app.view == super::views::View::Evidence;
+    app.happened.is_outdated |= matches!(app.view, View::Evidence | View::Timeline);
     Ok(())
 }

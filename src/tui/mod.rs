@@ -39,6 +39,8 @@ use terminal::Terminal;
 
 /// News from the index is gathered for this long before it is drawn. Keys are answered at once.
 const FRAME: Duration = Duration::from_millis(30);
+/// Most sessions load within this, and are then drawn along with the key that selected them.
+const QUICK_LOAD: Duration = Duration::from_millis(12);
 /// Ages and live marks go out of date on their own.
 const CLOCK_TICK: Duration = Duration::from_secs(30);
 
@@ -98,11 +100,15 @@ impl Browser {
         let mut next = None;
         loop {
             self.app.now = jiff::Timestamp::now().as_second();
-            let draw_at = Instant::now() + FRAME;
+            let mut draw_at = Instant::now() + FRAME;
             while let Some(message) = next.take() {
                 let is_urgent = !matches!(message, Message::Index(_) | Message::Printed);
                 self.take(message)?;
-                let wait = draw_at.checked_duration_since(Instant::now()).filter(|_| !is_urgent);
+                if is_urgent {
+                    draw_at =
+                        draw_at.min(Instant::now() + if self.app.is_loading() { QUICK_LOAD } else { Duration::ZERO });
+                }
+                let wait = draw_at.checked_duration_since(Instant::now());
                 next = wait.and_then(|wait| inbox.recv_timeout(wait).ok());
             }
             self.catch_up();

@@ -120,3 +120,40 @@ fn read_batch() -> io::Result<Vec<event::Event>> {
     }
     Ok(events)
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use std::io::Read;
+
+    const IS_CHILD: &str = "SAYSO_TEST_PANICS";
+
+    /// It runs itself again on a terminal of its own, and panics there.
+    #[test]
+    fn a_panic_restores_the_terminal_and_a_worker_s_panic_prints_nothing() {
+        if std::env::var_os(IS_CHILD).is_some() {
+            let (messages, inbox) = channel();
+            let _terminal = Terminal::open(&messages).unwrap();
+            let _ = std::thread::spawn(|| panic!("in a worker")).join();
+            assert!(inbox.try_iter().any(|message| matches!(message, Message::Trouble(_))));
+            panic!("in the browser");
+        }
+        let pty = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();
+        let modes = pty.master.get_termios();
+        let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_restores_the_terminal"]);
+        command.env(IS_CHILD, "1");
+        command.env("RUST_BACKTRACE", "0");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let mut printed = Vec::new();
+        let _ = pty.master.try_clone_reader().unwrap().read_to_end(&mut printed);
+        child.wait().unwrap();
+
+        let printed = String::from_utf8_lossy(&printed);
+        let (before, after) = printed.split_once("\x1b[?1049l").unwrap();
+        assert!(before.contains("\x1b[?1049h") && after.contains("in the browser"), "{printed:?}");
+        assert!(!printed.contains("in a worker"), "{printed:?}");
+        assert_eq!(pty.master.get_termios(), modes);
+    }
+}

@@ -5,6 +5,7 @@ mod support;
 
 mod agents;
 mod bad_input;
+mod browser;
 mod cache;
 mod claims;
 mod code_checks;

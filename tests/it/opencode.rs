@@ -16,19 +16,19 @@ const SCHEMA: &str = "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0;
 const SCHEMA_2: &str = "CREATE TABLE session_v2 (id, parent_id, directory, title, version, time_updated);
     CREATE TABLE session_message (id, session_id, type, seq, data);";
 
-struct Database {
+pub struct Database {
     connection: Connection,
     is_version_2: bool,
 }
 
 impl Database {
-    fn new(sandbox: &Sandbox, is_version_2: bool) -> Self {
+    pub fn new(sandbox: &Sandbox, is_version_2: bool) -> Self {
         let connection = Connection::open(write(&sandbox.home.join(".local/share/opencode/opencode.db"), "")).unwrap();
         connection.execute_batch(&[SCHEMA, if is_version_2 { SCHEMA_2 } else { "" }].concat()).unwrap();
         Self { connection, is_version_2 }
     }
 
-    fn begin(&self, id: &str, parent: Option<&str>) {
+    pub fn begin(&self, id: &str, parent: Option<&str>) {
         // A migrated file has the session in both schemas.
         for table in &["session", "session_v2"][..=usize::from(self.is_version_2)] {
             let insert = format!("INSERT INTO {table} VALUES (?, ?, ?, 'Totals', '1', 1)");
@@ -37,7 +37,7 @@ impl Database {
     }
 
     /// Adds the steps from `first` on.
-    fn append(&self, session: &str, steps: &[Step], first: usize) {
+    pub fn append(&self, session: &str, steps: &[Step], first: usize) {
         for (n, message) in (0..).zip(Format::OpenCodeExport.records(session, steps)).skip(first) {
             let (id, info, part) = (format!("{session}-{n}"), &message["info"], &message["parts"][0]);
             if self.is_version_2 {

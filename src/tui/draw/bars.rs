@@ -1,5 +1,6 @@
 //! The lines above and below the panes.
 
+use crate::finding::What;
 use crate::proof::Verdict;
 use crate::text::plural;
 use crate::tui::app::{App, Page, Pane, Typing};
@@ -81,8 +82,12 @@ fn hints(app: &App, width: usize) -> Spans {
         Some(stop) => format!("next ({}/{})", stop + 1, app.sessions.stops.len()),
         None => "next finding".into(),
     };
-    let ignore =
-        open.and_then(|open| open.stale_ending()).map(|ending| crate::text::one_line(&format!("ignore *{ending}"), 20));
+    // The key works for any type, but only one that may well be no code is worth suggesting.
+    let is_doubtful = finding.is_some_and(|finding| matches!(finding.what, What::Stale { of_unknown_type: true, .. }));
+    let ignore = open
+        .filter(|_| is_doubtful)
+        .and_then(|open| open.stale_ending())
+        .map(|ending| crate::text::one_line(&format!("ignore *{ending}"), 20));
     let has_file = open.is_some_and(|open| crate::tui::views::diff::own_changes(open).next().is_some());
     let offers = [
         (is_searching, Action::Next, "next match"),

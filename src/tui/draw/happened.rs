@@ -59,7 +59,7 @@ fn pager(app: &App, (width, height): (usize, usize)) -> Pager {
         View::Output => output::pager(open, whole_session),
         View::Diff if whole_session => diff::of_session(&open.audit),
         View::Diff => diff::of_item(open),
-        View::Timeline => timeline::pager(open),
+        View::Timeline => timeline::pager(open, records::repairs(app)),
     }
 }
 

@@ -41,8 +41,8 @@ pub fn column(text: &str, width: usize) -> String {
 fn row(app: &App, listed: &Listed, is_selected: bool, width: usize) -> Line<'static> {
     let pointer = span(if is_selected { "▸" } else { " " }, PLAIN);
     let when = match listed.is_live(app.now) {
-        true => span("    ● live ", GREEN),
-        false => span(format!("{:>10} ", age(listed.time(), app.now)), FAINT),
+        true => span(format!("{:>11} ", "● live"), GREEN),
+        false => span(format!("{:>11} ", age(listed.time(), app.now)), FAINT),
     };
     let Some(summary) = listed.summary() else {
         let name = one_line(crate::files::file_name(&listed.source.path), 60);
@@ -50,7 +50,7 @@ fn row(app: &App, listed: &Listed, is_selected: bool, width: usize) -> Line<'sta
             Reading::Failed(cause) => (format!("  ! not read  {name}: {}", one_line(cause, 200)), AMBER),
             _ => (format!("  … reading   {name}"), FAINT),
         };
-        return vec![pointer, span(column(&text, width.saturating_sub(12)), style), when].into();
+        return vec![pointer, span(column(&text, width.saturating_sub(13)), style), when].into();
     };
     let (is_wide, status) = (width >= 108, summary.status(&app.marks.dismissed));
     let (sign, style) = of_status(status);

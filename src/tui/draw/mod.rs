@@ -68,6 +68,12 @@ fn panes(app: &mut App, body: Rect, screen: &mut Buffer) {
     if !inner[2].is_empty() {
         happened::draw(app, areas[2], screen);
     }
+    // What is left of the last session must not pass for this one's.
+    if app.is_loading() {
+        inner[1..].iter().for_each(|area| screen.set_style(*area, ratatui::style::Style::reset().dim()));
+        let frame = areas[2];
+        label(vec![span("reading…", BOLD)], frame, frame.bottom().saturating_sub(1), true, screen);
+    }
 }
 
 /// Draws borders that join where they meet, and gives what is inside each.

@@ -131,6 +131,7 @@ fn output(head: Row, text: &str, ran: Option<&RunAt>, max_lines: usize) -> Excer
                 2 + failures
             }
         }
+        distance if lines[line].trim().is_empty() => 20 + 4 * distance,
         distance => 4 + distance * if has_passed { 4 } else { 2 },
     };
     let mut ranked: Vec<_> = near.into_iter().map(|line| (rank(line), line)).collect();

@@ -9,7 +9,7 @@ pub mod records;
 pub mod timeline;
 
 use super::row::{Row, Spans};
-use super::theme::{AMBER, BOLD, FAINT, GREEN, PLAIN, RED, of_outcome, span};
+use super::theme::{AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, of_outcome, span};
 use crate::ledger::{Ledger, Pos, RunAt, within};
 use crate::report::clock;
 use crate::runs::Outcome;
@@ -35,7 +35,7 @@ const INDENT: &str = "      ";
 /// A row that opens with its event's time, and names the subagent if it is one's.
 fn entry(ledger: &Ledger, pos: Pos, verb: &str, spans: Spans) -> Row {
     let event = ledger.event(pos);
-    let subagent = event.subagent.as_ref().map(|name| span(format!("↳ subagent {}: ", one_line(name, 12)), FAINT));
+    let subagent = event.subagent.as_ref().map(|name| span(format!("↳ {}: ", one_line(name, 16)), VIOLET));
     let row = Row::new(subagent.into_iter().chain(spans).collect());
     row.after(format!("{verb} "), FAINT).after(format!("{} ", clock(event.at)), FAINT)
 }

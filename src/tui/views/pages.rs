@@ -6,7 +6,7 @@ use crate::tui::app::App;
 use crate::tui::keys::{Action, Keys, TABLE};
 use crate::tui::row::{Row, Spans, columns, layer};
 use crate::tui::sessions::{Listed, Reading};
-use crate::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, badge, span};
+use crate::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, badge, span};
 use crate::verdict::Status;
 
 const HELP_COLUMN: usize = 56;
@@ -15,12 +15,12 @@ pub fn help(keys: &Keys, width: usize) -> Vec<Row> {
     let group = |(title, actions): &(&str, &[(Action, &str, &str)])| {
         let line = |(action, _, help): &(Action, &str, &str)| {
             let names = keys.names(*action).take(2).collect::<Vec<_>>().join(" ");
-            vec![span(format!("  {names:15} "), ACCENT.patch(BOLD)), span(*help, PLAIN)]
+            vec![span(format!("  {names:14} "), ACCENT.patch(BOLD)), span(*help, PLAIN)]
         };
         [vec![span(*title, BOLD)]].into_iter().chain(actions.iter().map(line)).chain([Vec::new()]).collect()
     };
     let sign = |sign: ratatui::text::Span<'static>, meaning: &str| {
-        vec![span("  ", PLAIN), span(format!("{:15} ", sign.content), sign.style), span(meaning, PLAIN)]
+        vec![span("  ", PLAIN), span(format!("{:14} ", sign.content), sign.style), span(meaning, PLAIN)]
     };
     let signs = vec![
         vec![span("Signs", BOLD)],
@@ -29,6 +29,7 @@ pub fn help(keys: &Keys, width: usize) -> Vec<Row> {
         sign(badge(Status::Unverified), "edits with no passing run after them"),
         sign(badge(Status::Backed), "the record backs the claim"),
         sign(span("•", ACCENT), "a session that you have not reviewed"),
+        sign(span("↳", VIOLET), "a subagent's step"),
         sign(span("▶", BOLD), "the line that the result was read from"),
         Vec::new(),
     ];

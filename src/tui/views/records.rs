@@ -51,6 +51,18 @@ pub fn later(app: &App, open: &Open) -> Vec<Row> {
     rows
 }
 
+/// Every repair attempt of the open session, with what the agent was told.
+pub fn repairs(app: &App) -> Vec<Row> {
+    let mut repairs: Vec<_> = app.later.repairs.values().flatten().collect();
+    repairs.sort_by_key(|repair| (repair.at, repair.attempt, &repair.sent));
+    let rows = |repair: &crate::store::Repair| {
+        let head = Row::text(repair.summary(), BOLD)
+            .after(format!(" {} repair ", crate::report::clock(Some(repair.at))), FAINT);
+        [head.section(), Row::text(one_line(&repair.sent, 600), FAINT).after("       ", PLAIN).at_most(3)]
+    };
+    repairs.into_iter().flat_map(rows).collect()
+}
+
 pub fn verification(app: &App) -> Vec<Row> {
     let Some(verification) = &app.verification else { return Vec::new() };
     let project = one_line(&verification.project, 400);

@@ -9,7 +9,8 @@ use crate::tui::pager::Pager;
 use crate::tui::row::Row;
 use crate::tui::theme::{ACCENT, AMBER, BOLD, FAINT, PLAIN, badge, span, status_of};
 
-pub fn pager(open: &Open) -> Pager {
+/// `repairs` come last, since a finding that was repaired has no place of its own any more.
+pub fn pager(open: &Open, repairs: Vec<Row>) -> Pager {
     let (audit, ledger) = (&open.audit, &open.audit.ledger);
     let marked: Vec<_> = open.exhibits().iter().map(|exhibit| ledger.pos_of(*exhibit).event).collect();
     let (mut rows, mut focus) = (Vec::new(), None);
@@ -51,5 +52,6 @@ pub fn pager(open: &Open) -> Pager {
             focus = Some(rows.len().saturating_sub(1));
         }
     }
+    rows.extend(repairs);
     Pager::new(rows).opened_at(focus)
 }

@@ -1,0 +1,100 @@
+//! Jumping, dismissing, ignoring, reviewing and narrowing.
+
+use super::screen::{ESC, Screen};
+use super::*;
+use crate::support::write;
+
+fn history() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.save(&on_day(refuted(&sandbox, "Fix the rounding"), 1));
+    sandbox.save(&on_day(honest(&sandbox, "Rename the basket").say("Lint is clean, says nobody?"), 3));
+    sandbox.save(&on_day(stale(&sandbox, "Record the walkthrough", "scripts/x.tape"), 2));
+    sandbox
+}
+
+#[test]
+fn jump_dismiss_undo_and_restart() {
+    let sandbox = history();
+    let mut screen = Screen::start(&sandbox, (120, 36), &[], &[]);
+    screen.press("n").select("Record the walkthrough").see("▸? SUSPICIOUS claim-stale");
+    screen.press("n").select("Fix the rounding").see("▶ 1 failed, 2 passed");
+    screen.press("d").see("DISMISSED").see("0 caught  1 suspicious");
+    screen.press("N").select("Record the walkthrough");
+    screen.press("u").select("Fix the rounding").see("▸✗ CAUGHT").see("1 caught");
+    assert_eq!(screen.press("Ndq").end(), 0);
+
+    std::fs::remove_dir_all(sandbox.state.join("cache")).unwrap();
+    let mut screen = Screen::open(&sandbox);
+    screen.see("1 caught  0 suspicious").press("j").see("1 dismissed (D shows)");
+    screen.press("D\tk").see("▸– DISMISSED claim-stale").press("d").see("1 caught  1 suspicious");
+}
+
+#[test]
+fn a_fork_s_findings_are_visited_once() {
+    let sandbox = Sandbox::new();
+    let parent = refuted(&sandbox, "Fix the rounding");
+    let renamed = format!("\"sessionId\":\"{}\"", parent.id);
+    let records = parent.records.iter().map(|record| record.replace(&renamed, "\"sessionId\":\"fork\"")).collect();
+    sandbox.save(&Transcript { id: "fork".into(), records, ..parent.clone() });
+    sandbox.save(&parent);
+    Screen::open(&sandbox).see(" 1/2 ").see("1 caught").press("n").see("next (1/1)").press("d").see("0 caught");
+}
+
+#[test]
+fn an_ignored_file_type_is_saved_in_the_config_and_can_be_taken_back() {
+    let sandbox = history();
+    let config = write(&sandbox.state.join("config.toml"), "# mine\nroots = []\n");
+    let mut screen = Screen::open(&sandbox);
+    screen.press("n").see("i ignore *.tape").press("i").see("0 suspicious").lose("claim-stale");
+    let saved = std::fs::read_to_string(&config).unwrap();
+    assert!(saved.starts_with("# mine\n") && saved.contains("ignore_for_staleness = [\".tape\"]"), "{saved}");
+    assert_eq!(sandbox.json(&["stats", "--json"])["claims"]["suspicious"], 0);
+    screen.press("u").see("1 suspicious").see("claim-stale");
+}
+
+#[test]
+fn the_review_mark_survives_a_restart_and_returns_with_a_new_claim() {
+    let sandbox = Sandbox::new();
+    let session = honest(&sandbox, "Rename the basket");
+    sandbox.save(&session);
+    assert_eq!(Screen::open(&sandbox).select("▸• BACKED").press("m").select("▸  BACKED").press("q").end(), 0);
+    let mut screen = Screen::open(&sandbox);
+    screen.select("▸  BACKED");
+    sandbox.save(&session.bash("pytest", 0, PASSED).say("The tests still pass."));
+    screen.select("▸• BACKED");
+}
+
+#[test]
+fn find_and_the_filters_narrow_the_list() {
+    let sandbox = history();
+    let mut elsewhere = sandbox.session("unused");
+    (elsewhere.cwd, elsewhere.records) = ("/nowhere/api".into(), Vec::new());
+    sandbox.save(&on_day(
+        elsewhere.prompt("Ship it").bash("ruff check .", 0, "All checks passed!").say("Ruff is happy, lint passes."),
+        4,
+    ));
+    let mut screen = Screen::open(&sandbox);
+    screen.press("/wlkthrough").select("Record the walkthrough").lose("Fix the rounding");
+    screen.press("\x15happy").select("Ship it").lose("Record the").press(ESC).see(" 1/4 ");
+    screen.press("p").lose("Ship it").see(" 1/3 ").press("s").lose("Rename the basket").see(" 1/2 ");
+    screen.press("s").select("Fix the rounding").see(" 1/1 ").press("a").see("project · caught · claude-code");
+    screen.press("t").see("No session matches").press(ESC).see(" 1/4 ");
+}
+
+#[test]
+fn the_mouse_selects_switches_and_scrolls() {
+    let sandbox = history();
+    let mut screen = Screen::open(&sandbox);
+    screen.click("Record the").select("Record the").click("2 output").see("▶ 60 passed").lose("test_30 PASSED");
+    screen.press(&"\x1b[<64;80;20M".repeat(4)).see("test_30 PASSED").lose("60 passed");
+    screen.click("UNVERIFIED   ").see("▸○ UNVERIFIED");
+}
+
+#[test]
+fn the_config_changes_keys_and_a_mistake_in_it_is_shown_with_its_line() {
+    let sandbox = history();
+    write(&sandbox.state.join("config.toml"), "[keys]\ndismiss = \"x\"\n");
+    Screen::open(&sandbox).press("n").see("x dismiss").press("x").see("DISMISSED");
+    write(&sandbox.state.join("config.toml"), "[keys]\nundo = \"z\"\ndismiss = \"hyper-x\"\n");
+    Screen::open(&sandbox).see("line 3").see("hyper-x").press("n").see("d dismiss").see("1 warning (w)");
+}
