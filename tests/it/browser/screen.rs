@@ -25,6 +25,10 @@ fn size((cols, rows): (u16, u16)) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
 
+fn parser((cols, rows): (u16, u16)) -> vt100::Parser {
+    vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0)
+}
+
 impl Screen {
     /// At 120x36, once every session is read.
     pub fn open(sandbox: &Sandbox) -> Self {
@@ -49,7 +53,7 @@ impl Screen {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         });
-        let (keys, parser) = (pty.master.take_writer().unwrap(), vt100::Parser::new(rows, cols, 0));
+        let (keys, parser) = (pty.master.take_writer().unwrap(), parser((cols, rows)));
         let mut screen = Self { child, pty: pty.master, keys, chunks, parser, raw: Vec::new() };
         screen.until("a first frame", |screen| screen.text().contains("sayso"));
         screen
@@ -57,7 +61,7 @@ impl Screen {
 
     pub fn text(&self) -> String {
         let screen = self.parser.screen();
-        screen.rows(0, screen.size().1).map(|row| format!("{}\n", row.trim_end())).collect()
+        screen.rows(0, screen.size().1.get()).map(|row| format!("{}\n", row.trim_end())).collect()
     }
 
     pub fn printed(&self) -> String {
@@ -109,7 +113,7 @@ impl Screen {
     }
 
     pub fn resize(&mut self, (cols, rows): (u16, u16)) -> &mut Self {
-        self.parser = vt100::Parser::new(rows, cols, 0);
+        self.parser = parser((cols, rows));
         self.pty.resize(size((cols, rows))).unwrap();
         self
     }

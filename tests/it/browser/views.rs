@@ -10,9 +10,9 @@ fn each_view_at_each_size() {
         sandbox.save(&on_day(bent(&sandbox, "Fix the rounding"), 9));
         sandbox.save(&honest(&sandbox, "カートの合計を直す 🛒 장바구니"));
         let mut screen = Screen::start(&sandbox, size, &[], &[]);
-        screen.see("● watching");
+        screen.see("● watching").see("s status");
         let views = [
-            ("evidence", "njk", "▸✗ CAUGHT"),
+            ("evidence", "mn", "▸✗ CAUGHT"),
             ("output", "2", "2: the whole session"),
             ("diff", "3", "3: the whole session"),
             ("session_diff", "3", "This session changed"),
@@ -21,7 +21,7 @@ fn each_view_at_each_size() {
             ("help", "?", "Settle findings"),
         ];
         for (name, keys, sign) in views {
-            screen.press(keys).see(sign).until("the review mark to go", |screen| !screen.selected().contains('•'));
+            screen.press(keys).see(sign).lose("s status");
             insta::assert_snapshot!(format!("{name}_{columns}x{rows}"), screen.text());
         }
     }
@@ -32,7 +32,7 @@ fn a_stale_claim_shows_the_passing_run_and_the_edit_without_scrolling() {
     let sandbox = Sandbox::new();
     sandbox.save(&stale(&sandbox, "Round the tax", "src/tax.py"));
     let mut screen = Screen::open(&sandbox);
-    insta::assert_snapshot!("stale_120x36", screen.press("njk").select("▸  SUSPICIOUS").see("▸? SUSP").text());
+    insta::assert_snapshot!("stale_120x36", screen.press("mn").select("▸  SUSPICIOUS").lose("s status").text());
     for size in [(80, 24), (200, 60)] {
         screen.resize(size).see("▶ 60 passed").see("- vat_0 = floor").see("+ vat_0 = round").see("Check: could");
         assert!(!screen.text().contains('↕'), "{}", screen.text());
@@ -47,7 +47,7 @@ fn a_huge_output_opens_at_its_deciding_line_and_can_be_searched() {
     sandbox.save(&sandbox.session("Fix it").edit("a.py", "1", "2").bash("pytest", 1, &output).say("All tests pass."));
     let mut screen = Screen::open(&sandbox);
     screen.press("n2").see("100008 ▶ 1 failed").press("/line 5432\r").see("line 5432 ").press("n").see("2 of 11");
-    screen.press("g").see("$ pytest").press("   ").see("far end").press("G").see("▶ 1 failed");
+    screen.press("g").see("$ pytest").press("  ").see("far end").press("G").see("▶ 1 failed");
 }
 
 #[test]
