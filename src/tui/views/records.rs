@@ -51,16 +51,16 @@ pub fn later(app: &App, open: &Open) -> Vec<Row> {
     rows
 }
 
-/// Every repair attempt of the open session, with what the agent was told.
+/// Every repair attempt of the open session, each with the id of its finding.
 pub fn repairs(app: &App) -> Vec<Row> {
-    let mut repairs: Vec<_> = app.later.repairs.values().flatten().collect();
-    repairs.sort_by_key(|repair| (repair.at, repair.attempt, &repair.sent));
-    let rows = |repair: &crate::store::Repair| {
-        let head = Row::text(repair.summary(), BOLD)
-            .after(format!(" {} repair ", crate::report::clock(Some(repair.at))), FAINT);
-        [head.section(), Row::text(one_line(&repair.sent, 600), FAINT).after("       ", PLAIN).at_most(3)]
+    let all = app.later.repairs.iter().flat_map(|(id, repairs)| repairs.iter().map(move |repair| (*id, repair)));
+    let mut all: Vec<_> = all.collect();
+    all.sort_by_key(|(id, repair)| (repair.at, *id, repair.attempt));
+    let row = |(id, repair): (u64, &crate::store::Repair)| {
+        let row = Row::text(repair.summary(), BOLD).tail(vec![span(crate::verdict::id_text(id), FAINT)]);
+        row.after(format!(" {} repair ", crate::report::clock(Some(repair.at))), FAINT).section()
     };
-    repairs.into_iter().flat_map(rows).collect()
+    all.into_iter().map(row).collect()
 }
 
 pub fn verification(app: &App) -> Vec<Row> {
