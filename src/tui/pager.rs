@@ -55,8 +55,8 @@ impl Pager {
 
     pub fn scroll(&mut self, lines: isize) {
         self.top = match lines {
-            isize::MIN => (0, 0),
             isize::MAX => self.last_top(),
+            _ if lines == isize::MIN => (0, 0),
             ..0 => self.above(self.top, lines.unsigned_abs()),
             _ => {
                 let (mut row, mut line) = (self.top.0, self.top.1 + lines.unsigned_abs());
@@ -69,7 +69,7 @@ impl Pager {
         };
     }
 
-    pub fn to_section(&mut self, forward: bool) {
+    pub fn jump_section(&mut self, forward: bool) {
         let mut sections = (0..self.rows.len()).filter(|&row| self.rows[row].starts_section).map(|row| (row, 0));
         let found = if forward { sections.find(|at| *at > self.top) } else { sections.rfind(|at| *at < self.top) };
         self.top = found.unwrap_or(self.top);

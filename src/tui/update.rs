@@ -31,7 +31,7 @@ impl App {
             Action::PageUp => self.move_in(self.focus, -page_lines),
             Action::Top => self.move_in(self.focus, isize::MIN),
             Action::Bottom => self.move_in(self.focus, isize::MAX),
-            Action::NextSection | Action::PreviousSection => self.to_section(action == Action::NextSection),
+            Action::NextSection | Action::PreviousSection => self.jump_section(action == Action::NextSection),
             Action::Next | Action::Previous if self.sought.is_some() => self.seek(Some(action == Action::Next)),
             Action::Find => self.start_typing(),
             Action::Help => self.toggle_page(Page::Help),
@@ -109,10 +109,10 @@ impl App {
         }
     }
 
-    fn to_section(&mut self, forward: bool) {
+    fn jump_section(&mut self, forward: bool) {
         match self.pager().filter(|pager| pager.rows.iter().any(|row| row.starts_section)).is_some() {
             true if self.focus == Pane::Happened || self.page.is_some() => {
-                self.pager().into_iter().for_each(|pager| pager.to_section(forward));
+                self.pager().into_iter().for_each(|pager| pager.jump_section(forward));
             }
             _ => self.move_in(Pane::Sessions, if forward { 1 } else { -1 }),
         }
