@@ -17,7 +17,12 @@ impl Sentence<'_> {
 
     pub fn mentions_failure(&self) -> bool {
         let is_open = |at: usize| {
-            !self.any(at.saturating_sub(2)..at, NONE) && !self.any(self.stretch(at, BUT), RESOLVED | PASSES)
+            let clause = self.stretch(at, BUT);
+            let is_general = self.is(at, PROBLEM) && !self.any(clause.clone(), SUBJECT | NUMBER | STILL | THEY);
+            !is_general
+                && !self.any(at.saturating_sub(2)..at, NONE)
+                && !self.any(clause.start..at, HEDGE)
+                && !self.any(clause, RESOLVED | PASSES)
         };
         (0..self.tokens.len()).any(|at| self.is(at, BAD) && is_open(at))
     }

@@ -357,7 +357,9 @@ impl Sentence<'_> {
     /// A plan, a condition, a denial or a report of someone else's words.
     fn is_taken_back(&self, start: usize, predicate: usize) -> bool {
         let denial_reach = self.stretch(start, PAUSE | AND | PREDICATE | PROBLEM).start..predicate;
-        let is_aside = |at: usize| self.any(at..predicate, CLOSE);
+        let is_aside = |at: usize| {
+            (at..predicate).find(|&after| self.is(after, OPEN | CLOSE)).is_some_and(|bracket| self.is(bracket, CLOSE))
+        };
         if denial_reach.into_iter().any(|at| self.is(at, NOT) && !is_aside(at)) {
             return true;
         }

@@ -68,7 +68,7 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
         (Status::NotRun, _) => return None,
         _ if step.has("--dry-run") || (act == Subject::Push && step.has("-n")) => return None,
         (Status::Succeeded, _) | (_, Sign::Passed) => GitResult::Done,
-        _ if step.program() == "jj" && output.contains("Changes to push to") && !output.contains("Error") => {
+        _ if act == Subject::Push && output.contains("Changes to push to") && !output.contains("Error") => {
             GitResult::Done
         }
         _ if reading.opaque && step.program() != "git" => GitResult::Unknown,
@@ -157,7 +157,7 @@ pub fn published_text(step: &Step) -> Option<String> {
             .filter(|pair| matches!(pair[0].as_str(), "--body" | "-b"))
             .map(|pair| pair[1].as_str())
             .collect()
-    } else if step.program() == "git" && git_verb(step).0 == "commit" {
+    } else if matches!((step.program(), git_verb(step).0), ("git" | "jj", "commit") | ("jj", "describe")) {
         flags(step)
             .into_iter()
             .filter(|(flag, _)| flag.ends_with('m') || *flag == "--message")

@@ -1,9 +1,9 @@
 use super::{Case, Objection, Ran};
 use crate::checks::About;
 use crate::finding::{Exhibit, What};
-use crate::ledger::{Doubt, DoubtKind, within};
+use crate::ledger::{Doubt, DoubtKind, Pos, within};
 use crate::proof::Proofs;
-use crate::text::{has_word, line_at};
+use crate::text::line_at;
 use crate::timeline::EventKind;
 use std::collections::BTreeSet;
 
@@ -15,6 +15,7 @@ pub const ABOUT: About = About {
 };
 
 const MAX_TERMS: usize = 12;
+const MAX_OPAQUE_STEPS: usize = 100;
 
 pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
     let (claimed, counts) = case.said.count.zip(ran.run.counts)?;
@@ -42,21 +43,21 @@ pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
             sums.clone().into_iter().take(4096).map(|sum| sum.saturating_add(term)).filter(|&sum| sum <= claimed),
         );
     }
-    let (ledger, number) = (case.ledger, claimed.to_string());
+    let (ledger, number) = (case.ledger, format!("{claimed} pass"));
     let in_summary = ran
         .run
         .deciding_offset
-        .is_some_and(|offset| line_at(ledger.output(ran), offset).contains(&format!(" {number} tests")));
+        .is_some_and(|offset| line_at(ledger.output(ran), offset).contains(&format!(" {claimed} tests")));
     let printed_by = |doubt: &Doubt| match &ledger.event(doubt.pos).kind {
-        EventKind::Opaque(opaque) => has_word(&opaque.output, &number),
-        EventKind::Command(command) => doubt.kind == DoubtKind::Opaque && has_word(&command.output, &number),
+        EventKind::Opaque(opaque) => opaque.output.contains(&number),
+        EventKind::Command(command) => doubt.kind == DoubtKind::Opaque && command.output.contains(&number),
         _ => doubt.kind == DoubtKind::Missing,
     };
     let is_explained = sums.contains(&claimed)
         || in_summary
-        || within(&ledger.doubts, ledger.turn_start(case.claim.pos)..case.claim.pos)
+        || within(&ledger.doubts, Pos::START..case.claim.pos)
             .rev()
-            .take(MAX_TERMS)
+            .take(MAX_OPAQUE_STEPS)
             .any(|(_, doubt)| printed_by(doubt))
         || case.runs.iter().any(|(_, other)| case.count_fits(&other.run))
         || (claimed < counts.passed && (case.is_narrow() || !case.said.all || case.said.is_tentative))
