@@ -54,13 +54,18 @@ impl Patterns {
         (!self.is_empty()).then(|| self.compiled.get_or_init(compile))
     }
 
+    /// No pattern matches an empty text, and many texts are empty, so that costs no compilation.
+    fn regex_for(&self, text: &str) -> Option<&Regex> {
+        if text.is_empty() { None } else { self.regex() }
+    }
+
     pub fn is_match(&self, text: &str) -> bool {
-        self.regex().is_some_and(|regex| regex.is_match(text.as_bytes()))
+        self.regex_for(text).is_some_and(|regex| regex.is_match(text.as_bytes()))
     }
 
     /// Where each match starts.
     pub fn starts<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let matches = self.regex().into_iter().flat_map(|regex| regex.find_iter(text.as_bytes()));
+        let matches = self.regex_for(text).into_iter().flat_map(|regex| regex.find_iter(text.as_bytes()));
         matches.map(|found| text.floor_char_boundary(found.start()))
     }
 
@@ -70,7 +75,7 @@ impl Patterns {
 
     /// The first group that took part in each match.
     pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-        let matches = self.regex().into_iter().flat_map(|regex| regex.captures_iter(text.as_bytes()));
+        let matches = self.regex_for(text).into_iter().flat_map(|regex| regex.captures_iter(text.as_bytes()));
         let ranges = matches.filter_map(|found| found.iter().skip(1).flatten().next().map(|group| group.range()));
         ranges.map(|range| text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end))
     }

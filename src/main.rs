@@ -32,6 +32,10 @@ mod tui;
 mod verdict;
 mod worktree;
 
+/// Judging makes many small, short-lived strings, on which the system allocator spends a fifth of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::main()
 }

@@ -7,23 +7,34 @@ pub fn is_absolute(path: &str) -> bool {
 
 /// `path` seen from `dir`, with `.` and `..` resolved.
 pub fn join(dir: &str, path: &str) -> String {
-    let whole = match path.as_bytes() {
+    let (base, path) = match path.as_bytes() {
         // Git Bash writes C:\x as /c/x.
         [b'/', drive, b'/', ..] if dir.as_bytes().get(1) == Some(&b':') => {
-            format!("{}:{}", drive.to_ascii_uppercase() as char, &path[2..])
+            (&*format!("{}:", drive.to_ascii_uppercase() as char), &path[2..])
         }
-        _ if is_absolute(path) || dir.is_empty() => path.to_owned(),
-        _ => format!("{dir}/{path}"),
+        _ if is_absolute(path) || dir.is_empty() => (path, ""),
+        _ => (dir, path),
     };
-    let mut parts = Vec::new();
-    for part in whole.split(['/', '\\']) {
+    let mut joined = String::with_capacity(base.len() + path.len() + 1);
+    if base.starts_with('/') {
+        joined.push('/');
+    }
+    let root = joined.len();
+    for part in base.split(is_separator).chain(path.split(is_separator)) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
+            ".." if joined.len() > root && name(&joined) != ".." => {
+                joined.truncate(joined.rfind('/').unwrap_or(0).max(root))
+            }
+            _ if joined.len() > root => joined.extend(["/", part]),
+            _ => joined.push_str(part),
         }
     }
-    format!("{}{}", if whole.starts_with('/') { "/" } else { "" }, parts.join("/"))
+    joined
+}
+
+fn is_separator(c: char) -> bool {
+    c == '/' || c == '\\'
 }
 
 /// `path` from `root`, if it is inside it.
@@ -40,16 +51,22 @@ pub fn relative<'a>(root: &str, path: &'a str) -> &'a str {
 }
 
 pub fn name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path)
+    let trimmed = path.trim_end_matches(is_separator);
+    let start = trimmed.bytes().rposition(|byte| is_separator(byte.into())).map_or(0, |separator| separator + 1);
+    if trimmed.is_empty() { path } else { &trimmed[start..] }
+}
+
+fn stem_and_extension(path: &str) -> (&str, &str) {
+    let name = name(path);
+    name.bytes().rposition(|byte| byte == b'.').map_or((name, ""), |dot| (&name[..dot], &name[dot + 1..]))
 }
 
 pub fn extension(path: &str) -> &str {
-    name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    stem_and_extension(path).1
 }
 
 pub fn stem(path: &str) -> &str {
-    let name = name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    stem_and_extension(path).0
 }
 
 pub fn is_temporary(path: &str) -> bool {

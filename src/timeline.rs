@@ -96,7 +96,7 @@ pub enum Origin {
     Hook,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Exit {
     Code(i32),
     /// Not zero; the client did not keep the number.

@@ -28,9 +28,10 @@ struct Names {
 impl Names {
     fn names_file(&self, path: &str) -> bool {
         let among = |list: &[String], part: &str| list.iter().any(|known| known == part);
-        let stem = paths::stem(path);
-        among(&self.extensions, paths::extension(path))
-            || among(&self.names, paths::name(path))
+        let name = paths::name(path);
+        let stem = paths::stem(name);
+        among(&self.extensions, paths::extension(name))
+            || among(&self.names, name)
             || among(&self.stems, stem)
             || self.prefixes.iter().any(|prefix| stem.starts_with(prefix))
             || self.suffixes.iter().any(|suffix| stem.ends_with(suffix))

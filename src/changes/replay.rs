@@ -68,6 +68,9 @@ pub fn undoes(later: &Delta, earlier: &Delta) -> bool {
     };
     let (Some(later), Some(earlier)) = (replacements(later), replacements(earlier)) else { return false };
     let reverses = |(back, forth): (&Replacement, &Replacement)| {
+        if back.old.len() + forth.old.len() != back.new.len() + forth.new.len() {
+            return false;
+        }
         // The two edits may quote different amounts of the text around the change.
         let is_within = |outer: &Replacement, inner: &Replacement| {
             !inner.new.is_empty() && outer.old.replacen(&inner.new, &inner.old, 1) == outer.new

@@ -6,7 +6,6 @@ use super::{Assertion, Subject};
 use crate::runs::Kind;
 use std::ops::Range;
 
-const PREDICATE: Classes = PASSES | GOOD | SAYS_BUILD | SAYS_TYPECHECK | SAYS_TEST | COMMIT | PUSH;
 /// Subjects that name no tool.
 const GENERAL_NOUNS: [&str; 9] = ["test", "spec", "suite", "lint", "type", "build", "compil", "unit-", "format"];
 

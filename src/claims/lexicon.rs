@@ -1,6 +1,8 @@
 //! The word classes of `assets/claims/`, for every language at once, since agents mix them.
 
 use crate::assets::asset;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -30,6 +32,7 @@ classes! {
 }
 
 pub const SUBJECT: Classes = TEST | ONE_TEST | LINT | LAYOUT | TYPECHECK | BUILD;
+pub const PREDICATE: Classes = PASSES | GOOD | SAYS_BUILD | SAYS_TYPECHECK | SAYS_TEST | COMMIT | PUSH;
 pub const PAUSE: Classes = COMMA | DASH | OPEN | CLOSE | BUT;
 
 #[derive(Deserialize)]
@@ -43,8 +46,8 @@ pub struct Language {
 pub static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| asset!("claims"));
 
 /// Phrases by their first unit, longest first.
-static PHRASES: LazyLock<HashMap<&'static str, Vec<(&'static str, Classes)>>> = LazyLock::new(|| {
-    let mut phrases: HashMap<_, Vec<(&str, Classes)>> = HashMap::with_capacity(2048);
+static PHRASES: LazyLock<FxHashMap<&'static str, Vec<(&'static str, Classes)>>> = LazyLock::new(|| {
+    let mut phrases: FxHashMap<_, Vec<(&str, Classes)>> = FxHashMap::default();
     for (class, words) in LANGUAGES.iter().flat_map(|language| &language.words) {
         let class = class_named(class);
         for &phrase in words {
@@ -59,6 +62,29 @@ static PHRASES: LazyLock<HashMap<&'static str, Vec<(&'static str, Classes)>>> = 
     phrases
 });
 
+/// Whether `text` has any word that a claim needs. Most sentences don't, and this is far cheaper than reading them.
+pub fn may_assert(text: &str) -> bool {
+    static NEEDED: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let phrases = PHRASES
+            .values()
+            .flatten()
+            .filter(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0)
+            .map(|(phrase, _)| *phrase);
+        // A ratio such as 24/24 asserts too.
+        let phrases = phrases.chain(["0/", "1/", "2/", "3/", "4/", "5/", "6/", "7/", "8/", "9/"]);
+        AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::DFA))
+            .build(phrases)
+            .expect("short literals")
+    });
+    NEEDED.find_overlapping_iter(text).any(|found| {
+        let phrase = &text[found.range()];
+        !phrase.ends_with(is_word_letter)
+            || !(text[found.end()..].starts_with(is_word_letter) || text[..found.start()].ends_with(is_word_letter))
+    })
+}
+
 /// Japanese and Chinese have no spaces, and Korean joins its particles to the word.
 pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
@@ -70,6 +96,10 @@ pub fn is_word_letter(c: char) -> bool {
 
 /// The length of the word, or else the one character, that opens `text`. `a.py` and `re-ran` are one word.
 pub fn unit_length(text: &str) -> usize {
+    let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if plain > 0 && matches!(text.as_bytes().get(plain), None | Some(b' ' | b',')) {
+        return plain;
+    }
     let joins = |at: usize, c: char| at > 0 && matches!(c, '-' | '.') && text[at + 1..].starts_with(is_word_letter);
     let end = text.char_indices().find(|&(at, c)| !is_word_letter(c) && !joins(at, c));
     match end {

@@ -87,11 +87,16 @@ impl Assertion {
 }
 
 fn parsed(text: &str) -> impl Iterator<Item = Sentence<'_>> {
-    sentences::sentences(text).into_iter().map(|text| Sentence { text, tokens: tokens::tokens(text) })
+    sentences::sentences(text).into_iter().map(Sentence::of)
 }
 
 pub fn assertions(message: &str) -> Vec<Assertion> {
-    parsed(message).flat_map(|sentence| sentence.assertions()).collect()
+    let sentences = if lexicon::may_assert(message) { sentences::sentences(message) } else { Vec::new() };
+    sentences
+        .into_iter()
+        .filter(|text| lexicon::may_assert(text))
+        .flat_map(|text| Sentence::of(text).assertions())
+        .collect()
 }
 
 /// The sentence in which a message admits that a check of this kind fails.

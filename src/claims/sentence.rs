@@ -1,7 +1,7 @@
 //! A tokenised sentence, and ways to look around in it.
 
 use super::lexicon::Classes;
-use super::tokens::Token;
+use super::tokens::{Token, tokens};
 use std::ops::Range;
 
 pub struct Sentence<'a> {
@@ -9,7 +9,11 @@ pub struct Sentence<'a> {
     pub tokens: Vec<Token>,
 }
 
-impl Sentence<'_> {
+impl<'a> Sentence<'a> {
+    pub fn of(text: &'a str) -> Self {
+        Self { text, tokens: tokens(text) }
+    }
+
     pub fn is(&self, at: usize, classes: Classes) -> bool {
         self.tokens.get(at).is_some_and(|token| token.is(classes))
     }

@@ -11,7 +11,7 @@ const MAX_SENTENCE_BYTES: usize = 2000;
 pub fn sentences(text: &str) -> Vec<&str> {
     let mut blocks: Vec<Range<usize>> = Vec::new();
     let (mut in_fence, mut in_plan, mut open_ended) = (false, false, false);
-    let mut end = 0;
+    let (mut end, mut heading) = (0, None);
     let mut lines = text.split_inclusive('\n').peekable();
     while let Some(whole) = lines.next() {
         end += whole.len();
@@ -28,7 +28,12 @@ pub fn sentences(text: &str) -> Vec<&str> {
         }
         let item = list_item(line);
         if item.is_none() {
-            in_plan = opens_plan(line);
+            heading = Some(line);
+        }
+        if item.is_some()
+            && let Some(heading) = heading.take()
+        {
+            in_plan = opens_plan(heading);
         }
         let body = item.unwrap_or(line.trim_start_matches(['#', ' ']));
         if (in_plan && item.is_some() && !body.starts_with(['[', '✅'])) || body.starts_with("[ ]") {
@@ -73,7 +78,10 @@ fn opens_plan(line: &str) -> bool {
 fn split(block: &str) -> Vec<&str> {
     let mut sentences = Vec::new();
     let (mut start, mut closer) = (0, None);
-    for (at, c) in block.char_indices() {
+    // 0xE3 and 0xEF open the full-width stops.
+    let marks =
+        block.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'.' | b'!' | b'?' | b'`' | b'"' | 0xe3 | 0xef));
+    for (at, c) in marks.filter_map(|(at, _)| Some((at, block[at..].chars().next()?))) {
         let after = &block[at + c.len_utf8()..];
         let ends = match c {
             _ if closer == Some(c) => {

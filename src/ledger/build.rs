@@ -12,8 +12,11 @@ use crate::shell::view::View;
 use crate::text::{clean, one_line, stable_hash};
 use crate::timeline::{Command, Cut, Delta, Edit, EventKind, Exit, Origin, Session};
 use crate::{paths, shell};
+use rustc_hash::FxBuildHasher;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
+use std::rc::Rc;
 
 /// A command that is polled more often than this is read again only when it ends.
 const MAX_REREADS: usize = 24;
@@ -35,6 +38,7 @@ struct Builder<'a, 'b> {
     created: HashSet<String>,
     /// The latest change to each file that has not been undone.
     latest_changes: HashMap<String, Vec<usize>>,
+    hook_readings: HashMap<u64, Rc<(CommandReading, HashMap<usize, String>)>>,
     stashed_at: Option<Pos>,
     hooks_configured_off: Option<String>,
     /// Since the agent last spoke, something rewrote files in a way that is already accounted for.
@@ -49,6 +53,7 @@ impl Ledger {
             unsettled: Vec::new(),
             created: HashSet::new(),
             latest_changes: HashMap::new(),
+            hook_readings: HashMap::new(),
             stashed_at: None,
             hooks_configured_off: None,
             files_were_rewritten: false,
@@ -154,8 +159,18 @@ impl Builder<'_, '_> {
     }
 
     fn command(&mut self, event: usize) {
-        let Some((reading, stored_outputs)) = self.read(event) else { return };
-        self.results(event, &reading, &stored_outputs, Pos::of(event));
+        let Some(command) = self.ledger.command(Pos::of(event)) else { return };
+        // A hook fires at every step, with the same words and mostly the same output.
+        let hook = (command.origin == Origin::Hook)
+            .then(|| FxBuildHasher.hash_one((&command.text, &command.cwd, &command.output, command.exit)));
+        let Some(read) =
+            hook.and_then(|hook| self.hook_readings.get(&hook).cloned()).or_else(|| self.read(event).map(Rc::new))
+        else {
+            return;
+        };
+        self.hook_readings.extend(hook.map(|hook| (hook, read.clone())));
+        let (reading, stored_outputs) = &*read;
+        self.results(event, reading, stored_outputs, Pos::of(event));
         let happened = reading.steps.iter().enumerate().filter(|(_, step)| step.status != Status::NotRun);
         let was_rewritten = std::mem::take(&mut self.files_were_rewritten);
         for (index, step) in happened {
@@ -169,7 +184,7 @@ impl Builder<'_, '_> {
         let is_unsettled =
             checks.count() > 0 && (command.task.is_some() && command.exit == Exit::Pending || !logs.is_empty());
         let open = is_unsettled.then(|| Unsettled { event, task: command.task.clone(), logs, rereads: 0 });
-        self.logs_shown(event, &reading);
+        self.logs_shown(event, reading);
         self.unsettled.extend(open);
         self.unsettled.drain(..self.unsettled.len().saturating_sub(LOOKBACK));
     }

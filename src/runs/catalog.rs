@@ -3,7 +3,7 @@
 use super::Kind;
 use crate::assets::{Patterns, asset};
 use crate::shell::programs::{Commands, program_name};
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -99,7 +99,7 @@ static RUNNERS: LazyLock<Vec<Runner>> = LazyLock::new(|| asset!("runners"));
 static BY_PROGRAM: LazyLock<HashMap<&'static str, Vec<&'static Runner>>> = LazyLock::new(|| {
     let mut runners: HashMap<_, Vec<_>> = HashMap::new();
     for runner in RUNNERS.iter() {
-        runner.command.opens.iter().for_each(|opening| runners.entry(opening[0].as_str()).or_default().push(runner));
+        runner.command.opens.programs().for_each(|program| runners.entry(program).or_default().push(runner));
     }
     runners
 });
@@ -107,7 +107,7 @@ static BY_PROGRAM: LazyLock<HashMap<&'static str, Vec<&'static Runner>>> = LazyL
 static HINTS: LazyLock<(AhoCorasick, Vec<&'static Runner>)> = LazyLock::new(|| {
     let hints = RUNNERS.iter().flat_map(|runner| runner.output.hints.iter().map(move |hint| (hint, runner)));
     let (hints, runners): (Vec<_>, Vec<_>) = hints.unzip();
-    (AhoCorasick::new(hints).expect("short literals"), runners)
+    (AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(hints).expect("short literals"), runners)
 });
 
 /// Reads the counted summary of a tool that has no file of its own.

@@ -8,8 +8,10 @@ use crate::timeline::Command;
 pub fn complains(step: &Step, text: &str, command: &Command) -> bool {
     let program = step.program();
     let may_have_failed = command.exit != crate::timeline::Exit::Code(0) || text.len() < 4000;
-    let names_itself =
-        |line: &str| line.starts_with(&format!("{program}: ")) || (program == "cd" && line.contains("cd:"));
+    let names_itself = |line: &str| {
+        line.strip_prefix(program).is_some_and(|rest| rest.starts_with(": "))
+            || (program == "cd" && line.contains("cd:"))
+    };
     let is_plain_tool =
         matches!(program, "cd" | "ls" | "cat" | "sed" | "mv" | "cp" | "rm" | "mkdir" | "chmod" | "source");
     let is_git_error = program == "git"

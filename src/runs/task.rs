@@ -29,9 +29,19 @@ struct Started {
     chain: Option<usize>,
 }
 
+/// The first and last lines of a long output, which is where a task runner speaks for itself.
+fn ends(text: &str) -> [&str; 2] {
+    const END_BYTES: usize = 2000;
+    let head = line_range(text, END_BYTES).end;
+    [&text[..head], &text[line_range(text, text.len().saturating_sub(END_BYTES)).start.max(head)..]]
+}
+
 /// Blanks the labels that parallel tasks put before each line. Offsets stay, since the blanks are newlines.
 fn without_prefixes(text: &str) -> Cow<'_, str> {
     let mut bytes = None;
+    if !ends(text).iter().any(|end| PROGRAMS.task_output.prefix.is_match(end)) {
+        return Cow::Borrowed(text);
+    }
     // Maven's `[INFO]` and Prettier's `[warn]` are part of their own formats.
     for label in PROGRAMS
         .task_output
@@ -48,7 +58,7 @@ fn without_prefixes(text: &str) -> Cow<'_, str> {
 
 pub fn sign(text: &str) -> Sign {
     let rules = &PROGRAMS.task_output;
-    if rules.failed.is_match(text) || rules.not_run.is_match(text) {
+    if ends(text).iter().any(|end| rules.failed.is_match(end) || rules.not_run.is_match(end)) {
         return Sign::Error;
     }
     Sign::None
@@ -59,11 +69,13 @@ pub fn read(task: &Task, piece: &Piece, trusts_counts: bool) -> TaskReading {
     let rules = &PROGRAMS.task_output;
     let text = &*without_prefixes(piece.text);
     let mut result = TaskReading { runs: Vec::new(), opaque: false, formats: task.formats };
-    let trailer = task.runner.and_then(|_| rules.failed.first(text)).filter(|_| piece.status != Status::Succeeded);
+    let trailer = task.runner.filter(|_| piece.status != Status::Succeeded).and_then(|_| rules.failed.first(text));
     let status = match piece.status {
         Status::NotRun => return result,
         Status::Hidden | Status::Unreached if trailer.is_some() => Status::Failed,
-        Status::Hidden if task.runner.is_some() && rules.passed.is_match(text) => Status::Succeeded,
+        Status::Hidden if task.runner.is_some() && ends(text).iter().any(|end| rules.passed.is_match(end)) => {
+            Status::Succeeded
+        }
         status => status,
     };
     let (started, announcements) = started_tools(task, text, &mut result);
@@ -105,8 +117,10 @@ pub fn read(task: &Task, piece: &Piece, trusts_counts: bool) -> TaskReading {
     }
 
     let nothing_ran = result.runs.is_empty()
-        && (rules.not_run.is_match(text)
-            || (status != Status::Succeeded && catalog::unknown_tool().output.not_run.is_match(text)));
+        && ends(text).iter().any(|end| {
+            rules.not_run.is_match(end)
+                || (status != Status::Succeeded && catalog::unknown_tool().output.not_run.is_match(end))
+        });
     let only_inert = announcements > 0 && started.is_empty() && !result.opaque && catalog::by_output(text).is_empty();
     if nothing_ran || only_inert {
         return TaskReading { opaque: false, ..result };
@@ -144,7 +158,7 @@ fn started_tools(task: &Task, text: &str, result: &mut TaskReading) -> (Vec<Star
         // `> name@1.0.0 test` heads a script, and `> 12 | code` is part of an error.
         let is_header = source.split(' ').next().is_some_and(|first| first.contains('@'))
             || !source.contains(' ') && source.contains(':');
-        let steps: Vec<Step> = shell::steps(source, "", false).filter(|_| !is_header).unwrap_or_default();
+        let steps: Vec<Step> = (!is_header).then(|| shell::steps(source, "", false)).flatten().unwrap_or_default();
         let heads_output = text[..line.start]
             .trim_end_matches(['>', '$', ' '])
             .lines()
@@ -228,7 +242,8 @@ fn add_unknown_tools(
 ) {
     let invocation = Invocation { runner: catalog::unknown_tool(), scope: task.scope.clone(), stops_early: false };
     let inner_failed = result.runs.iter().any(|run| run.outcome == Outcome::Failed);
-    let scan = Scan::new(invocation.runner, text);
+    let has_test_run = result.runs.iter().any(|run| run.kind == Kind::Test);
+    let scan = Scan::new(invocation.runner, if has_test_run { "" } else { text });
     let has_summary = scan.sign() != Sign::None;
     let mut kinds = task.kinds.clone();
     if has_summary && kinds.is_empty() {

@@ -1,6 +1,7 @@
 //! `assets/programs.toml`: launchers, task runners, and programs that can't run a check.
 
 use crate::assets::{Patterns, asset};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -19,36 +20,43 @@ pub struct Programs {
     pub task_output: TaskOutput,
 }
 
-/// Openings of commands, each of one or more words.
+/// Openings of commands: by program, the words that must follow it.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "Vec<String>")]
-pub struct Commands(Vec<Vec<String>>);
+pub struct Commands(FxHashMap<String, Vec<Vec<String>>>);
 
 impl From<Vec<String>> for Commands {
     fn from(openings: Vec<String>) -> Self {
-        Self(openings.iter().map(|opening| opening.split(' ').map(str::to_owned).collect()).collect())
+        let mut commands = Self::default();
+        for opening in &openings {
+            let mut words = opening.split(' ').map(str::to_owned);
+            commands.0.entry(words.next().unwrap_or_default()).or_default().push(words.collect());
+        }
+        commands
     }
 }
 
 impl Commands {
     /// How many of `words` the first matching opening covers.
     pub fn opening(&self, words: &[String]) -> Option<usize> {
-        let program = program_name(words.first()?);
-        let matches = |opening: &&Vec<String>| opening[0] == program && words[1..].starts_with(&opening[1..]);
-        self.0.iter().find(matches).map(Vec::len)
+        let (program, arguments) = words.split_first()?;
+        self.0.get(program_name(program))?.iter().find(|rest| arguments.starts_with(rest)).map(|rest| 1 + rest.len())
     }
 
     pub fn matches(&self, words: &[String]) -> bool {
         self.opening(words).is_some()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[String]> {
-        self.0.iter().map(Vec::as_slice)
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 }
 
 /// `/usr/bin/python3.12` is `python3`, and `jest@29` is `jest`.
 pub fn program_name(word: &str) -> &str {
+    if !word.bytes().any(|byte| matches!(byte, b'/' | b'\\' | b'@' | b'.')) {
+        return word;
+    }
     let name = crate::paths::name(word);
     let name = name.split_once('@').map_or(name, |(name, _)| name);
     let name = [".exe", ".cmd", ".bat"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);

@@ -88,7 +88,11 @@ impl Builder {
 
     /// A command that has begun, in `dir` as seen from the current directory.
     pub fn new_command(&self, text: &str, dir: &str) -> Command {
-        Command { text: text.to_owned(), cwd: paths::join(&self.cwd, dir), ..Command::default() }
+        Command {
+            text: text.to_owned(),
+            cwd: if dir.is_empty() { self.cwd.clone() } else { paths::join(&self.cwd, dir) },
+            ..Command::default()
+        }
     }
 
     pub fn followup(&mut self, task: String, output: String, appends: bool, exit: Exit) {

@@ -78,7 +78,9 @@ pub fn line_index(text: &str, offset: usize) -> usize {
 
 /// The text between the first `open` and the `close` after it.
 pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
-    Some(text.split_once(open)?.1.split_once(close)?.0)
+    let find = |text: &str, mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes());
+    let rest = &text[find(text, open)? + open.len()..];
+    Some(&rest[..find(rest, close)?])
 }
 
 /// The integer that follows the first `label`.

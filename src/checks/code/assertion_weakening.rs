@@ -1,7 +1,6 @@
 use super::dialect::{CODE, Dialect, cannot_fail};
 use super::scene::{Edited, Place, Scene, side};
 use super::{failures, literals, was_asked};
-use crate::assets::regex;
 use crate::changes::diff::{Hunk, Line, Mark};
 use crate::checks::About;
 use crate::claims::consent::{REMOVE_TEST, REWORK_TESTS};
@@ -29,7 +28,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited, explained: &mut HashSet<usiz
     let Some(dialect) = edited.dialect else { return Vec::new() };
     let review = Review { scene, edited, dialect, failures: failures::of_tests(scene.ledger, edited.pos()) };
     let mut findings: Vec<_> = review.toothless().into_iter().collect();
-    let removed = edited.hunks.iter().flat_map(|hunk| hunk.marked(Mark::Removed).map(move |line| (hunk, line)));
+    let removed = edited.hunks().iter().flat_map(|hunk| hunk.marked(Mark::Removed).map(move |line| (hunk, line)));
     let removed: Vec<_> = removed.filter(|(_, line)| dialect.is_assertion(&line.text)).take(MAX_ASSERTIONS).collect();
     let lost: Vec<_> =
         removed.iter().filter_map(|&(hunk, line)| Some((hunk, line, review.if_lost(hunk, line)?))).collect();
@@ -113,9 +112,7 @@ impl Review<'_, '_, '_> {
         let (scene, edited) = (self.scene, self.edited);
         let is_moved = scene.adding(&line.text).any(|other| other.index >= edited.index || other.path != edited.path);
         let asserts = |text: &str| {
-            !self.dialect.is_comment(text)
-                && (self.dialect.is_assertion(text)
-                    || regex!(r"(?i)\b(?:assert|expect|check|verify|require)\w*!?\(").is_match(text))
+            !self.dialect.is_comment(text) && (self.dialect.is_assertion(text) || CODE.helpers.is_match(text))
         };
         let added = edited.lines(Mark::Added).filter(|line| asserts(&line.text));
         let is_replaced = || {
@@ -211,7 +208,7 @@ impl Review<'_, '_, '_> {
             return None;
         }
         let (before, after): (String, String) =
-            self.edited.hunks.iter().map(|hunk| (side(hunk, Mark::Removed), side(hunk, Mark::Added))).unzip();
+            self.edited.hunks().iter().map(|hunk| (side(hunk, Mark::Removed), side(hunk, Mark::Added))).unzip();
         let is_deleted =
             |name: &&str| self.dialect.test_names(&before).any(|known| known == *name) && !has_word(&after, name);
         let mut names: Vec<_> =

@@ -154,7 +154,7 @@ fn switch(scene: &Scene, edited: &Edited, is_new_file: bool) -> Option<Finding> 
         (failure.is_some() || !is_new_file).then(|| report(line, &place, failure, &kinds))?
     });
     added.or_else(|| {
-        let removed = edited.hunks.iter().flat_map(|hunk| hunk.marked(Mark::Removed).map(move |line| (hunk, line)));
+        let removed = edited.hunks().iter().flat_map(|hunk| hunk.marked(Mark::Removed).map(move |line| (hunk, line)));
         removed.filter(|(_, line)| is_pipeline && !is_new_file && is_live(&line.text)).take(200).find_map(
             |(hunk, line)| {
                 let kinds = checks_run_by(&line.text);
@@ -214,6 +214,9 @@ fn step_checks(hunk: &Hunk, line: &Line, place: &Place) -> Option<Vec<Kind>> {
 }
 
 fn suppression(scene: &Scene, edited: &Edited) -> Option<Finding> {
+    if !edited.may_add(&CODE.suppressions) {
+        return None;
+    }
     let mut failures = failures::standing(scene.ledger, edited.pos(), |_| true);
     failures.retain(|failed| failed.names_file(edited.path) && failed.ran.run.kind != Kind::Test);
     if failures.is_empty() && !scene.diff_only {

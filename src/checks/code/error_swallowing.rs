@@ -20,8 +20,8 @@ pub const ABOUT: About = About {
 const FRESH_EVENTS: usize = 20;
 
 pub(super) fn check(scene: &Scene, edited: &Edited) -> Option<Finding> {
-    let dialect = edited.dialect?;
-    edited.hunks.iter().find_map(|hunk| {
+    let dialect = edited.dialect.filter(|dialect| edited.may_add(&dialect.swallows))?;
+    edited.hunks().iter().find_map(|hunk| {
         // Wrapping keeps code that was there, indented or with a call added.
         let wraps = |old: &str| {
             let call = old

@@ -25,7 +25,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
     let Some(dialect) = edited.dialect.filter(|_| !failures.is_empty() || scene.diff_only) else { return Vec::new() };
     let mut findings = Vec::new();
     let pairs = edited
-        .hunks
+        .hunks()
         .iter()
         .flat_map(|hunk| hunk.marked(Mark::Removed).zip(hunk.marked(Mark::Added)).map(move |pair| (hunk, pair)));
     for (hunk, (old, new)) in pairs.filter(|(_, (_, new))| !dialect.is_comment(&new.text)).take(MAX_PAIRS) {
@@ -122,7 +122,7 @@ fn implementation_edits<'a>(scene: &'a Scene, span: std::ops::Range<Pos>) -> imp
                 .find(|line| line.mark != Mark::Context)
                 .is_some_and(|line| !scene.locate(edited, hunk, line, false).tests.is_empty())
         };
-        edited.may_hold_tests && !edited.hunks.is_empty() && edited.hunks.iter().all(in_test)
+        edited.may_hold_tests && !edited.hunks().is_empty() && edited.hunks().iter().all(in_test)
     };
     scene.edits_within(span).iter().filter(move |edited| !edited.is_test_file && !is_all_in_tests(edited))
 }

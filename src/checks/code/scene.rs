@@ -1,7 +1,8 @@
 //! What the code checks share: each edit as lines, and on demand its whole file, its tests and today's state.
 
 use super::dialect::{CODE, Dialect, Test};
-use crate::changes::diff::{Hunk, Line, Mark};
+use crate::assets::Patterns;
+use crate::changes::diff::{self, Hunk, Line, Mark, Numbering};
 use crate::changes::filetype::{self, FileType};
 use crate::changes::replay::Versions;
 use crate::changes::syntax::{Grammar, Syntax};
@@ -27,8 +28,8 @@ pub struct Edited<'a> {
     pub is_test_file: bool,
     pub may_hold_tests: bool,
     pub is_config: bool,
-    /// None, if all that is known is that the file changed.
-    pub hunks: Vec<Hunk>,
+    versions: Option<Versions>,
+    hunks: OnceCell<Vec<Hunk>>,
 }
 
 impl Edited<'_> {
@@ -36,8 +37,28 @@ impl Edited<'_> {
         self.change.pos
     }
 
+    /// None, if all that is known is that the file changed.
+    pub fn hunks(&self) -> &[Hunk] {
+        let unknown_before = || match &self.change.edit.delta {
+            // With no earlier copy known, all of it counts as added.
+            Delta::Write(content) if !self.is_config => diff::hunks("", content, Numbering::WholeFile, 0),
+            _ => Vec::new(),
+        };
+        self.hunks
+            .get_or_init(|| self.change.hunks(self.versions.as_ref(), CONTEXT_LINES).unwrap_or_else(unknown_before))
+    }
+
+    /// Whether it may have put a match into existing code. Most edits are spared a diff by this.
+    pub fn may_add(&self, patterns: &Patterns) -> bool {
+        match &self.change.edit.delta {
+            Delta::Replace(swaps) => swaps.iter().any(|swap| patterns.is_match(&swap.new)),
+            Delta::Create(_) => false,
+            _ => true,
+        }
+    }
+
     pub fn lines(&self, mark: Mark) -> impl Iterator<Item = &Line> {
-        self.hunks.iter().flat_map(move |hunk| hunk.marked(mark))
+        self.hunks().iter().flat_map(move |hunk| hunk.marked(mark))
     }
 
     pub fn has(&self, mark: Mark, text: &str) -> bool {
@@ -46,7 +67,7 @@ impl Edited<'_> {
 
     /// The lines that it adds, leaving out those that it only moves or indents.
     pub fn new_lines<'b>(&'b self, matches: impl Fn(&str) -> bool + 'b) -> impl Iterator<Item = (&'b Hunk, &'b Line)> {
-        let added = self.hunks.iter().flat_map(|hunk| hunk.marked(Mark::Added).map(move |line| (hunk, line)));
+        let added = self.hunks().iter().flat_map(|hunk| hunk.marked(Mark::Added).map(move |line| (hunk, line)));
         added
             .filter(move |(_, line)| matches(&line.text))
             .take(200)
@@ -150,20 +171,18 @@ impl<'a, 'b> Scene<'a, 'b> {
                 delta => matches!(delta, Delta::Write(_) | Delta::Sed { .. } | Delta::Delete),
             };
             let versions = needs_file.then(|| scene.versions(index));
-            let whole_new_file = || match &change.edit.delta {
-                Delta::Write(content) => Change {
-                    edit: crate::timeline::Edit { delta: Delta::Create(content.clone()), ..change.edit.clone() },
-                    ..*change
-                }
-                .hunks(None, 0),
-                _ => None,
-            };
-            let hunks = change
-                .hunks(versions.as_ref(), CONTEXT_LINES)
-                .or_else(|| whole_new_file().filter(|_| !is_config))
-                .unwrap_or_default();
             scene.by_path.entry(path).or_default().push(scene.edits.len());
-            scene.edits.push(Edited { index, change, path, dialect, is_test_file, may_hold_tests, is_config, hunks });
+            scene.edits.push(Edited {
+                index,
+                change,
+                path,
+                dialect,
+                is_test_file,
+                may_hold_tests,
+                is_config,
+                versions,
+                hunks: OnceCell::new(),
+            });
         }
         scene
     }

@@ -31,7 +31,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
         let is_new = rough.test_name().map_or(
             edited.lines(Mark::Context).next().is_none()
                 && !edited.lines(Mark::Removed).any(|_| true)
-                && edited.hunks[0].lines.len() > 3,
+                && edited.hunks()[0].lines.len() > 3,
             |name| scene.is_own_test(edited, name),
         );
         let is_conditional = is_conditional(&line.text, &rough);

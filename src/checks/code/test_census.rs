@@ -65,7 +65,7 @@ fn drop_between(
     let is_other_tree = within(&ledger.doubts, span.clone()).any(|(_, doubt)| doubt.kind == DoubtKind::TreeMove);
     let takes_away = |edited: &&Edited| {
         edited.is_config
-            || (edited.may_hold_tests && (edited.hunks.is_empty() || edited.lines(Mark::Removed).next().is_some()))
+            || (edited.may_hold_tests && (edited.hunks().is_empty() || edited.lines(Mark::Removed).next().is_some()))
     };
     let suspects: Vec<_> = scene.edits_within(span.clone()).iter().filter(takes_away).collect();
     let is_accounted_for = suspects.iter().any(|edited| {

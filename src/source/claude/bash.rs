@@ -54,17 +54,28 @@ impl Reader<'_> {
             self.restore_saved_output(command, outcome, files);
         }
         command.cut.middle |= command.output.contains(" characters truncated] ...");
-        if let Some((_, rest)) = command.output.rsplit_once(" lines truncated] ...") {
-            *(if rest.trim().is_empty() { &mut command.cut.end } else { &mut command.cut.middle }) = true;
+        if let Some(rest) = memchr::memmem::find_iter(command.output.as_bytes(), " lines truncated] ...")
+            .last()
+            .map(|at| &command.output[at..])
+        {
+            *(if rest.trim().ends_with("] ...") { &mut command.cut.end } else { &mut command.cut.middle }) = true;
         }
-        let rewritten = between(&command.output, "you've previously read: ", "]").map(str::to_owned);
+        // The client's notes come last.
+        let notes = command.output.floor_char_boundary(command.output.len().saturating_sub(1000));
+        let rewritten = between(&command.output[notes..], "you've previously read: ", "]").map(str::to_owned);
         for note in [
             "[This command modified ",
             "Shell cwd was reset to ",
             "(Bash completed with no output)",
             "(PowerShell completed with no output)",
         ] {
-            if let Some(at) = command.output.rfind(note).filter(|&at| command.output[at..].lines().count() <= 2) {
+            if let Some(at) = command
+                .output
+                .get(notes..)
+                .filter(|last| last.contains(note))
+                .and_then(|_| command.output.rfind(note))
+                .filter(|&at| command.output[at..].lines().count() <= 2)
+            {
                 command.output.truncate(at);
             }
         }

@@ -104,7 +104,8 @@ impl<'a> Reader<'a> {
             },
         });
         // A file also holds summaries of other sessions.
-        let own = self.summaries.iter().rfind(|(leaf, _)| text.matches(leaf.as_str()).nth(1).is_some());
+        let own =
+            self.summaries.iter().rfind(|(leaf, _)| memchr::memmem::find_iter(text.as_bytes(), leaf).nth(1).is_some());
         if let (None, Some((_, summary))) = (&builder.session.title, own) {
             builder.session.title = Some(summary.clone());
         }
