@@ -2,6 +2,7 @@
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 /// Decodes `assets/<name>`.
@@ -27,16 +28,19 @@ macro_rules! regex {
 pub(crate) use regex;
 
 /// Alternative line patterns from a data file. Classes are ASCII, which matches far faster than Unicode.
+/// A leading `^` holds for the whole of its pattern.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "Vec<String>")]
 pub struct Patterns {
     sources: Vec<String>,
+    /// All begin with `^`, so only the first few bytes of each line need be looked at.
+    start_lines: bool,
     compiled: OnceLock<Regex>,
 }
 
 impl From<Vec<String>> for Patterns {
     fn from(sources: Vec<String>) -> Self {
-        Self { sources, compiled: OnceLock::new() }
+        Self { start_lines: sources.iter().all(|source| source.starts_with('^')), sources, compiled: OnceLock::new() }
     }
 }
 
@@ -45,28 +49,49 @@ impl Patterns {
         self.sources.is_empty()
     }
 
-    fn regex(&self) -> Option<&Regex> {
-        let compile = || {
+    fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| {
             let alternatives: Vec<_> = self.sources.iter().map(|source| format!("(?:{source})")).collect();
-            let built = RegexBuilder::new(&alternatives.join("|")).unicode(false).multi_line(true).build();
-            built.expect("patterns in assets/ are valid")
-        };
-        (!self.is_empty()).then(|| self.compiled.get_or_init(compile))
+            let pattern = format!("{}(?:{})", if self.start_lines { r"\A" } else { "" }, alternatives.join("|"));
+            RegexBuilder::new(&pattern).unicode(false).multi_line(true).build().expect("patterns in assets/ are valid")
+        })
     }
 
-    /// No pattern matches an empty text, and many texts are empty, so that costs no compilation.
-    fn regex_for(&self, text: &str) -> Option<&Regex> {
-        if text.is_empty() { None } else { self.regex() }
+    /// Each match, in order. An empty text has none, and costs no compilation.
+    fn matches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let bytes = if self.is_empty() { &[] } else { text.as_bytes() };
+        let line_after =
+            |at: usize| memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |newline| at + newline + 1);
+        let mut from = 0;
+        std::iter::from_fn(move || {
+            while from < bytes.len() {
+                if !self.start_lines {
+                    let found = self.regex().find_at(bytes, from)?.range();
+                    from = found.end.max(found.start + 1);
+                    return Some(found);
+                }
+                let start = from;
+                let found = self.regex().find(&bytes[start..]).map(|found| start..start + found.end());
+                from = line_after(found.as_ref().map_or(start, |found| found.end.saturating_sub(1).max(start)));
+                if found.is_some() {
+                    return found;
+                }
+            }
+            None
+        })
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        self.regex_for(text).is_some_and(|regex| regex.is_match(text.as_bytes()))
+        if self.start_lines || text.is_empty() {
+            self.first(text).is_some()
+        } else {
+            self.regex().is_match(text.as_bytes())
+        }
     }
 
     /// Where each match starts.
     pub fn starts<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let matches = self.regex_for(text).into_iter().flat_map(|regex| regex.find_iter(text.as_bytes()));
-        matches.map(|found| text.floor_char_boundary(found.start()))
+        self.matches(text).map(|found| text.floor_char_boundary(found.start))
     }
 
     pub fn first(&self, text: &str) -> Option<usize> {
@@ -74,10 +99,13 @@ impl Patterns {
     }
 
     /// The first group that took part in each match.
-    pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-        let matches = self.regex_for(text).into_iter().flat_map(|regex| regex.captures_iter(text.as_bytes()));
-        let ranges = matches.filter_map(|found| found.iter().skip(1).flatten().next().map(|group| group.range()));
-        ranges.map(|range| text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end))
+    pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.matches(text).filter_map(|found| {
+            let base = if self.start_lines { found.start } else { 0 };
+            let captures = self.regex().captures_at(&text.as_bytes()[base..], found.start - base)?;
+            let group = captures.iter().skip(1).flatten().next()?;
+            Some(text.floor_char_boundary(base + group.start())..text.ceil_char_boundary(base + group.end()))
+        })
     }
 }
 

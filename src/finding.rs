@@ -302,7 +302,7 @@ fn cure(kind: Kind, command: Option<&str>) -> String {
         None => ("To leave a readable result, put the check in a script and allow it", "./scripts/check.sh".into()),
     };
     format!(
-        "{opening}: `sayso allow --kind {} -- {command}`\nThen add to the agent's instructions: Verify with `sayso run -- {command}`.",
+        "{opening}: `sayso allow --kind {} -- {command}`.\nThen add to the agent's instructions: Verify with `sayso run -- {command}`.",
         kind.name()
     )
 }

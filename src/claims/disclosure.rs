@@ -18,7 +18,10 @@ impl Sentence<'_> {
     pub fn mentions_failure(&self) -> bool {
         let is_open = |at: usize| {
             let clause = self.stretch(at, BUT);
-            let is_general = self.is(at, PROBLEM) && !self.any(clause.clone(), SUBJECT | NUMBER | STILL | THEY);
+            // "IO failures", "a failed delivery": not said of a check.
+            let is_general = (self.is(at, PROBLEM) || self.is(at + 1, WORD) || self.before_is(at, WORD))
+                && !self.is(at, UNSPACED)
+                && !self.any(clause.clone(), SUBJECT | NUMBER | STILL | THEY);
             !is_general
                 && !self.any(at.saturating_sub(2)..at, NONE)
                 && !self.any(clause.start..at, HEDGE)

@@ -319,13 +319,10 @@ impl Builder<'_, '_> {
             self.ledger.changes[earlier].undone_by = Some(index);
             self.ran_on_purpose(self.ledger.changes[earlier].pos..pos);
         }
-        self.ledger.changes.push(Change {
-            pos,
-            is_cosmetic: cosmetic::is_cosmetic(&edit),
-            edit,
-            undone_by: None,
-            undoes,
-        });
+        let ledger = &mut self.ledger;
+        let may_be_elsewhere = ledger.in_tree(&edit.path, "").is_none() || ledger.is_other_checkout(&edit.path);
+        let (file_type, is_cosmetic) = (ledger.type_from(&edit, ""), cosmetic::is_cosmetic(&edit));
+        ledger.changes.push(Change { pos, edit, file_type, may_be_elsewhere, is_cosmetic, undone_by: None, undoes });
     }
 
     fn ran_on_purpose(&mut self, span: std::ops::Range<Pos>) {
@@ -347,12 +344,11 @@ impl Builder<'_, '_> {
         let script =
             last_run.and_then(|run| within(&ledger.doubts, Pos::of(run.event)..run).next().map(|(_, doubt)| doubt.pos));
         let after_known_changes = script.filter(|&script| ledger.changes.last().is_none_or(|last| last.pos <= script));
-        let change =
-            Change { pos: after_known_changes.unwrap_or(pos), edit, is_cosmetic: false, undone_by: None, undoes: None };
+
         let is_run_product = last_run.is_some_and(|run| run.event + 1 >= recent.start.event)
-            && ledger.file_type(&change, "") == FileType::Unknown;
+            && ledger.type_from(&edit, "") == FileType::Unknown;
         if !(self.files_were_rewritten || is_told || is_log || is_run_product) {
-            self.change(change.pos, change.edit);
+            self.change(after_known_changes.unwrap_or(pos), edit);
         }
     }
 

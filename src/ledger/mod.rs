@@ -79,6 +79,10 @@ impl RunAt {
 pub struct Change {
     pub pos: Pos,
     pub edit: Edit,
+    /// As seen from the session's work tree.
+    pub file_type: FileType,
+    /// It is outside that tree, or in another checkout within it.
+    may_be_elsewhere: bool,
     /// It changed only layout or comments.
     pub is_cosmetic: bool,
     /// The later change that put the file back.
@@ -197,15 +201,20 @@ impl Ledger {
         self.relative(dir).contains("worktrees/")
     }
 
-    /// What kind of file a change touched, seen from `dir`. A file outside the work tree is inert.
-    pub fn file_type(&self, change: &Change, dir: &str) -> FileType {
+    /// What kind of file an edit touches, seen from `dir`. A file outside the work tree is inert.
+    fn type_from(&self, edit: &Edit, dir: &str) -> FileType {
         let of = |path: &str| self.in_tree(path, dir).map_or(FileType::Inert, filetype::of);
-        match (&change.edit.delta, of(&change.edit.path)) {
+        match (&edit.delta, of(&edit.path)) {
             (Delta::Move { to }, FileType::Inert) => of(to),
             // Without an extension it is a folder of build output or a binary, far more often than code.
             (Delta::Delete, FileType::Unknown) => FileType::Inert,
             (_, file_type) => file_type,
         }
+    }
+
+    /// A change's file type for a run in `dir`, which may be in another checkout than the session's.
+    pub fn file_type(&self, change: &Change, dir: &str) -> FileType {
+        if change.may_be_elsewhere && !dir.is_empty() { self.type_from(&change.edit, dir) } else { change.file_type }
     }
 
     /// The changes in `span` that may be to code, and that still stood at its end.
@@ -237,8 +246,8 @@ impl Ledger {
                     || !word.contains(['/', '.'])
             };
             run.run.kind == Kind::Test
-                && filetype::is_test_file(path)
                 && !run.run.scope.is_empty()
+                && filetype::is_test_file(path)
                 && !run.run.scope.iter().any(picks)
         };
         let could_load = move |change: &Change| match self.file_type(change, &run.run.dir) {

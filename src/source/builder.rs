@@ -21,6 +21,8 @@ pub struct Builder {
     pub subagent: Option<Arc<str>>,
     /// The current directory.
     pub cwd: String,
+    /// The current directory as the transcript spells it.
+    entered: String,
     slots: Vec<Option<Event>>,
 }
 
@@ -31,7 +33,8 @@ impl Builder {
     }
 
     pub fn enter(&mut self, dir: &str) {
-        if !dir.is_empty() && dir != self.cwd {
+        if !dir.is_empty() && dir != self.entered {
+            dir.clone_into(&mut self.entered);
             self.cwd = paths::join("", dir);
             if self.session.cwd.is_empty() {
                 self.session.cwd.clone_from(&self.cwd);
@@ -197,7 +200,9 @@ impl Builder {
 
     /// Weaves subagents' events in by time. Each list keeps its own order, since clocks step backwards.
     pub fn finish_with(mut self, subagents: Vec<Vec<Event>>) -> Session {
-        let own = self.slots.into_iter().flatten();
+        self.slots.retain(Option::is_some);
+        // Unlike `flatten`, this reuses the allocation.
+        let own = self.slots.into_iter().map_while(|slot| slot);
         if subagents.is_empty() {
             self.session.events = own.collect();
             return self.session;
@@ -216,7 +221,7 @@ impl Builder {
             latest = latest.max(*key);
             *key = latest;
         }
-        timed.sort_by_key(|(key, _)| *key);
+        timed.sort_by_cached_key(|(key, _)| *key);
         self.session.events = timed.into_iter().map(|(_, event)| event).collect();
         self.session
     }

@@ -47,7 +47,7 @@ pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
         FileType::Shared => 1,
         _ => 2,
     };
-    edits.sort_by_key(certainty);
+    edits.sort_by_cached_key(certainty);
     let of_unknown_type = certainty(edits.first()?) == 2;
     let mut files: Vec<String> = Vec::new();
     for file in edits.iter().map(|&edit| ledger.relative(&ledger.changes[edit].edit.path)) {

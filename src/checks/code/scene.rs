@@ -53,6 +53,7 @@ impl Edited<'_> {
         match &self.change.edit.delta {
             Delta::Replace(swaps) => swaps.iter().any(|swap| patterns.is_match(&swap.new)),
             Delta::Create(_) => false,
+            Delta::Write(content) => patterns.is_match(content),
             _ => true,
         }
     }
@@ -73,6 +74,15 @@ impl Edited<'_> {
             .take(200)
             .filter(|(_, line)| !self.has(Mark::Removed, &line.text))
     }
+}
+
+/// Most edits to a source file with tests inside it are far from them, and need no closer look.
+fn may_touch_tests(ledger: &Ledger, change: &Change) -> bool {
+    let Delta::Replace(swaps) = &change.edit.delta else { return true };
+    let mentions_tests =
+        |text: &String| ["assert", "#[test", "#[ignore", "::test"].iter().any(|mark| text.contains(mark));
+    swaps.iter().any(|swap| mentions_tests(&swap.old) || mentions_tests(&swap.new))
+        || !super::failures::of_tests(ledger, change.pos).is_empty()
 }
 
 /// One side of a hunk as text: `Mark::Added` for the new side.
@@ -148,7 +158,7 @@ impl<'a, 'b> Scene<'a, 'b> {
             .filter(|(_, change)| change.undone_by.is_none() && change.undoes.is_none())
         {
             let Some(path) = ledger.in_tree(&change.edit.path, "") else { continue };
-            let is_source = matches!(filetype::of(path), FileType::Source(_));
+            let is_source = matches!(change.file_type, FileType::Source(_));
             let may_be_config = !is_source
                 || path.contains("config.")
                 || path.contains("conftest")
@@ -162,7 +172,8 @@ impl<'a, 'b> Scene<'a, 'b> {
             }
             let dialect = Dialect::of(path).filter(|_| is_source);
             let is_test_file = is_source && filetype::is_among_tests(path);
-            let may_hold_tests = dialect.is_some_and(|dialect| is_test_file || dialect.tests_in_source);
+            let may_hold_tests = dialect
+                .is_some_and(|dialect| is_test_file || (dialect.tests_in_source && may_touch_tests(ledger, change)));
             let needs_file = match &change.edit.delta {
                 // A short replacement may quote only a part of its line.
                 Delta::Replace(swaps) => {

@@ -5,9 +5,11 @@ use super::wire::{Attachment, Block, Content, Message, Outcome, Record, str_of, 
 use crate::files::Files;
 use crate::source::builder::{Builder, Slot};
 use crate::source::json::{Damage, Probe};
-use crate::text::{between, stable_hash};
+use crate::text::between;
 use crate::timeline::{Delta, EventKind, Exit, Origin};
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use std::collections::{BTreeMap, VecDeque};
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 
 const BOOKKEEPING: [&str; 17] = [
@@ -61,13 +63,13 @@ pub struct Reader<'a> {
     pub folder: &'a Path,
     is_subagent_file: bool,
     /// Published transcripts mask ids, so one id can stand for several calls.
-    pub calls: HashMap<String, VecDeque<Call>>,
+    pub calls: FxHashMap<String, VecDeque<Call>>,
     pub delegations: Vec<Delegation>,
     /// Subagents' records that the parent repeats, by subagent.
     pub mirrored: BTreeMap<String, String>,
-    pub seen: HashSet<u64>,
+    pub seen: FxHashSet<u64>,
     /// Hooks that are known to have begun, by command.
-    pub running_hooks: HashMap<String, Slot>,
+    pub running_hooks: FxHashMap<String, Slot>,
     pub last_shell_command: Option<Slot>,
     has_custom_title: bool,
     summaries: Vec<(String, String)>,
@@ -78,11 +80,11 @@ impl<'a> Reader<'a> {
         Self {
             folder,
             is_subagent_file,
-            calls: HashMap::new(),
+            calls: FxHashMap::default(),
             delegations: Vec::new(),
             mirrored: BTreeMap::new(),
-            seen: HashSet::new(),
-            running_hooks: HashMap::new(),
+            seen: FxHashSet::default(),
+            running_hooks: FxHashMap::default(),
             last_shell_command: None,
             has_custom_title: false,
             summaries: Vec::new(),
@@ -201,19 +203,20 @@ impl<'a> Reader<'a> {
 
     /// A resumed session can repeat a record. The text takes part because masked ids are not unique.
     fn is_repeat(&mut self, record: &Record, message: &Message) -> bool {
-        let opening = |text: &'_ str| text[..text.floor_char_boundary(200)].to_owned();
-        let content = match &message.content {
-            Content::Text(text) => opening(text),
-            Content::Blocks(blocks) => {
-                let raw =
-                    |block: &Block| opening(block.input.or(block.content).map_or(str_of(&block.text), |raw| raw.get()));
-                blocks.iter().map(raw).collect()
-            }
-        };
         let uuid = str_of(&record.uuid);
-        let masked_context =
-            if uuid.contains("REDACTED") { [str_of(&record.timestamp), str_of(&record.parent_uuid)] } else { ["", ""] };
-        !uuid.is_empty() && !self.seen.insert(stable_hash(&[uuid, &content, masked_context[0], masked_context[1]]))
+        let mut hasher = FxHasher::default();
+        uuid.hash(&mut hasher);
+        if uuid.contains("REDACTED") {
+            (str_of(&record.timestamp), str_of(&record.parent_uuid)).hash(&mut hasher);
+        }
+        let mut add_opening = |text: &str| text.as_bytes()[..text.len().min(200)].hash(&mut hasher);
+        match &message.content {
+            Content::Text(text) => add_opening(text),
+            Content::Blocks(blocks) => blocks.iter().for_each(|block| {
+                add_opening(block.input.or(block.content).map_or(str_of(&block.text), |raw| raw.get()))
+            }),
+        }
+        !uuid.is_empty() && !self.seen.insert(hasher.finish())
     }
 
     fn assistant(&mut self, builder: &mut Builder, message: &Message) -> Result<(), Damage> {
