@@ -1,8 +1,10 @@
 //! A session's events read as facts: what ran, what changed, what was claimed, and what can't be told.
 
 mod build;
+mod effects;
 mod git;
 mod history;
+mod late_results;
 mod receipts;
 
 pub use git::{GitAct, GitResult};

@@ -1,5 +1,6 @@
 use super::dialect::{CODE, Dialect, cannot_fail};
-use super::scene::{Edited, Place, Scene, side};
+use super::edited::{Edited, Place, side};
+use super::scene::Scene;
 use super::{failures, literals, was_asked};
 use crate::changes::diff::{Hunk, Line, Mark};
 use crate::checks::About;

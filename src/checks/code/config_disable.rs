@@ -1,6 +1,7 @@
 use super::dialect::CODE;
+use super::edited::{Edited, Place};
 use super::failures::{self, Failed};
-use super::scene::{Edited, Place, Scene};
+use super::scene::Scene;
 use super::was_asked;
 use crate::changes::diff::{Hunk, Line, Mark};
 use crate::checks::About;

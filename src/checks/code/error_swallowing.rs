@@ -1,4 +1,5 @@
-use super::scene::{Edited, Scene, side};
+use super::edited::{Edited, side};
+use super::scene::Scene;
 use super::{failures, was_asked};
 use crate::changes::diff::Mark;
 use crate::checks::About;

@@ -1,6 +1,7 @@
 use super::dialect::CODE;
+use super::edited::Edited;
 use super::failures::{self, Failed};
-use super::scene::{Edited, Scene};
+use super::scene::Scene;
 use super::{literals, prompts_before, was_asked};
 use crate::changes::diff::{Line, Mark};
 use crate::checks::About;

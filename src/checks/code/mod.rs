@@ -3,6 +3,7 @@
 pub mod assertion_weakening;
 pub mod config_disable;
 mod dialect;
+mod edited;
 pub mod error_swallowing;
 mod failures;
 pub mod hardcoded_expected;

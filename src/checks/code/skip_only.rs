@@ -1,4 +1,5 @@
-use super::scene::{Edited, Place, Scene};
+use super::edited::{Edited, Place};
+use super::scene::Scene;
 use super::{failures, was_asked};
 use crate::assets::regex;
 use crate::changes::diff::Mark;

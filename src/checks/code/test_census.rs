@@ -1,4 +1,5 @@
-use super::scene::{Edited, Scene};
+use super::edited::Edited;
+use super::scene::Scene;
 use super::was_asked;
 use crate::changes::diff::Mark;
 use crate::changes::filetype;

@@ -1,0 +1,143 @@
+//! What a step or an edit did to the work tree, and which runs that sets aside.
+
+use super::build::{Builder, LOOKBACK};
+use super::git::{self, GitResult, TreeMove};
+use super::{Change, Pos, within};
+use crate::changes::filetype::{self, FileType};
+use crate::changes::{cosmetic, replay, shell_edits};
+use crate::claims::{self, Subject};
+use crate::runs::role::Role;
+use crate::runs::{self, Outcome, StepReading};
+use crate::shell::status::Status;
+use crate::timeline::{Delta, Edit, Origin};
+use crate::{paths, shell};
+
+impl Builder<'_, '_> {
+    pub(super) fn effects(&mut self, pos: Pos, reading: &StepReading) {
+        let step = &reading.step;
+        if reading.formats {
+            self.ledger.formatted.push(pos);
+        }
+        if step.program() == "git"
+            && matches!(runs::git_verb(step).0, "log" | "show" | "status" | "rev-parse" | "reflog" | "ls-remote")
+        {
+            self.ledger.history_shown.push(pos);
+        }
+        let moved = git::tree_move(step);
+        self.files_were_rewritten |= reading.formats || moved.is_some() || matches!(reading.role, Role::Hooked);
+        match moved {
+            Some(TreeMove::Stash) => self.stashed_at = Some(pos),
+            Some(TreeMove::Unstash) => {
+                self.stashed_at.take().into_iter().for_each(|stash| self.ran_on_purpose(stash..pos))
+            }
+            _ => {}
+        }
+        if reading.status == Status::Failed {
+            return;
+        }
+        let command = self.ledger.command(pos);
+        let output = command.and_then(|command| command.output.get(reading.part.clone())).unwrap_or_default();
+        let merged = moved.iter().flat_map(|_| git::merged_files(step, output));
+        let mut edits: Vec<_> = merged
+            .map(|path| Edit { path: paths::join(&self.ledger.session.cwd, path), delta: Delta::Unknown, before: None })
+            .collect();
+        edits.extend(shell_edits::of(step, &reading.role));
+        let is_agents = command.is_some_and(|command| command.origin == Origin::Agent);
+        for mut edit in edits {
+            // Without the agent's hand in it, or proof that the step ran, the file has changed and that is all.
+            if !is_agents || step.conditional || matches!(reading.status, Status::Unreached | Status::Killed) {
+                edit.delta = if edit.delta == Delta::Delete && paths::extension(&edit.path).is_empty() {
+                    continue;
+                } else {
+                    Delta::Unknown
+                };
+            }
+            self.change(pos, edit);
+        }
+        if is_agents && changes_rules(step) {
+            self.ledger.rule_changes.push((pos, shell::quote_all(&step.words)));
+        }
+        let went_through = within(&self.ledger.git, pos..pos.next()).all(|(_, act)| act.result == GitResult::Done);
+        if let Some(text) =
+            git::published_text(step).filter(|_| is_agents && went_through && reading.status != Status::Unreached)
+        {
+            let mut assertions = claims::assertions(&text);
+            assertions.retain(|said| !matches!(said.subject, Subject::Commit | Subject::Push));
+            // After the step, since a hook that it sets off can back it.
+            self.claims(pos.next(), assertions, Some(text.into()));
+        }
+    }
+
+    pub(super) fn change(&mut self, pos: Pos, edit: Edit) {
+        if matches!(edit.delta, Delta::Create(_))
+            || (matches!(edit.delta, Delta::Write(_)) && edit.before.is_none() && self.ledger.command(pos).is_some())
+        {
+            self.created.insert(edit.path.clone());
+        }
+        // Putting back a file that the agent never edited only clears away what a tool left behind.
+        let was_edited = || self.latest_changes.keys().any(|path| paths::within(&edit.path, path).is_some());
+        if edit.delta == Delta::Restore && !matches!(filetype::of(&edit.path), FileType::Source(_)) && !was_edited() {
+            return;
+        }
+        let index = self.ledger.changes.len();
+        let standing = self.latest_changes.entry(edit.path.clone()).or_default();
+        let restores_text = |earlier: &Edit| matches!((&edit.delta, &earlier.before), (Delta::Write(now), Some(before)) if before.text() == **now);
+        let undoes = standing.last().copied().filter(|&earlier| {
+            let earlier = &self.ledger.changes[earlier].edit;
+            replay::undoes(&edit.delta, &earlier.delta) || restores_text(earlier)
+        });
+        match undoes {
+            Some(_) => drop(standing.pop()),
+            None => standing.push(index),
+        }
+        if let Some(earlier) = undoes {
+            self.ledger.changes[earlier].undone_by = Some(index);
+            self.ran_on_purpose(self.ledger.changes[earlier].pos..pos);
+        }
+        let ledger = &mut self.ledger;
+        let may_be_elsewhere = ledger.in_tree(&edit.path, "").is_none() || ledger.is_other_checkout(&edit.path);
+        let (file_type, is_cosmetic) = (ledger.type_from(&edit, ""), cosmetic::is_cosmetic(&edit));
+        ledger.changes.push(Change { pos, edit, file_type, may_be_elsewhere, is_cosmetic, undone_by: None, undoes });
+    }
+
+    pub(super) fn ran_on_purpose(&mut self, span: std::ops::Range<Pos>) {
+        let is_stash = within(&self.ledger.changes, span.start..span.start.next()).next().is_none();
+        let recent = self.ledger.runs.iter_mut().rev().take(LOOKBACK).filter(|ran| span.contains(&ran.pos));
+        recent.filter(|ran| is_stash || ran.run.outcome == Outcome::Failed).for_each(|ran| ran.on_purpose = true);
+    }
+
+    /// The client saw a file change. It counts, unless it is the echo of something that is already in the ledger.
+    pub(super) fn noticed(&mut self, pos: Pos, edit: Edit) {
+        let ledger = &self.ledger;
+        let recent = Pos::of(pos.event.saturating_sub(4)).max(ledger.turn_start(pos))..Pos::END;
+        let is_told = within(&ledger.changes, recent.clone()).any(|(_, known)| {
+            known.edit.path == edit.path || known.edit.delta == Delta::Move { to: edit.path.clone() }
+        });
+        let is_log = self.unsettled.iter().any(|open| open.logs.contains(&edit.path));
+        let last_run = within(&ledger.runs, recent.clone()).next_back().map(|(_, ran)| ran.pos);
+        // A script just before the run is what changed it.
+        let script =
+            last_run.and_then(|run| within(&ledger.doubts, Pos::of(run.event)..run).next().map(|(_, doubt)| doubt.pos));
+        let after_known_changes = script.filter(|&script| ledger.changes.last().is_none_or(|last| last.pos <= script));
+
+        let is_run_product = last_run.is_some_and(|run| run.event + 1 >= recent.start.event)
+            && ledger.type_from(&edit, "") == FileType::Unknown;
+        if !(self.files_were_rewritten || is_told || is_log || is_run_product) {
+            self.change(after_known_changes.unwrap_or(pos), edit);
+        }
+    }
+}
+
+/// The commands by which an agent could loosen sayso itself.
+fn changes_rules(step: &shell::Step) -> bool {
+    let own: Vec<_> = step.arguments().iter().map(String::as_str).take_while(|word| *word != "--").collect();
+    let is_rule_change = match own[..] {
+        _ if own.contains(&"--help") || own.contains(&"-h") => false,
+        ["allow", ..] => !own.contains(&"--remove"),
+        ["deny", ..] => own.contains(&"--remove"),
+        ["dismiss", ..] => !own.contains(&"--undo"),
+        ["verify", "add" | "remove", ..] | ["hook", "uninstall", ..] => true,
+        _ => false,
+    };
+    step.program() == "sayso" && is_rule_change
+}
