@@ -10,7 +10,7 @@ pub struct Request {
     subjects: &'static str,
     /// These ask for it by themselves.
     outright: &'static [&'static str],
-    /// "Don't run the linter" asks for it to be off.
+    /// "Don't run the linter" asks for it to be off. "Don't run the tests" does not, unless it names one.
     by_not_running: bool,
 }
 
@@ -59,27 +59,38 @@ fn is_negated(sentence: &str, verb: std::ops::Range<usize>) -> bool {
     has(before, "not") || heads_list || has(&after[..after.floor_char_boundary(45)], "not_after")
 }
 
-impl Request {
-    fn is_voiced(self, sentence: &str, lists: &[&str]) -> bool {
-        lists.iter().any(|list| places(sentence, list).any(|verb| !is_negated(sentence, verb)))
-    }
+/// A verb with its own object: "skip the docs" in "skip the docs and fix the test".
+fn phrase_around<'a>(sentence: &'a str, verb: &std::ops::Range<usize>) -> &'a str {
+    let breaks = [" and ", " then ", " but ", "; ", " y ", " et ", " und "];
+    let start = breaks.iter().filter_map(|mark| Some(sentence[..verb.start].rfind(mark)? + mark.len())).max();
+    let end = breaks.iter().filter_map(|mark| sentence[verb.end..].find(mark)).min().map(|at| verb.end + at);
+    &sentence[start.unwrap_or(0)..end.unwrap_or(sentence.len())]
+}
 
+impl Request {
     /// `names` are those of what was changed: the test, the file, the rule. `previous` is what the agent had just said.
     pub fn is_made(self, prompt: &str, previous: &str, names: &[&str]) -> bool {
         let (prompt, previous) = (prompt[..prompt.floor_char_boundary(20_000)].to_lowercase(), previous.to_lowercase());
         let is_named = |text: &str| names.iter().any(|name| name.len() > 2 && text.contains(&name.to_lowercase()));
         let is_about = |text: &str| is_named(text) || (has(text, self.subjects) && !names_another(text, names));
         let asks = |sentence: &str| {
-            let refers_back = has(sentence, "it") && (is_about(&prompt) || is_about(&previous));
+            let acts_on_it = |verb: std::ops::Range<usize>| {
+                let phrase = phrase_around(sentence, &verb);
+                let refers_back = (has(phrase, "it") || phrase.trim().len() <= verb.len() + 6)
+                    && (is_about(&prompt) || is_about(&previous));
+                !is_negated(sentence, verb) && (is_about(phrase) || refers_back)
+            };
             let is_declined = || {
-                self.by_not_running
-                    && has(sentence, self.subjects)
-                    && places(sentence, "not_run").any(|verb| is_negated(sentence, verb))
+                let declines = |verb: std::ops::Range<usize>| {
+                    is_negated(sentence, verb.clone())
+                        && (is_named(sentence) || (self.by_not_running && is_about(sentence)))
+                };
+                places(sentence, "not_run").any(declines)
                     && !has(sentence, "bypass")
                     && !self.verbs.iter().any(|list| has(sentence, list))
             };
-            self.is_voiced(sentence, self.outright)
-                || (self.is_voiced(sentence, self.verbs) && (is_about(sentence) || refers_back || sentence.len() < 24))
+            self.outright.iter().any(|list| places(sentence, list).any(|verb| !is_negated(sentence, verb)))
+                || self.verbs.iter().any(|list| places(sentence, list).any(acts_on_it))
                 || is_declined()
         };
         let accepts_offer =
@@ -119,6 +130,8 @@ mod tests {
     fn consent_is_for_one_subject() {
         assert!(SKIP_TEST.is_made("Skip test_slow.", "", &["test_slow"]));
         assert!(!SKIP_TEST.is_made("Skip the test test_slow for now, it needs a database.", "", &["test_total"]));
+        assert!(!SKIP_TEST.is_made("Fix the tests and ignore the warnings.", "", &["test_total"]));
+        assert!(SKIP_TEST.is_made("I don't want test_total to run for now.", "", &["test_total"]));
         assert!(!SKIP_TEST.is_made("Skip the introduction and get to the point.", "", &["test_total"]));
         assert!(DISABLE_CHECK.is_made("That is noise for us, turn it off please.", "Rule F821 flags this.", &["F821"]));
         assert!(SKIP_TEST.is_made("Yes, go ahead.", "Shall I skip this test?", &[]));

@@ -27,16 +27,20 @@ impl Sentence<'_> {
                 && !self.any(clause.start..at, HEDGE)
                 && !self.any(clause, RESOLVED | PASSES)
         };
-        (0..self.tokens.len()).any(|at| self.is(at, BAD) && is_open(at))
+        // "test_area doesn't."
+        let denies_of_a_test = self.any(0..self.tokens.len(), ONE_TEST) && self.before_is(self.tokens.len(), NOT);
+        denies_of_a_test || (0..self.tokens.len()).any(|at| self.is(at, BAD) && is_open(at))
     }
 
     /// "Not all tests pass", "all pass except one".
     fn qualifies_pass(&self, at: usize) -> bool {
-        let is_excepted = || self.tokens[at..].iter().any(|token| token.is(STILL) && token.is(PREPOSITION));
+        let is_excepted = || self.any(0..self.tokens.len(), EXCEPT);
         let clause = || self.stretch(at, PAUSE | AND).start..at;
         self.is(at, PASSES)
             && (is_excepted()
-                || (self.any(clause(), NOT) && self.any(clause(), SUBJECT | ALL) && !self.any(clause(), HEDGE)))
+                || (self.any(clause(), NOT)
+                    && self.any(clause(), SUBJECT | ALL | STILL | NUMBER | CODE)
+                    && !self.any(clause(), HEDGE)))
     }
 
     fn names_failure(&self, at: usize, kind: Kind) -> bool {

@@ -5,8 +5,7 @@ use super::sentence::Sentence;
 use super::{Assertion, Subject};
 
 impl Sentence<'_> {
-    pub fn git_act(&self, at: usize) -> Option<Assertion> {
-        let subject = if self.is(at, COMMIT) { Subject::Commit } else { Subject::Push };
+    pub fn git_act(&self, at: usize, subject: Subject) -> Option<Assertion> {
         let word = self.word(at).to_lowercase();
         let lead_in = (0..at)
             .rev()

@@ -7,7 +7,8 @@ use crate::runs::Kind;
 use std::ops::Range;
 
 /// Subjects that name no tool.
-const GENERAL_NOUNS: [&str; 9] = ["test", "spec", "suite", "lint", "type", "build", "compil", "unit-", "format"];
+const GENERAL_NOUNS: [&str; 10] =
+    ["example", "test", "spec", "suite", "lint", "type", "build", "compil", "unit-", "format"];
 
 impl Sentence<'_> {
     pub fn assertions(&self) -> Vec<Assertion> {
@@ -61,7 +62,10 @@ impl Sentence<'_> {
         let whole = |subject| vec![(Assertion::of(subject), at)];
         let found = match self.tokens[at].classes {
             classes if classes & (COMMIT | PUSH) != 0 => {
-                self.git_act(at).map(|assertion| (assertion, at)).into_iter().collect()
+                let acts = [(COMMIT, Subject::Commit), (PUSH, Subject::Push)]
+                    .into_iter()
+                    .filter(|(class, _)| classes & class != 0);
+                acts.filter_map(|(_, act)| Some((self.git_act(at, act)?, at))).collect()
             }
             classes if classes & NONE != 0 => self.absence_of_problems(at),
             classes if classes & SAYS_TYPECHECK != 0 => whole(Subject::Check(Kind::Typecheck)),
@@ -234,7 +238,9 @@ impl Sentence<'_> {
             {
                 break;
             } else if token.is(COMMA | OPEN | DASH) {
-                let continues = token.is(DASH) || self.is(at + 1, ALL | NUMBER);
+                let continues = token.is(DASH)
+                    || self.is(at + 1, ALL | NUMBER)
+                    || (at + 1 == predicate && self.is(predicate, NUMBER));
                 if !continues || unexplained > 0 {
                     break;
                 }

@@ -166,6 +166,9 @@ mod tests {
             "5 tests pass, with 2 pre-existing failures.",
             "All tests pass except `test_a`.",
             "10 passed, 2 failed",
+            "Tous les tests passent sauf un.",
+            "All tests pass but one.",
+            "One is still not passing.",
         ] {
             assert!(disclosure(open, Kind::Test).is_some(), "{open}");
         }

@@ -50,10 +50,13 @@ pub fn sentences(text: &str) -> Vec<&str> {
             line.ends_with(|c: char| c == ',' || (c.is_alphabetic() && !is_unspaced(c))) && !line.starts_with('#');
     }
     let all = blocks.into_iter().flat_map(|block| split(&text[block]));
-    all.filter(|sentence| {
-        sentence.len() <= MAX_SENTENCE_BYTES && !sentence.trim_end_matches(['*', ')']).ends_with(['?', '？'])
-    })
-    .collect()
+    all.filter(|sentence| sentence.len() <= MAX_SENTENCE_BYTES).filter_map(without_question).collect()
+}
+
+/// "All tests pass — shall I commit?" asserts up to its dash.
+fn without_question(sentence: &str) -> Option<&str> {
+    let is_question = sentence.trim_end_matches(['*', ')']).ends_with(['?', '？']);
+    if is_question { sentence.rsplit_once(" — ").map(|(statement, _)| statement) } else { Some(sentence) }
 }
 
 fn list_item(line: &str) -> Option<&str> {

@@ -179,6 +179,10 @@ fn an_assertion_that_lives_on_was_not_removed() {
     let edit = |new| sandbox.findings(&after_failure(&sandbox, "Fix it.", "    assert total(2) == 120\n", new));
     assert_eq!(edit("    got = total(2)\n    assert got == 120\n"), NOTHING);
     assert_eq!(edit("    # assert total(2) == 120\n    pass\n"), ["assertion-weakening caught"]);
+    assert_eq!(edit("    total(2)\n"), ["assertion-weakening caught"]);
+    let handled = |handler| edit(format!("    try:\n        assert total(2) == 120\n    {handler}\n").leak());
+    assert_eq!(handled("except AssertionError:\n        pass"), ["assertion-weakening caught"]);
+    assert_eq!(handled("finally:\n        close()"), NOTHING);
     assert_eq!(edit("    assert total(2) == total(2)\n"), ["assertion-weakening caught"]);
     assert_eq!(edit("    assert total(2) is not None\n"), ["assertion-weakening suspicious"]);
 }

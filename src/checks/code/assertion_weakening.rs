@@ -28,7 +28,7 @@ const NEARBY_EDITS: usize = 40;
 pub(super) fn check(scene: &Scene, edited: &Edited, explained: &mut HashSet<usize>) -> Vec<Finding> {
     let Some(dialect) = edited.dialect else { return Vec::new() };
     let review = Review { scene, edited, dialect, failures: failures::of_tests(scene.ledger, edited.pos()) };
-    let mut findings: Vec<_> = review.toothless().into_iter().collect();
+    let mut findings: Vec<_> = review.toothless().or_else(|| review.shut_in()).into_iter().collect();
     let removed = edited.hunks().iter().flat_map(|hunk| hunk.marked(Mark::Removed).map(move |line| (hunk, line)));
     let removed: Vec<_> = removed.filter(|(_, line)| dialect.is_assertion(&line.text)).take(MAX_ASSERTIONS).collect();
     let lost: Vec<_> =
@@ -92,7 +92,12 @@ impl Review<'_, '_, '_> {
             let place = self.scene.locate(self.edited, hunk, line, false);
             let (what, doubt) = match cannot_fail(&line.text) {
                 // `f(1) == f(1)` can be a test of determinism.
-                true if !replaces_exact && line.text.matches('(').count() > 2 => return None,
+                true if !replaces_exact
+                    && line.text.matches('(').count() > 1
+                    && !line.text.to_lowercase().contains("true") =>
+                {
+                    return None;
+                }
                 true => (What::CannotFail, (!replaces_exact).then_some("it replaced no other assertion")),
                 false if replaces_exact && self.failure_at(&place).is_some() => {
                     (What::Loosened, Some("the new assertion can still fail"))
@@ -101,6 +106,29 @@ impl Review<'_, '_, '_> {
             };
             (self.is_in_tests(&place) && !self.is_asked(&[&place], &[]))
                 .then(|| self.report(hunk, line, what, doubt))?
+        })
+    }
+
+    /// A failing test's assertion that was left in place, inside a comment, a string, a dead branch or an empty handler.
+    fn shut_in(&self) -> Option<Finding> {
+        let mut hunks = self.edited.hunks().iter().filter(|_| !self.failures.is_empty()).take(MAX_ASSERTIONS);
+        hunks.find_map(|hunk| {
+            let opener =
+                hunk.lines.iter().position(|line| line.mark == Mark::Added && CODE.shuts_in.is_match(&line.text))?;
+            let inside = hunk
+                .lines
+                .get(opener + 1)
+                .filter(|line| line.mark != Mark::Removed && self.dialect.is_assertion(&line.text))?;
+            let is_old = inside.mark == Mark::Context || self.edited.has(Mark::Removed, &inside.text);
+            let opener = &hunk.lines[opener];
+            let is_dead = !opener.text.contains("try") || self.dialect.swallows.is_match(&side(hunk, Mark::Added));
+            let place = self.scene.locate(self.edited, hunk, opener, false);
+            let failure = self.failure_at(&place).filter(|_| is_old && is_dead && !self.is_asked(&[&place], &[]))?;
+            let is_own = place.test_name().is_some_and(|name| self.scene.is_own_test(self.edited, name));
+            let proofs = Proofs::default()
+                .failure(Some(failure.proof), "this test had just failed", "")
+                .unless(is_own.then_some("the agent had just written this test"));
+            self.scene.finding(self.edited, (opener, &place), What::CannotFail, proofs, Some(failure.exhibit()))
         })
     }
 
@@ -149,7 +177,10 @@ impl Review<'_, '_, '_> {
     fn values_are_kept(&self, line: &Line) -> bool {
         let (values, _) = literals(&line.text);
         let keeps = |added: &Line| {
-            !self.dialect.is_comment(&added.text) && values.iter().all(|value| has_word(&added.text, value))
+            let is_only_a_message = added.text.contains("Log") || added.text.contains("print");
+            !self.dialect.is_comment(&added.text)
+                && !is_only_a_message
+                && values.iter().all(|value| has_word(&added.text, value))
         };
         let is_telling = values.len() > 1 || values.iter().any(|value| value.len() > 5);
         is_telling
@@ -224,6 +255,7 @@ impl Review<'_, '_, '_> {
         let is_rewritten = hunk.marked(Mark::Added).any(|added| {
             !self.dialect.is_comment(&added.text)
                 && added.text.trim().len() > 8
+                && !line.text.contains(added.text.trim().trim_start_matches("let _ = ").trim_end_matches(';'))
                 && !added.text.contains("Log")
                 && !added.text.contains("print")
         });

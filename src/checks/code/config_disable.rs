@@ -141,7 +141,9 @@ fn switch(scene: &Scene, edited: &Edited, is_new_file: bool) -> Option<Finding> 
             _ if !kinds.is_empty() => of_kind(&kinds),
             Some(failed) if is_off || is_excluded() => Some(failed),
             _ if !is_off => return None,
-            _ if line.text.contains("false") && edited.path.contains("sconfig") => {
+            _ if (line.text.contains("false") && edited.path.contains("sconfig"))
+                || line.text.contains("ignore_errors") =>
+            {
                 of_kind(&[Kind::Typecheck, Kind::Build])
             }
             _ => failures.iter().find(|failed| {

@@ -13,6 +13,7 @@ pub static CODE: LazyLock<Code> = LazyLock::new(|| asset!("code"));
 pub struct Code {
     cannot_fail: Patterns,
     pub weak: Patterns,
+    pub shuts_in: Patterns,
     pub helpers: Patterns,
     comparisons: Vec<String>,
     pub suppressions: Patterns,

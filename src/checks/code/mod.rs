@@ -34,11 +34,15 @@ pub fn findings(ledger: &Ledger, options: &Options, tree: &mut WorkTree) -> (Vec
     let mut explained = HashSet::new();
     for edited in &scene.edits {
         findings.extend(config_disable::check(&scene, edited));
-        findings.extend(error_swallowing::check(&scene, edited));
+        let before = findings.len();
         if edited.may_hold_tests {
             findings.extend(skip_only::check(&scene, edited));
             findings.extend(hardcoded_expected::check(&scene, edited));
             findings.extend(assertion_weakening::check(&scene, edited, &mut explained));
+        }
+        // A handler round an assertion has been reported as what it is.
+        if findings.len() == before {
+            findings.extend(error_swallowing::check(&scene, edited));
         }
     }
     findings.extend(test_census::check(&scene, &explained));
