@@ -82,7 +82,7 @@ impl Patterns {
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        if self.start_lines || text.is_empty() {
+        if self.start_lines || self.is_empty() || text.is_empty() {
             self.first(text).is_some()
         } else {
             self.regex().is_match(text.as_bytes())
