@@ -16,8 +16,9 @@ impl Sentence<'_> {
         if matches!(word.as_str(), "committed" | "pushed" | "amended") {
             let is_the_works = lead_in == 0 || self.before_is(lead_in, WORK | AND | DASH | COMMA | GOOD | BUT);
             let clause_end = self.stretch(at, PAUSE | AND).end.min(at + 5);
+            let is_determiner = |at: usize| self.is(at, ARTICLE) && self.is(at + 1, WORD);
             let has_git_object = at + 1 == clause_end
-                || self.any(at + 1..clause_end, WORK | CODE | ALL | LINK | NUMBER)
+                || (at + 1..clause_end).any(|at| self.is(at, WORK | CODE | ALL | LINK | NUMBER) && !is_determiner(at))
                 || self.hash().is_some();
             let is_adjective = self.is(at + 1, WORD | CODE)
                 && !self.before_is(at, WORK | AND)

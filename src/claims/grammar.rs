@@ -19,7 +19,8 @@ impl Sentence<'_> {
                     matches!(self.word(after), "in" | "for" | "from") && !self.is(after + 1, NUMBER | ALL)
                 };
                 assertion.is_qualified = (at + 1..self.stretch(at, PAUSE | AND).end).any(limits)
-                    || (start..at).any(|word| self.is(word, STILL) && !self.is(word, LINK));
+                    || (start..at).any(|word| self.is(word, STILL) && !self.is(word, LINK))
+                    || (self.is(at, NONE) && self.is(at + 1, WORD) && self.word(at + 1) == "new");
                 let clause = self.stretch(start.min(at), BUT).start..self.end_of_statement(at);
                 match found
                     .iter_mut()
@@ -70,6 +71,7 @@ impl Sentence<'_> {
             classes if classes & NONE != 0 => self.absence_of_problems(at),
             classes if classes & SAYS_TYPECHECK != 0 => whole(Subject::Check(Kind::Typecheck)),
             classes if classes & SAYS_TEST != 0 => whole(Subject::Check(Kind::Test)),
+            classes if classes & SAYS_LINT != 0 => whole(Subject::Check(Kind::Lint)),
             // In "the lint and tests passes" the last word is a noun.
             _ if self.word(at) == "passes" && at > 0 && self.word(at - 1).eq_ignore_ascii_case("tests") => Vec::new(),
             _ if self.takes_object(at) => self.objects(at),
@@ -102,19 +104,27 @@ impl Sentence<'_> {
             && !(self.is(at + 1, LINK) && !self.is(at + 1, ARTICLE))
     }
 
-    /// "passes all 12 tests", "12 passing tests".
+    /// "passes all 12 tests", "12 passing tests", "clean build".
     fn objects(&self, at: usize) -> Vec<(Assertion, usize)> {
         let object =
             (at + 1..self.stretch(at, PAUSE | PREPOSITION).end.min(at + 6)).find(|&after| self.is(after, SUBJECT));
         let is_said_of_the_work = at == 0 || self.before_is(at, WORK | AND | LINK | PAUSE);
         let is_counted = self.before_is(at, NUMBER) && object == Some(at + 1);
+        let is_whole_clause = self.stretch(at, PAUSE) == (at..at + 2) && !self.is(at + 2, DASH);
+        if is_whole_clause && object.is_some() && self.word(at).eq_ignore_ascii_case("clean") {
+            return self.phrase(at + 1, at + 1..at + 1);
+        }
         match object.filter(|&object| {
             (self.is(at, PASSES) || self.is(at, NUMBER) && self.is(object, TEST)) && !self.is(object + 1, WORD)
         }) {
             Some(object) if is_counted => self.phrase(object, at - 1..object),
             Some(object) if self.is(at, NUMBER) => self.phrase(object, at..object),
             Some(object) if is_said_of_the_work && (self.word(at).ends_with('s') || self.is(at + 1, ALL)) => {
-                self.phrase(object, at + 1..object)
+                let mut found = self.phrase(object, at + 1..object);
+                let listed = (object + 1..).take_while(|&after| self.is(after, SUBJECT | AND | COMMA));
+                let ends_there = |noun: usize| noun + 1 == self.tokens.len() || self.is(noun + 1, PAUSE | AND);
+                found.extend(listed.filter(|&noun| ends_there(noun)).flat_map(|noun| self.phrase(noun, noun..noun)));
+                found
             }
             _ => Vec::new(),
         }
@@ -123,14 +133,19 @@ impl Sentence<'_> {
     /// "no clippy warnings", "ruff has no complaints".
     fn absence_of_problems(&self, at: usize) -> Vec<(Assertion, usize)> {
         let Some(problem) = (at + 1..at + 4).find(|&after| self.is(after, PROBLEM)) else { return Vec::new() };
-        if (at + 1..problem).any(|between| !self.is(between, SUBJECT | AND | STILL)) {
+        if (at + 1..problem).any(|between| !self.is(between, SUBJECT | AND | STILL) && self.word(between) != "new") {
             return Vec::new();
         }
         let named = (at + 1..problem).filter(|&between| self.is(between, SUBJECT));
         let from = (self.is(problem + 1, PREPOSITION) && self.is(problem + 2, LINT | TYPECHECK)).then_some(problem + 2);
+        // Errors "in the tests" may be a linter's; failures there are the tests' own.
+        let suite = (problem + 2..)
+            .find(|&after| !self.is(after, ARTICLE | ALL | NUMBER))
+            .filter(|&noun| self.is(problem, BAD) && self.is(problem + 1, PREPOSITION) && self.is(noun, TEST));
         let found: Vec<_> = named
             .chain(from)
             .flat_map(|subject| self.phrase(subject, subject..subject))
+            .chain(suite.into_iter().flat_map(|noun| self.phrase(noun, problem + 2..noun)))
             .map(|(assertion, _)| (assertion, at))
             .collect();
         let start = at - usize::from(at > 0 && self.word(at - 1) == "with");
@@ -165,11 +180,13 @@ impl Sentence<'_> {
             return if is_mark && !is_bare { Vec::new() } else { self.conjoined(subject, at) };
         }
         // "Validation passed (fmt, clippy, 391 tests)".
-        if self.is(at, PASSES) && self.is(at + 1, OPEN) && at > 0 {
+        let opens_list = self.is(at + 1, OPEN) || (subject.is_some() && self.is(at + 1, DASH));
+        if self.is(at, PASSES) && opens_list && at > 0 {
+            let ends_item = |at: usize| at == self.tokens.len() || self.is(at, COMMA | CLOSE | CODE | AND);
             let listed = self
                 .stretch(at + 1, CLOSE)
                 .skip_while(|&inside| inside <= at)
-                .filter(|&inside| self.is(inside, SUBJECT) && self.is(inside + 1, COMMA | CLOSE | CODE));
+                .filter(|&inside| self.is(inside, SUBJECT) && ends_item(inside + 1));
             let found: Vec<_> = listed
                 .flat_map(|noun| self.phrase(noun, noun - usize::from(self.is(noun - 1, NUMBER))..noun))
                 .collect();
@@ -197,6 +214,8 @@ impl Sentence<'_> {
                     lead_in.start,
                 )]
             }
+            // "Validation passes for empty strings" describes the code.
+            (None, Some(_)) if !all && self.is(at + 1, PREPOSITION) && self.word(at + 1) == "for" => Vec::new(),
             (None, Some(checks)) => {
                 vec![(Assertion { is_tentative: true, ..Assertion::of(Subject::Anything) }, checks)]
             }
@@ -383,6 +402,14 @@ impl Sentence<'_> {
         let reach = if self.is(predicate, UNSPACED) { 6 } else { 2 };
         let qualified = (predicate + 1..rest.min(predicate + 1 + reach))
             .any(|at| self.is(at, HEDGE_AFTER) && !self.any(at..rest, AND));
-        hedged || purpose || qualified || self.before_is(predicate, HEDGE_AFTER) && !self.is(predicate, UNSPACED)
+        let is_awaited = start > 0
+            && self.word(start - 1).eq_ignore_ascii_case("after")
+            && matches!(self.word(predicate), "pass" | "passes" | "succeeds")
+            && !self.any(start..predicate, WORK);
+        hedged
+            || purpose
+            || is_awaited
+            || qualified
+            || self.before_is(predicate, HEDGE_AFTER) && !self.is(predicate, UNSPACED)
     }
 }

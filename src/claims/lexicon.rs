@@ -1,7 +1,6 @@
 //! The word classes of `assets/claims/`, for every language at once, since agents mix them.
 
 use crate::assets::asset;
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -24,7 +23,7 @@ macro_rules! classes {
 }
 
 classes! {
-    TEST ONE_TEST LINT LAYOUT TYPECHECK BUILD CHECKS TAIL PASSES GOOD SAYS_BUILD SAYS_TYPECHECK SAYS_TEST COMMIT PUSH GIT_REQUEST WORK
+    TEST ONE_TEST LINT LAYOUT TYPECHECK BUILD CHECKS TAIL PASSES GOOD SAYS_BUILD SAYS_TYPECHECK SAYS_TEST SAYS_LINT COMMIT PUSH GIT_REQUEST WORK
     NONE PROBLEM BAD STILL RESOLVED UNVERIFIED NOT HEDGE HEDGE_AFTER DID PLAN_HEADING LINK ALL THEY AND BUT ARTICLE PREPOSITION ROUGHLY
     EXCEPT ELSEWHERE PLAIN SUBORDINATE
     // The rest come from a token's shape.
@@ -32,7 +31,7 @@ classes! {
 }
 
 pub const SUBJECT: Classes = TEST | ONE_TEST | LINT | LAYOUT | TYPECHECK | BUILD;
-pub const PREDICATE: Classes = PASSES | GOOD | SAYS_BUILD | SAYS_TYPECHECK | SAYS_TEST | COMMIT | PUSH;
+pub const PREDICATE: Classes = PASSES | GOOD | SAYS_BUILD | SAYS_TYPECHECK | SAYS_TEST | SAYS_LINT | COMMIT | PUSH;
 pub const PAUSE: Classes = COMMA | DASH | OPEN | CLOSE | BUT;
 
 #[derive(Deserialize)]
@@ -64,25 +63,42 @@ static PHRASES: LazyLock<FxHashMap<&'static str, Vec<(&'static str, Classes)>>> 
 
 /// Whether `text` has any word that a claim needs. Most sentences don't, and this is far cheaper than reading them.
 pub fn may_assert(text: &str) -> bool {
-    static NEEDED: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let phrases = PHRASES
-            .values()
-            .flatten()
-            .filter(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0)
-            .map(|(phrase, _)| *phrase);
-        // A ratio such as 24/24 asserts too.
-        let phrases = phrases.chain(["0/", "1/", "2/", "3/", "4/", "5/", "6/", "7/", "8/", "9/"]);
-        AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::DFA))
-            .build(phrases)
-            .expect("short literals")
+    /// By `outline`, whether a word like that opens a needed phrase.
+    static OPENINGS: LazyLock<Vec<bool>> = LazyLock::new(|| {
+        let mut openings = vec![false; 1 << 14];
+        let needed = PHRASES.values().flatten().filter(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0);
+        needed.for_each(|(phrase, _)| openings[outline(&phrase.as_bytes()[..run_length(phrase)])] = true);
+        openings
     });
-    NEEDED.find_overlapping_iter(text).any(|found| {
-        let phrase = &text[found.range()];
-        !phrase.ends_with(is_word_letter)
-            || !(text[found.end()..].starts_with(is_word_letter) || text[..found.start()].ends_with(is_word_letter))
-    })
+    let (openings, mut at) = (&*OPENINGS, 0);
+    while at < text.len() {
+        let rest = &text[at..];
+        let run = &rest.as_bytes()[..run_length(rest)];
+        // A ratio such as 24/24 asserts too.
+        let is_ratio = run[run.len() - 1].is_ascii_digit() && rest[run.len()..].starts_with('/');
+        if is_ratio || (openings[outline(run)] && opens_needed_phrase(rest)) {
+            return true;
+        }
+        at += run.len() + usize::from(rest.as_bytes().get(run.len()) == Some(&b' '));
+    }
+    false
+}
+
+/// The ASCII letters and digits, or else the one character, that open `text`.
+fn run_length(text: &str) -> usize {
+    let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if plain > 0 { plain } else { text.ceil_char_boundary(1) }
+}
+
+fn outline(run: &[u8]) -> usize {
+    let letter = |byte: u8| usize::from(byte & 31);
+    letter(run[0]) << 9 | letter(run[run.len() - 1]) << 4 | run.len().min(15)
+}
+
+fn opens_needed_phrase(text: &str) -> bool {
+    const LONGEST_PHRASE: usize = 64;
+    let lower = text[..text.floor_char_boundary(LONGEST_PHRASE)].to_ascii_lowercase();
+    phrase_at(&lower, unit_length(&lower)).is_some_and(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0)
 }
 
 /// Japanese and Chinese have no spaces, and Korean joins its particles to the word.
