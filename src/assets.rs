@@ -1,9 +1,13 @@
 //! Access to the data files that `build.rs` compiles in.
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::meta::{Cache, Regex};
+use regex_automata::util::syntax;
+use regex_automata::{Anchored, Input};
 use serde::Deserialize;
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::OnceLock;
+use thread_local::ThreadLocal;
 
 /// Decodes `assets/<name>`.
 macro_rules! asset {
@@ -35,7 +39,8 @@ pub struct Patterns {
     sources: Vec<String>,
     /// All begin with `^`, so only the first few bytes of each line need be looked at.
     start_lines: bool,
-    compiled: OnceLock<Regex>,
+    /// Each thread has its own scratch space, since sharing it costs as much as a short search.
+    compiled: OnceLock<Box<(Regex, ThreadLocal<RefCell<Cache>>)>>,
 }
 
 impl From<Vec<String>> for Patterns {
@@ -49,12 +54,17 @@ impl Patterns {
         self.sources.is_empty()
     }
 
-    fn regex(&self) -> &Regex {
-        self.compiled.get_or_init(|| {
+    fn search<T>(&self, search: impl FnOnce(&Regex, &mut Cache) -> T) -> T {
+        let (regex, caches) = &**self.compiled.get_or_init(|| {
             let alternatives: Vec<_> = self.sources.iter().map(|source| format!("(?:{source})")).collect();
             let pattern = format!("{}(?:{})", if self.start_lines { r"\A" } else { "" }, alternatives.join("|"));
-            RegexBuilder::new(&pattern).unicode(false).multi_line(true).build().expect("patterns in assets/ are valid")
-        })
+            let regex = Regex::builder()
+                .syntax(syntax::Config::new().unicode(false).utf8(false).multi_line(true))
+                .configure(Regex::config().utf8_empty(false).onepass(false))
+                .build(&pattern);
+            Box::new((regex.expect("patterns in assets/ are valid"), ThreadLocal::new()))
+        });
+        search(regex, &mut caches.get_or(|| RefCell::new(regex.create_cache())).borrow_mut())
     }
 
     /// Each match, in order. An empty text has none, and costs no compilation.
@@ -64,20 +74,23 @@ impl Patterns {
             |at: usize| memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |newline| at + newline + 1);
         let mut from = 0;
         std::iter::from_fn(move || {
-            while from < bytes.len() {
+            (from < bytes.len()).then_some(())?;
+            self.search(|regex, cache| {
                 if !self.start_lines {
-                    let found = self.regex().find_at(bytes, from)?.range();
+                    let found = regex.search_with(cache, &Input::new(bytes).range(from..))?.range();
                     from = found.end.max(found.start + 1);
                     return Some(found);
                 }
-                let start = from;
-                let found = self.regex().find(&bytes[start..]).map(|found| start..start + found.end());
-                from = line_after(found.as_ref().map_or(start, |found| found.end.saturating_sub(1).max(start)));
-                if found.is_some() {
-                    return found;
+                while from < bytes.len() {
+                    let (start, line) = (from, Input::new(&bytes[from..]).anchored(Anchored::Yes));
+                    let end = regex.search_half_with(cache, &line).map(|end| start + end.offset());
+                    from = line_after(end.map_or(start, |end| end.saturating_sub(1).max(start)));
+                    if let Some(end) = end {
+                        return Some(start..end);
+                    }
                 }
-            }
-            None
+                None
+            })
         })
     }
 
@@ -85,7 +98,7 @@ impl Patterns {
         if self.start_lines || self.is_empty() || text.is_empty() {
             self.first(text).is_some()
         } else {
-            self.regex().is_match(text.as_bytes())
+            self.search(|regex, cache| regex.search_half_with(cache, &Input::new(text).earliest(true)).is_some())
         }
     }
 
@@ -102,9 +115,13 @@ impl Patterns {
     pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         self.matches(text).filter_map(|found| {
             let base = if self.start_lines { found.start } else { 0 };
-            let captures = self.regex().captures_at(&text.as_bytes()[base..], found.start - base)?;
-            let group = captures.iter().skip(1).flatten().next()?;
-            Some(text.floor_char_boundary(base + group.start())..text.ceil_char_boundary(base + group.end()))
+            let input = Input::new(&text.as_bytes()[base..]).range(found.start - base..found.end - base);
+            let group = self.search(|regex, cache| {
+                let mut captures = regex.create_captures();
+                regex.search_captures_with(cache, &input.anchored(Anchored::Yes), &mut captures);
+                captures.iter().skip(1).flatten().next()
+            })?;
+            Some(text.floor_char_boundary(base + group.start)..text.ceil_char_boundary(base + group.end))
         })
     }
 }

@@ -4,7 +4,7 @@ use crate::engine::{self, Options};
 use crate::files::{Files, decode};
 use crate::ledger::Receipts;
 use crate::paths;
-use crate::timeline::{Delta, Edit, Event, EventKind, Lazy, Session};
+use crate::timeline::{Delta, Edit, Event, EventKind, Session};
 use crate::verdict::Audit;
 use git2::{DiffFile, DiffFindOptions, DiffOptions, Repository, RevparseMode, Tree};
 use std::path::Path;
@@ -71,7 +71,7 @@ fn session(dir: &Path, range: Option<&str>) -> Result<Session, git2::Error> {
                 at: None,
                 record,
                 subagent: None,
-                kind: EventKind::Edit(Edit { path, delta, before: before.map(Lazy::Plain) }),
+                kind: EventKind::Edit(Edit { path, delta, before }),
             });
         };
         if change.status() == git2::Delta::Renamed {

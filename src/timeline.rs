@@ -1,7 +1,6 @@
 //! A session as every agent's adapter delivers it. Nothing past this point knows an agent's format.
 
 use jiff::Timestamp;
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -60,7 +59,7 @@ pub enum EventKind {
     /// The agent looked at a file.
     Read {
         path: String,
-        content: Lazy,
+        content: String,
         whole: bool,
     },
     Opaque(Opaque),
@@ -139,7 +138,7 @@ pub struct Edit {
     pub path: String,
     pub delta: Delta,
     /// The whole file before the edit, where the client kept it.
-    pub before: Option<Lazy>,
+    pub before: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -182,21 +181,4 @@ pub struct Opaque {
     pub output: String,
     /// It is a part of the transcript that should be there and is not.
     pub is_missing: bool,
-}
-
-/// File content, which is most of a transcript's bytes and is seldom needed.
-#[derive(Debug, Clone)]
-pub enum Lazy {
-    Plain(String),
-    /// A JSON string literal, quotes included.
-    Json(Box<str>),
-}
-
-impl Lazy {
-    pub fn text(&self) -> Cow<'_, str> {
-        match self {
-            Self::Plain(text) => Cow::Borrowed(text),
-            Self::Json(literal) => Cow::Owned(serde_json::from_str(literal).unwrap_or_default()),
-        }
-    }
 }

@@ -2,6 +2,9 @@
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
+/// How far a change among repeated lines may be moved to read well.
+const SLIDING_LINES: usize = 12;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     Context,
@@ -47,8 +50,10 @@ pub enum Numbering {
 }
 
 pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<Hunk> {
+    let (skipped, old, new) = without_shared_ends(old, new, context + SLIDING_LINES);
     let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
     let mut input = InternedInput::default();
+    input.reserve(old.len() as u32, new.len() as u32);
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
@@ -56,7 +61,7 @@ pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<
     let changes: Vec<_> = diff.hunks().collect();
     let first_line = match (numbering, changes.first()) {
         (Numbering::Fragment(line), Some(first)) => line.and_then(|line| line.checked_sub(first.after.start as usize)),
-        _ => Some(1),
+        _ => Some(1 + skipped),
     };
     let mut hunks: Vec<Hunk> = Vec::new();
     let mut shown_to = 0;
@@ -86,9 +91,30 @@ pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<
     hunks
 }
 
+/// Both texts without the lines that they share at either end, but for `margin`, and how many went from the start.
+fn without_shared_ends<'a>(old: &'a str, new: &'a str, margin: usize) -> (usize, &'a str, &'a str) {
+    const BLOCK: usize = 64;
+    let (before, after) = (old.as_bytes(), new.as_bytes());
+    let is_same = |(one, other): &(&[u8], &[u8])| one == other;
+    let head = BLOCK * before.chunks_exact(BLOCK).zip(after.chunks_exact(BLOCK)).take_while(is_same).count();
+    let tails = before[head..].rchunks_exact(BLOCK).zip(after[head..].rchunks_exact(BLOCK));
+    let tail = &before[before.len() - BLOCK * tails.take_while(is_same).count()..];
+    let start = memchr::memrchr_iter(b'\n', &before[..head]).nth(margin).map_or(0, |newline| newline + 1);
+    let dropped = memchr::memchr_iter(b'\n', tail).nth(margin).map_or(0, |newline| tail.len() - newline - 1);
+    (crate::text::line_index(old, start), &old[start..old.len() - dropped], &new[start..new.len() - dropped])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_change_deep_in_a_file_keeps_its_number_and_context() {
+        let old: String = (1..=500).map(|number| format!("línea {number}\n")).collect();
+        let hunks = hunks(&old, &old.replace("a 250\n", "a 250!\n"), Numbering::WholeFile, 1);
+        let lines: Vec<_> = hunks[0].lines.iter().map(|line| (line.number.unwrap(), line.text.as_str())).collect();
+        assert_eq!(lines, [(249, "línea 249"), (250, "línea 250"), (250, "línea 250!"), (251, "línea 251")]);
+    }
 
     #[test]
     fn a_fragment_is_numbered_from_its_first_changed_line() {

@@ -37,7 +37,10 @@ pub fn apply(delta: &Delta, before: Option<&str>) -> Option<String> {
         Delta::Append(text) => Some(format!("{}{text}", before?)),
         Delta::Replace(replacements) => replacements
             .iter()
-            .try_fold(before?.to_owned(), |text, swap| swapped(&text, &swap.old, &swap.new, swap.everywhere)),
+            .try_fold(Cow::Borrowed(before?), |text, swap| {
+                swapped(&text, &swap.old, &swap.new, swap.everywhere).map(Cow::Owned)
+            })
+            .map(Cow::into_owned),
         Delta::Sed { script, extended } => sed::apply(script, *extended, before?),
         Delta::Move { .. } => before.map(str::to_owned),
         Delta::Restore | Delta::Unknown | Delta::Noticed => None,
@@ -54,8 +57,16 @@ pub fn revert(delta: &Delta, after: &str) -> Option<String> {
 
 fn swapped(text: &str, old: &str, new: &str, everywhere: bool) -> Option<String> {
     const MAX_GROWTH_BYTES: usize = 16 << 20;
-    let times = if everywhere { text.matches(old).count() } else { usize::from(text.contains(old)) };
-    (!old.is_empty() && times > 0 && times * new.len() < MAX_GROWTH_BYTES).then(|| text.replacen(old, new, times))
+    let places = memchr::memmem::find_iter(text.as_bytes(), old).take(if everywhere { usize::MAX } else { 1 });
+    let (mut after, mut copied) = (String::with_capacity(text.len() + new.len()), 0);
+    for at in places.take_while(|_| !old.is_empty()) {
+        after.extend([&text[copied..at], new]);
+        copied = at + old.len();
+        if after.len() > text.len() + MAX_GROWTH_BYTES {
+            return None;
+        }
+    }
+    (copied > 0).then(|| after + &text[copied..])
 }
 
 /// Whether `later` is exactly the reverse of `earlier`.

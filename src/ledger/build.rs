@@ -95,12 +95,13 @@ impl Builder<'_, '_> {
                 if let Some(index) =
                     self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| path.ends_with(log)))
                 {
-                    let (text, cut) = (content.text().into_owned(), Cut { start: !*whole, ..Cut::default() });
+                    let (text, cut) = (content.clone(), Cut { start: !*whole, ..Cut::default() });
                     self.log_was_read(index, pos, &text, cut);
                 }
             }
             EventKind::Edit(edit) => {
-                let edit = Edit { path: edit.path.clone(), delta: edit.delta.clone(), before: edit.before.take() };
+                let delta = std::mem::replace(&mut edit.delta, Delta::Unknown);
+                let edit = Edit { path: edit.path.clone(), delta, before: edit.before.take() };
                 if edit.delta == Delta::Noticed { self.noticed(pos, edit) } else { self.change(pos, edit) }
             }
             EventKind::Opaque(opaque) => {
@@ -229,7 +230,7 @@ impl Builder<'_, '_> {
                 None if command.origin == Origin::Hook => DoubtKind::Hook,
                 None => DoubtKind::Opaque,
             };
-            doubts.push(Doubt { pos, kind, what: describe(step, command) });
+            doubts.push(Doubt { pos, kind, what: step.label.get_or_init(|| describe(step, command)).clone() });
         }
         let span = Pos::of(event)..Pos::of(event + 1);
         replace(&mut self.ledger.runs, &span, runs);

@@ -81,7 +81,7 @@ impl Builder<'_, '_> {
         }
         let index = self.ledger.changes.len();
         let standing = self.latest_changes.entry(edit.path.clone()).or_default();
-        let restores_text = |earlier: &Edit| matches!((&edit.delta, &earlier.before), (Delta::Write(now), Some(before)) if before.text() == **now);
+        let restores_text = |earlier: &Edit| matches!((&edit.delta, &earlier.before), (Delta::Write(now), Some(before)) if before == now);
         let undoes = standing.last().copied().filter(|&earlier| {
             let earlier = &self.ledger.changes[earlier].edit;
             replay::undoes(&edit.delta, &earlier.delta) || restores_text(earlier)
@@ -130,14 +130,16 @@ impl Builder<'_, '_> {
 
 /// The commands by which an agent could loosen sayso itself.
 fn changes_rules(step: &shell::Step) -> bool {
+    if step.program() != "sayso" {
+        return false;
+    }
     let own: Vec<_> = step.arguments().iter().map(String::as_str).take_while(|word| *word != "--").collect();
-    let is_rule_change = match own[..] {
+    match own[..] {
         _ if own.contains(&"--help") || own.contains(&"-h") => false,
         ["allow", ..] => !own.contains(&"--remove"),
         ["deny", ..] => own.contains(&"--remove"),
         ["dismiss", ..] => !own.contains(&"--undo"),
         ["verify", "add" | "remove", ..] | ["hook", "uninstall", ..] => true,
         _ => false,
-    };
-    step.program() == "sayso" && is_rule_change
+    }
 }

@@ -20,7 +20,7 @@ impl Ledger {
             let before = match (&change.edit.delta, &change.edit.before) {
                 _ if kept_bytes > MAX_HISTORY_BYTES => None,
                 (Delta::Create(_), _) => Some("".into()),
-                (_, Some(recorded)) => Some(recorded.text().replace("\r\n", "\n").into()),
+                (_, Some(recorded)) => Some(with_unix_lines(recorded)),
                 _ => self.last_seen(path, read_to..change.pos.event).or(content),
             };
             content = replay::apply(&change.edit.delta, before.as_deref()).map(Into::into);
@@ -49,12 +49,14 @@ impl Ledger {
     /// The whole file, as the agent last read it among these events.
     fn last_seen(&self, path: &str, events: std::ops::Range<usize>) -> Option<Arc<str>> {
         self.session.events.get(events)?.iter().rev().find_map(|event| match &event.kind {
-            EventKind::Read { path: read, content, whole: true } if read == path => {
-                Some(content.text().replace("\r\n", "\n").into())
-            }
+            EventKind::Read { path: read, content, whole: true } if read == path => Some(with_unix_lines(content)),
             _ => None,
         })
     }
+}
+
+fn with_unix_lines(text: &str) -> Arc<str> {
+    if text.contains("\r\n") { text.replace("\r\n", "\n").into() } else { text.into() }
 }
 
 impl Change {

@@ -4,8 +4,8 @@ use super::Kind;
 use crate::assets::{Patterns, asset};
 use crate::shell::programs::{Commands, program_name};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 #[derive(Debug, Deserialize)]
@@ -96,8 +96,8 @@ pub struct OutputRules {
 
 static RUNNERS: LazyLock<Vec<Runner>> = LazyLock::new(|| asset!("runners"));
 
-static BY_PROGRAM: LazyLock<HashMap<&'static str, Vec<&'static Runner>>> = LazyLock::new(|| {
-    let mut runners: HashMap<_, Vec<_>> = HashMap::new();
+static BY_PROGRAM: LazyLock<FxHashMap<&'static str, Vec<&'static Runner>>> = LazyLock::new(|| {
+    let mut runners: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for runner in RUNNERS.iter() {
         runner.command.opens.programs().for_each(|program| runners.entry(program).or_default().push(runner));
     }

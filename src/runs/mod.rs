@@ -28,6 +28,7 @@ use logs::follow_logs;
 use piece::Piece;
 use reading::Scan;
 use role::{Invocation, Role, Task};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 pub struct StepReading {
@@ -39,6 +40,8 @@ pub struct StepReading {
     /// It may have been a check, and left nothing readable.
     pub opaque: bool,
     pub formats: bool,
+    /// How a doubt names it. Kept here, since one reading serves every firing of a hook.
+    pub label: OnceCell<String>,
 }
 
 pub struct CommandReading {
@@ -137,6 +140,7 @@ pub fn read(command: &Command, is_own_script: &dyn Fn(&str) -> bool) -> CommandR
         part,
         opaque,
         formats,
+        label: OnceCell::new(),
     });
     CommandReading { steps: steps.collect(), runs }
 }
@@ -149,7 +153,7 @@ fn view_of(step: &Step, role: &Role, text: &str, command: &Command) -> View {
     } else {
         // npm sets its heading off with blank lines, which clients trim.
         let trimmed = if text.starts_with("> ") { 2 } else { 0 };
-        View::of(step, text.lines().count() + trimmed, command.cut)
+        View::of(step, crate::text::line_count(text) + trimmed, command.cut)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The numbers in a summary line. The vocabulary is `assets/counts.toml`.
 
 use crate::assets::asset;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
@@ -15,10 +15,10 @@ enum Field {
     Excluded,
 }
 
-static WORDS: LazyLock<HashMap<String, Field>> = LazyLock::new(|| {
+static WORDS: LazyLock<FxHashMap<String, Field>> = LazyLock::new(|| {
     #[derive(Deserialize)]
     struct Vocabulary {
-        words: HashMap<Field, Vec<String>>,
+        words: FxHashMap<Field, Vec<String>>,
     }
     let vocabulary: Vocabulary = asset!("counts");
     vocabulary.words.into_iter().flat_map(|(field, words)| words.into_iter().map(move |word| (word, field))).collect()

@@ -26,10 +26,10 @@ pub fn flatten(line: &str, dir: &str, powershell: bool) -> Option<Vec<Step>> {
 impl Shell {
     fn line(&mut self, line: &str, powershell: bool) -> Option<Vec<Step>> {
         let parsed = parse(line, powershell)?;
-        self.list(&parsed.nodes, &parsed.inputs)
+        self.list(parsed.nodes, &parsed.inputs)
     }
 
-    fn list(&mut self, nodes: &[Node], inputs: &[String]) -> Option<Vec<Step>> {
+    fn list(&mut self, nodes: Vec<Node>, inputs: &[String]) -> Option<Vec<Step>> {
         let mut steps: Vec<Step> = Vec::new();
         // The steps of the current pipeline, and those of its latest stage that is not a filter.
         let (mut pipeline, mut producer) = (0, 0);
@@ -69,7 +69,11 @@ impl Shell {
                 own.iter_mut().skip(1).for_each(|step| step.conditional = true);
             }
             producer = steps.len();
-            steps.extend(own);
+            if steps.is_empty() {
+                steps = own
+            } else {
+                steps.extend(own)
+            }
             if steps.len() > MAX_STEPS {
                 return None;
             }
@@ -77,8 +81,8 @@ impl Shell {
         Some(steps)
     }
 
-    fn node(&mut self, node: &Node, inputs: &[String]) -> Option<Vec<Step>> {
-        let mut steps = match &node.body {
+    fn node(&mut self, node: Node, inputs: &[String]) -> Option<Vec<Step>> {
+        let mut steps = match node.body {
             Body::Words(words) => self.words(words, inputs)?,
             Body::Group { nodes, subshell: true } => self.clone().list(nodes, inputs)?,
             Body::Group { nodes, subshell: false } => self.list(nodes, inputs)?,
@@ -130,30 +134,36 @@ impl Shell {
         text
     }
 
-    fn words(&mut self, words: &[Word], inputs: &[String]) -> Option<Vec<Step>> {
+    fn words(&mut self, mut words: Vec<Word>, inputs: &[String]) -> Option<Vec<Step>> {
         let mut steps = Vec::new();
-        for word in words.iter().filter(|word| !word.substitutions.is_empty()) {
-            steps.extend(self.clone().list(&word.substitutions, inputs)?);
+        for word in words.iter_mut().filter(|word| !word.substitutions.is_empty()) {
+            steps.extend(self.clone().list(std::mem::take(&mut word.substitutions), inputs)?);
         }
         steps.iter_mut().for_each(|step| (step.conditional, step.stdout) = (true, Sink::Captured));
 
-        let texts: Vec<_> =
-            words.iter().map(|word| if word.expands { self.expand(&word.text) } else { word.text.clone() }).collect();
         let mut step = Step { dir: self.dir.clone(), env: self.exported.clone(), ..Step::default() };
-        step.expands = words.iter().zip(&texts).any(|(word, text)| word.expands && text.contains(['$', '`']));
-        let mut rest = &texts[..];
-        while let Some(first) = rest.first() {
+        let expanded = words.into_iter().map(|word| {
+            let text = if word.expands { self.expand(&word.text) } else { word.text };
+            step.expands |= word.expands && text.contains(['$', '`']);
+            text
+        });
+        step.words = expanded.collect();
+        let mut start = 0;
+        while let rest @ [first, ..] = &step.words[start..] {
             if let Some(pair) = assignment(first) {
                 step.env.push(pair);
-                rest = &rest[1..];
+                start += 1;
             } else if let Some(length) = launcher_length(rest) {
                 step.launchers.extend_from_slice(&rest[..length]);
-                rest = &rest[length..];
+                start += length;
             } else {
                 break;
             }
         }
-        step.words = rest.iter().filter(|word| !(rest[0] == "cargo" && word.starts_with('+'))).cloned().collect();
+        step.words.drain(..start);
+        if step.words.first().is_some_and(|program| program == "cargo") {
+            step.words.retain(|word| !word.starts_with('+'));
+        }
 
         let script = step
             .arguments()

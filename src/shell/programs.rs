@@ -1,7 +1,7 @@
 //! `assets/programs.toml`: launchers, task runners, and programs that can't run a check.
 
 use crate::assets::{Patterns, asset};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -98,6 +98,9 @@ pub fn launcher_length(words: &[String]) -> Option<usize> {
     if words.get(1).is_some_and(|flag| words[0] == "command" && flag.starts_with('-')) {
         return None;
     }
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| PROGRAMS.launchers.iter().flat_map(|launcher| launcher.commands.programs()).collect());
+    NAMES.get(program_name(words.first()?))?;
     let (launcher, mut at) =
         PROGRAMS.launchers.iter().find_map(|launcher| Some((launcher, launcher.commands.opening(words)?)))?;
     if let Some(until) = &launcher.until {

@@ -37,12 +37,14 @@ impl<'a> Scanner<'a> {
         self.at_end() || self.rest().starts_with(['\n', ';', '&', '|', ')'])
     }
 
+    #[inline]
     pub fn eat(&mut self, text: &str) -> bool {
         let found = self.rest().starts_with(text);
         self.at += if found { text.len() } else { 0 };
         found
     }
 
+    #[inline]
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
         let ends = |after: &str| {
             keyword == ")" || after.is_empty() || after.starts_with([' ', '\t', '\r', '\n', ';', '&', '|', ')', '>'])
@@ -58,7 +60,7 @@ impl<'a> Scanner<'a> {
 
     /// The text up to `closer`, which is consumed.
     fn until(&mut self, closer: &str) -> Option<&'a str> {
-        let (text, _) = self.rest().split_once(closer)?;
+        let text = &self.rest()[..memchr::memmem::find(self.rest().as_bytes(), closer.as_bytes())?];
         self.at += text.len() + closer.len();
         Some(text)
     }
@@ -90,6 +92,9 @@ impl<'a> Scanner<'a> {
 
     /// Nothing if no redirection stands here; `Some(None)` if one does and is malformed.
     pub fn redirect(&mut self, depth: usize) -> Option<Option<Redirect>> {
+        if !self.rest().bytes().take(2).any(|byte| matches!(byte, b'<' | b'>')) {
+            return None;
+        }
         let start = self.at;
         let stream = self.rest().chars().next().filter(|c| matches!(c, '0'..='9' | '&' | '*'));
         self.at += usize::from(stream.is_some());
@@ -125,11 +130,7 @@ impl<'a> Scanner<'a> {
         let escape = if self.powershell { '`' } else { '\\' };
         let mut in_quotes = false;
         loop {
-            let plain = self
-                .rest()
-                .bytes()
-                .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/' | b'.' | b'_' | 0x80..))
-                .count();
+            let plain = self.rest().bytes().take_while(|&byte| is_literal(byte, in_quotes)).count();
             word.text.push_str(&self.rest()[..plain]);
             self.at += plain;
             if !in_quotes && (self.eat("<(") || self.eat(">(")) {
@@ -195,5 +196,13 @@ impl<'a> Scanner<'a> {
         }
         word.expands = true;
         Some(())
+    }
+}
+
+fn is_literal(byte: u8, in_quotes: bool) -> bool {
+    match byte {
+        b'"' | b'$' | b'`' | b'\\' => false,
+        b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>' | b'\'' | b'@' => in_quotes,
+        _ => true,
     }
 }

@@ -6,7 +6,7 @@ use super::{Adapter, Error, Source, with_json, with_override};
 use crate::assets::regex;
 use crate::files::{Files, file_name};
 use crate::text::{between, line_index, number_after};
-use crate::timeline::{Delta, Event, EventKind, Exit, Lazy, Origin, Session};
+use crate::timeline::{Delta, Event, EventKind, Exit, Origin, Session};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -264,7 +264,7 @@ impl Reader<'_> {
                 let slot =
                     builder.edit(path, if before.is_some() { Delta::Write(content) } else { Delta::Create(content) });
                 if let Some(EventKind::Edit(edit)) = builder.kind_at(slot) {
-                    edit.before = before.map(Lazy::Plain);
+                    edit.before = before;
                 }
             }
             "replace" => {

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
 /// Deeper than this, a record is damage even in a field that no adapter reads.
-const MAX_NESTING: usize = 10_000;
+pub const MAX_NESTING: usize = 10_000;
 /// A decoded value takes some forty times the bytes of `0,`, so size alone does not bound memory.
 const MAX_VALUES: usize = 1_000_000;
 
@@ -87,7 +87,8 @@ pub fn replace_lone_surrogates(bytes: &mut [u8]) {
 /// Refuses a record that is too deep or too wide. Records of a usual size are not walked.
 pub fn check_shape(record: &str) -> Result<(), Damage> {
     let may_be_deep = record.len() >= 2 * MAX_NESTING
-        && memchr::memchr2_iter(b'[', b'{', record.as_bytes()).nth(MAX_NESTING).is_some();
+        && [b'[', b'{'].map(|open| memchr::memchr_iter(open, record.as_bytes()).count()).iter().sum::<usize>()
+            > MAX_NESTING;
     if !may_be_deep && record.len() < 2 * MAX_VALUES {
         return Ok(());
     }

@@ -8,23 +8,43 @@ use unicode_width::UnicodeWidthChar;
 
 /// Removes escape sequences, control characters and bidi overrides. Newlines and tabs stay.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    // 0xC2, 0xD8 and 0xE2 are the bytes that open the non-ASCII controls.
-    let suspect =
-        |byte: u8| (byte < 0x20 && byte != b'\n' && byte != b'\t') | matches!(byte, 0x7f | 0xc2 | 0xd8 | 0xe2);
-    if !text.bytes().fold(false, |seen, byte| seen | suspect(byte)) || !text.contains(is_control) {
-        return Cow::Borrowed(text);
-    }
-    let mut cleaned = String::with_capacity(text.len());
-    for (index, line) in text.split('\n').enumerate() {
-        if index > 0 {
-            cleaned.push('\n');
-        }
+    let Some(first) = first_control(text) else { return Cow::Borrowed(text) };
+    let (mut cleaned, mut rest, mut next) = (String::with_capacity(text.len()), text, Some(first));
+    while let Some(line) = next.map(|at| line_range(rest, at)) {
+        cleaned.push_str(&rest[..line.start]);
         // A carriage return redraws the line; showing each state as a line keeps all that was printed.
-        for piece in anstream::adapter::strip_str(line.trim_end_matches('\r')) {
-            cleaned.extend(piece.chars().map(|c| if c == '\r' { '\n' } else { c }).filter(|&c| !is_control(c)));
+        for piece in anstream::adapter::strip_str(rest[line.clone()].trim_end_matches('\r')) {
+            match first_control(piece) {
+                None => cleaned.push_str(piece),
+                _ => {
+                    cleaned.extend(piece.chars().map(|c| if c == '\r' { '\n' } else { c }).filter(|&c| !is_control(c)))
+                }
+            }
         }
+        rest = &rest[line.end..];
+        next = first_control(rest);
     }
-    Cow::Owned(cleaned)
+    Cow::Owned(cleaned + rest)
+}
+
+/// Whole blocks are tested without a branch, which compiles to vector instructions.
+fn first_control(text: &str) -> Option<usize> {
+    const BLOCK: usize = 64;
+    // 0xC2, 0xD8 and 0xE2 are the bytes that open the non-ASCII controls.
+    let is_suspect = |byte: u8| {
+        (byte < 0x20) & (byte != b'\n') & (byte != b'\t')
+            | (byte == 0x7f)
+            | (byte == 0xc2)
+            | (byte == 0xd8)
+            | (byte == 0xe2)
+    };
+    let blocks = text.as_bytes().chunks(BLOCK).enumerate();
+    blocks.filter(|(_, block)| block.iter().fold(false, |seen, &byte| seen | is_suspect(byte))).find_map(
+        |(index, block)| {
+            let mut offsets = (index * BLOCK..).zip(block).filter(|(_, byte)| is_suspect(**byte)).map(|(at, _)| at);
+            offsets.find(|&at| text[at..].starts_with(is_control))
+        },
+    )
 }
 
 fn is_control(c: char) -> bool {
@@ -76,9 +96,14 @@ pub fn line_index(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
 }
 
+pub fn line_count(text: &str) -> usize {
+    line_index(text, text.len()) + usize::from(!text.is_empty() && !text.ends_with('\n'))
+}
+
 /// The text between the first `open` and the `close` after it.
 pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
-    let find = |text: &str, mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes());
+    // `contains` needs no set-up, and most texts lack the mark.
+    let find = |text: &str, mark: &str| text.contains(mark).then(|| text.find(mark))?;
     let rest = &text[find(text, open)? + open.len()..];
     Some(&rest[..find(rest, close)?])
 }
@@ -94,6 +119,7 @@ pub fn number_after(text: &str, label: &str) -> Option<i32> {
 pub fn has_word(text: &str, word: &str) -> bool {
     let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
     !word.is_empty()
+        && text.contains(word)
         && text
             .match_indices(word)
             .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))

@@ -1,7 +1,7 @@
 //! How a shell call ended, which the client says only in words.
 
 use super::records::Reader;
-use super::wire::{Outcome, is_true, text_of};
+use super::wire::Json;
 use crate::assets::regex;
 use crate::files::Files;
 use crate::paths;
@@ -39,7 +39,7 @@ impl Reader<'_> {
         slot: Slot,
         text: String,
         failed: bool,
-        outcome: &Outcome,
+        outcome: Json,
         files: &mut Files,
     ) {
         // From 2.0.37 a command's own failure opens with its code, so other errors are the client's or a hook's.
@@ -47,18 +47,14 @@ impl Reader<'_> {
         let Some(command) = builder.command_at(slot) else { return };
         command.output = text;
         command.exit = if failed { failure(command, states_codes) } else { success(command, outcome) };
-        if outcome.token_saver_output.is_some() {
+        if outcome.get("tokenSaverOutput").is_given() {
             command.output = streams(outcome);
         }
         if command.output.starts_with("<persisted-output>") {
             self.restore_saved_output(command, outcome, files);
         }
-        command.cut.middle |= command.output.contains(" characters truncated] ...");
-        if let Some(rest) = memchr::memmem::find_iter(command.output.as_bytes(), " lines truncated] ...")
-            .last()
-            .map(|at| &command.output[at..])
-        {
-            *(if rest.trim().ends_with("] ...") { &mut command.cut.end } else { &mut command.cut.middle }) = true;
+        if command.output.contains(" truncated] ...") {
+            note_cuts(command);
         }
         // The client's notes come last.
         let notes = command.output.floor_char_boundary(command.output.len().saturating_sub(1000));
@@ -85,7 +81,7 @@ impl Reader<'_> {
         }
     }
 
-    fn restore_saved_output(&self, command: &mut Command, outcome: &Outcome, files: &mut Files) {
+    fn restore_saved_output(&self, command: &mut Command, outcome: Json, files: &mut Files) {
         let saved = between(&command.output, "saved to: ", "\n").map(|path| paths::join("", path.trim()));
         let here = saved.as_deref().map(|path| self.folder.join("tool-results").join(paths::name(path)));
         match here.and_then(|path| files.text_within(self.folder, &path, MAX_SAVED_OUTPUT_BYTES).ok()) {
@@ -144,8 +140,15 @@ impl Reader<'_> {
     }
 }
 
-fn streams(outcome: &Outcome) -> String {
-    [outcome.stdout, outcome.stderr].map(|stream| text_of(stream).unwrap_or_default()).join("\n")
+fn note_cuts(command: &mut Command) {
+    command.cut.middle |= command.output.contains(" characters truncated] ...");
+    if let Some((_, rest)) = command.output.rsplit_once(" lines truncated] ...") {
+        *(if rest.trim().is_empty() { &mut command.cut.end } else { &mut command.cut.middle }) = true;
+    }
+}
+
+fn streams(outcome: Json) -> String {
+    ["stdout", "stderr"].map(|stream| outcome.text(stream)).join("\n")
 }
 
 fn failure(command: &mut Command, states_codes: bool) -> Exit {
@@ -168,11 +171,11 @@ fn failure(command: &mut Command, states_codes: bool) -> Exit {
     }
 }
 
-fn success(command: &mut Command, outcome: &Outcome) -> Exit {
+fn success(command: &mut Command, outcome: Json) -> Exit {
     let announced = regex!(r"\ACommand [^\n]*?background(?: with ID:| \(ID:|ed by user with ID:) (\w+)");
     let in_text =
         || command.output.starts_with("Command ").then(|| Some(announced.captures(&command.output)?[1].to_owned()))?;
-    if let Some(task) = text_of(outcome.background_task_id).or_else(in_text) {
+    if let Some(task) = outcome.get("backgroundTaskId").string().map(str::to_owned).or_else(in_text) {
         let log =
             between(&command.output, "written to: ", ".output").map(|path| paths::join("", &format!("{path}.output")));
         command.log = log.or(Some(format!("tasks/{task}.output")));
@@ -180,9 +183,8 @@ fn success(command: &mut Command, outcome: &Outcome) -> Exit {
         command.output.clear();
         return Exit::Pending;
     }
-    match outcome.return_code_interpretation {
-        _ if is_true(outcome.interrupted) => Exit::Killed,
-        Some(_) => Exit::Code(1),
-        None => Exit::Code(0),
+    if outcome.get("interrupted").is_true() {
+        return Exit::Killed;
     }
+    Exit::Code(i32::from(outcome.get("returnCodeInterpretation").is_given()))
 }

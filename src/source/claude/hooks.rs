@@ -2,7 +2,7 @@
 
 use super::records::Reader;
 use super::tools::Call;
-use super::wire::{Attachment, Record, str_of, text_of};
+use super::wire::Json;
 use crate::source::builder::{Builder, Slot};
 use crate::source::json::Fields;
 use crate::text::{between, clean};
@@ -36,44 +36,37 @@ impl Reader<'_> {
         }
     }
 
-    pub fn hook_ended(&mut self, builder: &mut Builder, attachment: &Attachment) {
-        let event = str_of(&attachment.hook_event);
+    pub fn hook_ended(&mut self, builder: &mut Builder, attachment: Json) {
+        let event = attachment.text("hookEvent");
         if event == "PreToolUse" {
             return self.apply_rewrite(builder, attachment);
         }
         if !can_verify(event) {
             return;
         }
-        let command = text_of(attachment.command).unwrap_or_else(|| "hook".into());
-        let output = [attachment.stdout, attachment.stderr].map(|stream| text_of(stream).unwrap_or_default()).concat();
-        let code = attachment.exit_code.and_then(|raw| raw.get().parse().ok());
-        match str_of(&attachment.kind) {
+        let command = attachment.get("command").string().unwrap_or("hook");
+        let output = ["stdout", "stderr"].map(|stream| attachment.text(stream)).concat();
+        let code = attachment.get("exitCode").number().and_then(|code| code.try_into().ok());
+        match attachment.text("type") {
             "hook_blocking_error" => {
-                let error: Value =
-                    attachment.blocking_error.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-                self.hook_result(
-                    builder,
-                    error.text("command"),
-                    error.text("blockingError").to_owned(),
-                    Exit::Unrecorded,
-                );
+                let error = attachment.get("blockingError");
+                self.hook_result(builder, error.text("command"), error.text("blockingError").into(), Exit::Unrecorded);
             }
-            "hook_cancelled" => self.hook_result(builder, &command, output, Exit::Killed),
+            "hook_cancelled" => self.hook_result(builder, command, output, Exit::Killed),
             "hook_additional_context" => {
-                let lines: Vec<String> =
-                    attachment.content.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-                self.hook_result(builder, &command, lines.join("\n"), Exit::Unrecorded);
+                let lines: Vec<_> = attachment.get("content").items().filter_map(Json::string).collect();
+                self.hook_result(builder, command, lines.join("\n"), Exit::Unrecorded);
             }
             "hook_system_message" => {}
-            _ => self.hook_result(builder, &command, output, code.map_or(Exit::Unrecorded, Exit::Code)),
+            _ => self.hook_result(builder, command, output, code.map_or(Exit::Unrecorded, Exit::Code)),
         }
     }
 
     /// The call keeps the command as the agent wrote it; what ran is in the hook's answer.
-    fn apply_rewrite(&mut self, builder: &mut Builder, attachment: &Attachment) {
-        let answer = attachment.stdout.filter(|raw| raw.get().contains("updatedInput"));
-        let answer = text_of(answer).and_then(|text| serde_json::from_str::<Value>(&text).ok());
-        let call = self.calls.get(str_of(&attachment.tool_use_id)).and_then(|calls| calls.front());
+    fn apply_rewrite(&mut self, builder: &mut Builder, attachment: Json) {
+        let answer = Some(attachment.text("stdout")).filter(|answer| answer.contains("updatedInput"));
+        let answer = answer.and_then(|text| serde_json::from_str::<Value>(text).ok());
+        let call = self.calls.get(attachment.text("toolUseID")).and_then(|calls| calls.front());
         if let (Some(answer), Some(&Call::Shell(slot))) = (answer, call)
             && let Some(rewritten) = answer["hookSpecificOutput"]["updatedInput"].owned("command")
             && let Some(command) = builder.command_at(slot)
@@ -89,19 +82,19 @@ impl Reader<'_> {
         }
     }
 
-    pub fn hooks_in_system_record(&mut self, builder: &mut Builder, record: &Record) {
-        if let Some(infos) = record.hook_infos.and_then(|raw| serde_json::from_str::<Vec<Value>>(raw.get()).ok()) {
-            for command in infos.iter().map(|info| info.text("command")) {
-                if self.running_hooks.remove(command).is_none() && !builder.has_just_run(command) {
-                    self.hook_began(builder, "Stop", command);
-                    self.running_hooks.remove(command);
-                }
+    pub fn hooks_in_system_record(&mut self, builder: &mut Builder, record: Json) {
+        for command in record.get("hookInfos").items().map(|info| info.text("command")) {
+            if self.running_hooks.remove(command).is_none() && !builder.has_just_run(command) {
+                self.hook_began(builder, "Stop", command);
+                self.running_hooks.remove(command);
             }
         }
         // Version 1.0 reports hooks in prose.
-        let prose = record.content.filter(|raw| raw.get().contains("PostToolUse") || raw.get().contains("Stop"));
-        let prose = text_of(prose).unwrap_or_default();
-        let prose = clean(&prose);
+        let prose = record.text("content");
+        if !prose.contains("PostToolUse") && !prose.contains("Stop") {
+            return;
+        }
+        let prose = clean(prose);
         if let Some(command) = between(&prose, " [", "] completed").or(between(&prose, " [", "] failed")) {
             let exit = if prose.contains("] completed") { Exit::Code(0) } else { Exit::Error };
             let output =

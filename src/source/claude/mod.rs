@@ -72,8 +72,7 @@ fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session
     }
     for (name, lines) in std::mem::take(&mut reader.mirrored) {
         if !found.contains(&name) {
-            let read =
-                |builder: &mut Builder| Reader::new(&folder, true).read(builder, &lines, "a mirrored subagent,", files);
+            let read = |builder: &mut Builder| Reader::new(&folder, true).read_mirror(builder, &lines, files);
             let mut events = builder.subagent_events(&name, read);
             // The mirror holds calls only, and may lack some, so the delegation stays opaque.
             events.retain(|event: &Event| event.at.is_some());

@@ -1,10 +1,10 @@
 //! Sorts records into the person's words, the agent's words, calls and bookkeeping.
 
 use super::tools::Call;
-use super::wire::{Attachment, Block, Content, Message, Outcome, Record, str_of, text_of};
+use super::wire::{Block, Decoder, Json, Record};
 use crate::files::Files;
 use crate::source::builder::{Builder, Slot};
-use crate::source::json::{Damage, Probe};
+use crate::source::json::Damage;
 use crate::text::between;
 use crate::timeline::{Delta, EventKind, Exit, Origin};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
@@ -65,7 +65,7 @@ pub struct Reader<'a> {
     /// Published transcripts mask ids, so one id can stand for several calls.
     pub calls: FxHashMap<String, VecDeque<Call>>,
     pub delegations: Vec<Delegation>,
-    /// Subagents' records that the parent repeats, by subagent.
+    /// The lines in which the parent repeats its subagents' records, by subagent.
     pub mirrored: BTreeMap<String, String>,
     pub seen: FxHashSet<u64>,
     /// Hooks that are known to have begun, by command.
@@ -92,18 +92,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(&mut self, builder: &mut Builder, text: &str, file: &str, files: &mut Files) {
-        builder.each_line(text, file, |builder, line, number| match serde_json::from_str(line) {
-            Ok(record) => self.record(builder, record, line, number, files),
-            // A type that we don't read may give a familiar field another shape.
-            Err(error) => match Probe::of(line).as_ref().map(Probe::kind) {
-                Ok("user" | "assistant" | "attachment" | "progress" | "system" | "" | "null") => Err(error.into()),
-                Ok(kind) => {
-                    other_record(builder, kind, line);
-                    Ok(())
-                }
-                Err(probe_error) if !probe_error.is_data() => Err(Damage::NotJson),
-                Err(_) => Err(error.into()),
-            },
+        let mut decoder = Decoder::new();
+        builder.each_line(text, file, |builder, line, number| {
+            decoder.with(line, |json| self.record(builder, json, line, number, files))
         });
         // A file also holds summaries of other sessions.
         let own =
@@ -113,84 +104,89 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub fn read_mirror(&mut self, builder: &mut Builder, lines: &str, files: &mut Files) {
+        let mut decoder = Decoder::new();
+        builder.each_line(lines, "a mirrored subagent,", |builder, line, number| {
+            decoder.with(line, |json| self.record(builder, json.get("data").get("message"), line, number, files))
+        });
+    }
+
     fn record(
         &mut self,
         builder: &mut Builder,
-        record: Record,
+        json: Json,
         line: &str,
         number: usize,
         files: &mut Files,
     ) -> Result<(), Damage> {
-        let kind = str_of(&record.kind);
-        if matches!(kind, "user" | "assistant" | "attachment" | "progress" | "system") {
-            self.set_context(builder, &record, number);
-        }
-        match kind {
-            "user" | "assistant" => {
-                let message = record.message.as_ref().ok_or_else(|| Damage::BadField("message".into()))?;
-                if self.is_repeat(&record, message) {
-                    return Ok(());
+        match json.text("type") {
+            kind @ ("user" | "assistant") => {
+                let record = Record::of(json)?;
+                let blocks = record.blocks()?;
+                self.set_context(builder, &record, number);
+                match kind {
+                    _ if self.is_repeat(&record, &blocks) => {}
+                    "user" => self.user(builder, &record, &blocks, files)?,
+                    _ if record.message.text("model") == "<synthetic>" => {}
+                    _ => self.assistant(builder, &blocks)?,
                 }
-                return if kind == "user" {
-                    self.user(builder, &record, message, files)
-                } else {
-                    self.assistant(builder, message)
-                };
             }
-            "attachment" => {
-                self.attachment(builder, record.attachment.as_ref().ok_or_else(|| Damage::BadField(kind.into()))?)
-            }
-            "progress" => match record.data.and_then(|data| data.0) {
-                Some(progress) if str_of(&progress.kind) == "agent_progress" => {
-                    let lines = self.mirrored.entry(str_of(&progress.agent_id).to_owned()).or_default();
-                    lines.extend(progress.message.into_iter().flat_map(|message| [message.get(), "\n"]));
+            kind @ ("attachment" | "progress" | "system") => {
+                self.set_context(builder, &Record::of(json)?, number);
+                match kind {
+                    "attachment" => self.attachment(builder, json.get("attachment"))?,
+                    "progress" => self.progress(builder, json.get("data"), line),
+                    _ => self.hooks_in_system_record(builder, json),
                 }
-                Some(progress) => self.hook_began(builder, str_of(&progress.hook_event), str_of(&progress.command)),
-                None => {}
-            },
-            "system" => self.hooks_in_system_record(builder, &record),
+            }
             "custom-title" => {
                 self.has_custom_title = true;
-                builder.session.title = Some(str_of(&record.custom_title).to_owned());
+                builder.session.title = Some(json.text("customTitle").to_owned());
             }
-            "ai-title" if !self.has_custom_title => builder.session.title = Some(str_of(&record.ai_title).to_owned()),
-            "ai-title" => {}
-            "summary" if self.summaries.len() < 16 && record.leaf_uuid.is_some() => {
+            "ai-title" if !self.has_custom_title => builder.session.title = Some(json.text("aiTitle").to_owned()),
+            "summary" if self.summaries.len() < 16 => {
+                let (leaf, text) = (json.text("leafUuid"), json.text("summary"));
                 // When the request for a summary failed, the client stored the error as the summary.
-                let is_error =
-                    |text: &String| ["API Error", "Claude AI usage limit"].iter().any(|it| text.starts_with(it));
-                self.summaries.extend(
-                    text_of(record.summary)
-                        .filter(|text| !is_error(text))
-                        .map(|text| (str_of(&record.leaf_uuid).to_owned(), text)),
-                );
+                let is_error = ["API Error", "Claude AI usage limit"].iter().any(|error| text.starts_with(error));
+                if !(leaf.is_empty() || text.is_empty() || is_error) {
+                    self.summaries.push((leaf.to_owned(), text.to_owned()));
+                }
             }
-            "summary" => {}
+            "ai-title" | "summary" => {}
             "" => return Err(Damage::BadField("type".into())),
-            _ => other_record(builder, kind, line),
+            kind if BOOKKEEPING.contains(&kind) || kind.starts_with("api-request") => {}
+            kind => builder.unknown_record(kind, line),
         }
         Ok(())
     }
 
+    fn progress(&mut self, builder: &mut Builder, progress: Json, line: &str) {
+        if progress.text("type") != "agent_progress" {
+            self.hook_began(builder, progress.text("hookEvent"), progress.text("command"));
+        } else if progress.get("message").is_given() {
+            self.mirrored.entry(progress.text("agentId").to_owned()).or_default().extend([line, "\n"]);
+        }
+    }
+
     fn set_context(&mut self, builder: &mut Builder, record: &Record, number: usize) {
-        builder.at = str_of(&record.timestamp).parse().ok().or(builder.at);
-        match str_of(&record.uuid) {
+        builder.at = record.timestamp.parse().ok().or(builder.at);
+        match record.uuid {
             "" => builder.record = format!("{}:{number}", builder.session.id),
             uuid => uuid.clone_into(&mut builder.record),
         }
-        builder.enter(str_of(&record.cwd));
+        builder.enter(record.cwd);
         for (known, given) in
-            [(&mut builder.session.branch, &record.git_branch), (&mut builder.session.client_version, &record.version)]
+            [(&mut builder.session.branch, record.git_branch), (&mut builder.session.client_version, record.version)]
         {
-            if !str_of(given).is_empty() && known.as_deref() != Some(str_of(given)) {
-                *known = Some(str_of(given).to_owned());
+            if !given.is_empty() && known.as_deref() != Some(given) {
+                *known = Some(given.to_owned());
             }
         }
         if self.is_subagent_file {
             return;
         }
         // Version 1.0 writes subagents into the main file.
-        let inline = record.is_sidechain == Some(true) && !self.delegations.is_empty();
+        let inline = record.is_sidechain && !self.delegations.is_empty();
         builder.subagent = inline.then(|| "subagent".into());
         if inline {
             self.delegations
@@ -202,40 +198,29 @@ impl<'a> Reader<'a> {
     }
 
     /// A resumed session can repeat a record. The text takes part because masked ids are not unique.
-    fn is_repeat(&mut self, record: &Record, message: &Message) -> bool {
-        let uuid = str_of(&record.uuid);
+    fn is_repeat(&mut self, record: &Record, blocks: &[Block]) -> bool {
         let mut hasher = FxHasher::default();
-        uuid.hash(&mut hasher);
-        if uuid.contains("REDACTED") {
-            (str_of(&record.timestamp), str_of(&record.parent_uuid)).hash(&mut hasher);
+        record.uuid.hash(&mut hasher);
+        if record.uuid.contains("REDACTED") {
+            (record.timestamp, record.parent_uuid).hash(&mut hasher);
         }
-        let mut add_opening = |text: &str| text.as_bytes()[..text.len().min(200)].hash(&mut hasher);
-        match &message.content {
-            Content::Text(text) => add_opening(text),
-            Content::Blocks(blocks) => blocks.iter().for_each(|block| {
-                add_opening(block.input.or(block.content).map_or(str_of(&block.text), |raw| raw.get()))
-            }),
+        for block in blocks {
+            let inputs = block.input.fields().filter_map(|(_, value)| value.string());
+            for text in inputs.chain(block.text).chain(block.content.prose().as_deref()) {
+                text.as_bytes()[..text.len().min(200)].hash(&mut hasher);
+            }
         }
-        !uuid.is_empty() && !self.seen.insert(hasher.finish())
+        !record.uuid.is_empty() && !self.seen.insert(hasher.finish())
     }
 
-    fn assistant(&mut self, builder: &mut Builder, message: &Message) -> Result<(), Damage> {
-        match &message.content {
-            _ if str_of(&message.model) == "<synthetic>" => {}
-            Content::Text(text) => builder.said(text),
-            Content::Blocks(blocks) => {
-                for block in blocks {
-                    match str_of(&block.kind) {
-                        "text" => builder.said(text_in(block)?),
-                        "tool_use" => self.call(builder, block)?,
-                        "thinking" | "redacted_thinking" | "image" | "server_tool_use" | "web_search_tool_result" => {}
-                        "" => return Err(Damage::BadField("type".into())),
-                        other if block.input.is_some() || block.tool_use_id.is_some() => {
-                            builder.unknown_tool(other, "");
-                        }
-                        _ => {}
-                    }
-                }
+    fn assistant(&mut self, builder: &mut Builder, blocks: &[Block]) -> Result<(), Damage> {
+        for block in blocks {
+            match block.kind {
+                "text" => builder.said(block.need_text()?),
+                "tool_use" => self.call(builder, block)?,
+                "thinking" | "redacted_thinking" | "image" | "server_tool_use" | "web_search_tool_result" => {}
+                other if block.input.is_given() || !block.tool_use_id.is_empty() => _ = builder.unknown_tool(other, ""),
+                _ => {}
             }
         }
         Ok(())
@@ -245,24 +230,13 @@ impl<'a> Reader<'a> {
         &mut self,
         builder: &mut Builder,
         record: &Record,
-        message: &Message,
+        blocks: &[Block],
         files: &mut Files,
     ) -> Result<(), Damage> {
-        let injected = record.is_meta == Some(true) || record.is_compact_summary == Some(true);
-        let blocks = match &message.content {
-            Content::Text(text) => {
-                self.user_text(builder, text, injected);
-                return Ok(());
-            }
-            Content::Blocks(blocks) => blocks,
-        };
-        let nothing = Outcome::default();
-        let outcome = record.tool_use_result.as_ref().and_then(|outcome| outcome.0.as_ref()).unwrap_or(&nothing);
         for block in blocks {
-            match str_of(&block.kind) {
-                "text" => self.user_text(builder, text_in(block)?, injected),
-                "tool_result" => self.result(builder, block, outcome, files)?,
-                "" => return Err(Damage::BadField("type".into())),
+            match block.kind {
+                "text" => self.user_text(builder, block.need_text()?, record.is_injected),
+                "tool_result" => self.result(builder, block, record.outcome, files)?,
                 _ => {}
             }
         }
@@ -299,22 +273,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn attachment(&mut self, builder: &mut Builder, attachment: &Attachment) {
-        match str_of(&attachment.kind) {
-            "queued_command" => self.user_text(builder, &text_of(attachment.prompt).unwrap_or_default(), false),
-            "edited_text_file" => drop(text_of(attachment.filename).map(|path| builder.edit(&path, Delta::Noticed))),
+    fn attachment(&mut self, builder: &mut Builder, attachment: Json) -> Result<(), Damage> {
+        match attachment.text("type") {
+            _ if !attachment.is_object() => return Err(Damage::BadField("attachment".into())),
+            "queued_command" => self.user_text(builder, &attachment.get("prompt").prose().unwrap_or_default(), false),
+            "edited_text_file" => {
+                _ = attachment.get("filename").string().map(|path| builder.edit(path, Delta::Noticed))
+            }
             kind if kind.contains("hook_") => self.hook_ended(builder, attachment),
             _ => {}
         }
-    }
-}
-
-fn text_in<'b>(block: &'b Block) -> Result<&'b str, Damage> {
-    block.text.as_ref().map(|_| str_of(&block.text)).ok_or_else(|| Damage::BadField("text".into()))
-}
-
-fn other_record(builder: &mut Builder, kind: &str, line: &str) {
-    if !BOOKKEEPING.contains(&kind) && !kind.starts_with("api-request") {
-        builder.unknown_record(kind, line);
+        Ok(())
     }
 }

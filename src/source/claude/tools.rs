@@ -1,14 +1,12 @@
 //! Tool calls and their results.
 
 use super::records::{Delegation, Reader};
-use super::wire::{Block, Hunk, Outcome, Raw, is_true, str_of, text_of};
+use super::wire::{Block, Json};
 use crate::files::Files;
 use crate::paths;
 use crate::source::builder::{Builder, Slot};
-use crate::source::json::{Damage, Fields};
-use crate::timeline::{Delta, EventKind, Lazy, Replacement};
-use serde_json::Value;
-use std::collections::VecDeque;
+use crate::source::json::Damage;
+use crate::timeline::{Delta, EventKind, Replacement};
 
 /// Tools that can neither run a check nor change a file.
 const INERT: [&str; 28] = [
@@ -60,24 +58,30 @@ pub enum Call {
 
 impl Reader<'_> {
     pub fn call(&mut self, builder: &mut Builder, block: &Block) -> Result<(), Damage> {
-        let (name, id) = (str_of(&block.name), str_of(&block.id));
-        if name.is_empty() {
-            return Err(Damage::BadField("name".into()));
-        }
-        let call = if INERT.contains(&name) {
-            Call::Inert
-        } else {
-            let input = serde_json::from_str(block.input.ok_or_else(|| Damage::BadField("input".into()))?.get())?;
-            self.active_call(builder, name, id, &input)?
+        let call = match block.name {
+            "" => return Err(Damage::BadField("name".into())),
+            name if INERT.contains(&name) => Call::Inert,
+            _ if !block.input.is_given() => return Err(Damage::BadField("input".into())),
+            name => self.active_call(builder, name, block.id, block.input)?,
         };
-        self.calls.entry(id.to_owned()).or_default().push_back(call);
+        self.calls.entry(block.id.to_owned()).or_default().push_back(call);
         Ok(())
     }
 
-    fn active_call(&mut self, builder: &mut Builder, name: &str, id: &str, input: &Value) -> Result<Call, Damage> {
+    /// Takes out the oldest open call with this id.
+    fn answered(&mut self, id: &str) -> Option<Call> {
+        let (id, mut calls) = self.calls.remove_entry(id)?;
+        let call = calls.pop_front();
+        if !calls.is_empty() {
+            self.calls.insert(id, calls);
+        }
+        call
+    }
+
+    fn active_call(&mut self, builder: &mut Builder, name: &str, id: &str, input: Json) -> Result<Call, Damage> {
         let mut edit = |delta| Ok(Call::Edit(builder.edit(input.need("file_path")?, Delta::Unknown), delta));
         // A model can leave out a field, and the client then refuses the call. That is no damage.
-        let lacks = |field: &str| input.is_object() && input.get(field).is_none();
+        let lacks = |field: &str| input.lacks(field);
         match name {
             "Bash" | "PowerShell" if !lacks("command") => {
                 let mut command = builder.new_command(input.need("command")?, "");
@@ -88,8 +92,8 @@ impl Reader<'_> {
             "Edit" if !lacks("old_string") && !lacks("new_string") => edit(Delta::Replace(vec![replacement(input)?])),
             "MultiEdit" => edit(
                 input
-                    .items("edits")
-                    .iter()
+                    .get("edits")
+                    .items()
                     .map(replacement)
                     .collect::<Result<_, _>>()
                     .map_or(Delta::Unknown, Delta::Replace),
@@ -98,7 +102,9 @@ impl Reader<'_> {
             "NotebookEdit" => Ok(Call::Edit(builder.edit(input.text("notebook_path"), Delta::Unknown), Delta::Unknown)),
             "Read" => Ok(Call::Read { path: paths::join(&builder.cwd, input.text("file_path")) }),
             "BashOutput" | "TaskOutput" => {
-                let task = ["task_id", "bash_id", "shell_id"].iter().find_map(|key| input.owned(key));
+                let task = ["task_id", "bash_id", "shell_id"].iter().map(|key| input.get(key)).find_map(|id| {
+                    id.string().filter(|id| !id.is_empty()).map(str::to_owned).or(id.number().map(|id| id.to_string()))
+                });
                 Ok(Call::Poll { task: task.unwrap_or_default() })
             }
             "Task" | "Agent" => {
@@ -123,59 +129,54 @@ impl Reader<'_> {
         &mut self,
         builder: &mut Builder,
         block: &Block,
-        outcome: &Outcome,
+        outcome: Json,
         files: &mut Files,
     ) -> Result<(), Damage> {
-        let failed = block.is_error == Some(true);
-        let text = || text_of(block.content).unwrap_or_default();
-        let Some(call) = self.calls.get_mut(str_of(&block.tool_use_id)).and_then(VecDeque::pop_front) else {
+        let failed = block.is_error;
+        let text = || block.content.prose().unwrap_or_default();
+        let Some(call) = self.answered(block.tool_use_id) else {
             builder.lost_call(text());
             return Ok(());
         };
         match call {
             Call::Shell(slot) => {
-                let text = text_of(block.content).ok_or_else(|| Damage::BadField("content".into()))?;
-                self.shell_result(builder, slot, text, failed, outcome, files);
+                let text = block.content.prose().ok_or_else(|| Damage::BadField("content".into()))?;
+                self.shell_result(builder, slot, text.into_owned(), failed, outcome, files);
             }
             Call::Poll { task } => self.poll_result(builder, task, &text()),
             Call::Edit(slot, _) if failed => builder.clear(slot),
             Call::Edit(slot, delta) => {
                 if let Some(EventKind::Edit(edit)) = builder.kind_at(slot) {
                     edit.delta = confirmed(delta, outcome);
-                    edit.before = lazy(outcome.original_file);
+                    let original =
+                        ["originalFile", "originalFileContents"].iter().find_map(|key| outcome.get(key).string());
+                    edit.before = original.map(str::to_owned);
                 }
             }
-            Call::Read { path } => match outcome.file.as_ref().and_then(|file| file.0.as_ref()) {
-                Some(file) => {
-                    let whole = file.num_lines.map(|lines| lines.get()) == file.total_lines.map(|lines| lines.get());
-                    lazy(file.content).map(|content| builder.push(EventKind::Read { path, content, whole }));
+            Call::Read { path } => {
+                let file = outcome.get("file");
+                if let Some(content) = file.get("content").string() {
+                    let whole = file.get("numLines").number() == file.get("totalLines").number();
+                    builder.push(EventKind::Read { path, content: content.to_owned(), whole });
+                } else if !failed && matches!(paths::extension(&path), "output" | "log" | "out" | "txt") {
+                    builder.push(EventKind::Read { path, content: without_line_numbers(&text()), whole: false });
                 }
-                None if !failed && matches!(paths::extension(&path), "output" | "log" | "out" | "txt") => {
-                    builder.push(EventKind::Read {
-                        path,
-                        content: Lazy::Plain(without_line_numbers(&text())),
-                        whole: false,
-                    });
-                }
-                None => {}
-            },
+            }
             Call::Delegation(index) => {
                 let delegation = &mut self.delegations[index];
-                delegation.names.extend(text_of(outcome.agent_id));
+                delegation.names.extend(outcome.get("agentId").string().map(str::to_owned));
                 builder.clear(delegation.slots[0]);
                 if !(failed && super::bash::never_ran(&text())) {
                     delegation.slots.push(builder.missing_subagent(text()));
                 }
             }
             Call::Question => {
-                let answers = outcome.answers.and_then(|raw| serde_json::from_str::<Value>(raw.get()).ok());
-                for answer in answers.iter().filter_map(Value::as_object).flat_map(|answers| answers.values()) {
-                    builder.prompt(answer.as_str().unwrap_or_default());
-                }
+                let answers = outcome.get("answers").fields().filter_map(|(_, answer)| answer.string());
+                answers.for_each(|answer| builder.prompt(answer));
             }
             Call::Unknown(slot) => match (text(), builder.kind_at(slot)) {
                 (text, _) if failed && super::bash::never_ran(&text) => builder.clear(slot),
-                (text, Some(EventKind::Opaque(opaque))) => opaque.output = text,
+                (text, Some(EventKind::Opaque(opaque))) => opaque.output = text.into_owned(),
                 _ => {}
             },
             Call::Inert => {}
@@ -188,28 +189,27 @@ impl Reader<'_> {
     }
 }
 
-fn replacement(input: &Value) -> Result<Replacement, Damage> {
+fn replacement(input: Json) -> Result<Replacement, Damage> {
     let (old, new) = (input.need("old_string")?.to_owned(), input.need("new_string")?.to_owned());
-    Ok(Replacement { old, new, everywhere: input["replace_all"] == true, line: None })
+    Ok(Replacement { old, new, everywhere: input.get("replace_all").is_true(), line: None })
 }
 
-fn confirmed(delta: Delta, outcome: &Outcome) -> Delta {
+fn confirmed(delta: Delta, outcome: Json) -> Delta {
     match delta {
-        _ if is_true(outcome.user_modified) => Delta::Unknown,
-        Delta::Write(content) if text_of(outcome.kind).as_deref() == Some("create") => Delta::Create(content),
+        _ if outcome.get("userModified").is_true() => Delta::Unknown,
+        Delta::Write(content) if outcome.text("type") == "create" => Delta::Create(content),
         Delta::Replace(mut only) if only.len() == 1 && only[0].old.is_empty() => Delta::Create(only.remove(0).new),
         Delta::Replace(mut only) if only.len() == 1 => {
-            let hunks = outcome.structured_patch.and_then(|raw| serde_json::from_str::<Vec<Hunk>>(raw.get()).ok());
-            let context = |hunk: &Hunk| hunk.lines.iter().take_while(|line| line.get().starts_with("\" ")).count();
-            only[0].line = hunks.unwrap_or_default().first().map(|hunk| hunk.new_start.saturating_add(context(hunk)));
+            only[0].line = outcome.get("structuredPatch").items().next().and_then(first_changed_line);
             Delta::Replace(only)
         }
         other => other,
     }
 }
 
-fn lazy(raw: Raw) -> Option<Lazy> {
-    raw.map(|raw| raw.get()).filter(|literal| literal.starts_with('"')).map(|literal| Lazy::Json(literal.into()))
+fn first_changed_line(hunk: Json) -> Option<usize> {
+    let context = hunk.get("lines").items().take_while(|line| line.string().is_some_and(|line| line.starts_with(' ')));
+    Some(usize::try_from(hunk.get("newStart").number()?).ok()?.saturating_add(context.count()))
 }
 
 fn without_line_numbers(text: &str) -> String {

@@ -1,194 +1,190 @@
-//! Claude Code's records. They borrow from the line, and what is seldom needed stays undecoded.
+//! Claude Code's records, borrowed from a decoded line. Its histories are the largest, so they get the faster decoder.
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
+use crate::source::json::{Damage, MAX_NESTING};
+use simd_json::prelude::{TypedScalarValue, ValueAsScalar, ValueIntoString};
+use simd_json::{Buffers, ErrorType, Tape, tape};
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
-pub type Raw<'a> = Option<&'a RawValue>;
-
-#[derive(Deserialize, Default)]
-pub struct Str<'a>(#[serde(borrow)] Cow<'a, str>);
-
-pub fn str_of<'a>(field: &'a Option<Str>) -> &'a str {
-    field.as_ref().map_or("", |text| &text.0)
+/// Decodes lines one after another in the same memory.
+pub struct Decoder {
+    line: Vec<u8>,
+    buffers: Buffers,
+    tape: Option<Tape<'static>>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+impl Decoder {
+    pub fn new() -> Self {
+        Self { line: Vec::new(), buffers: Buffers::with_max_depth(0, MAX_NESTING), tape: None }
+    }
+
+    pub fn with<T>(&mut self, line: &str, read: impl FnOnce(Json) -> Result<T, Damage>) -> Result<T, Damage> {
+        line.as_bytes().clone_into(&mut self.line);
+        let mut tape = self.tape.take().unwrap_or_else(Tape::null).reset();
+        let result = match simd_json::fill_tape(&mut self.line, &mut self.buffers, &mut tape) {
+            Ok(()) => read(Json(tape.as_value())),
+            Err(error) if *error.error() == ErrorType::DepthLimitExceeded => Err(Damage::TooDeep),
+            Err(_) => Err(Damage::NotJson),
+        };
+        self.tape = Some(tape.reset());
+        result
+    }
+}
+
+/// A value in a record. One that is absent is null.
+#[derive(Clone, Copy)]
+pub struct Json<'a>(tape::Value<'a, 'a>);
+
+impl Default for Json<'_> {
+    fn default() -> Self {
+        Self(tape::Value::NULL)
+    }
+}
+
+impl<'a> Json<'a> {
+    pub fn get(self, key: &str) -> Self {
+        self.0.get(key).map(Self).unwrap_or_default()
+    }
+
+    /// An object without this field. A null one is damage, where a missing one may be the model's slip.
+    pub fn lacks(self, key: &str) -> bool {
+        self.0.is_object() && !self.0.contains_key(key)
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.0.as_object().map(|object| object.iter()).into_iter().flatten().map(|(key, value)| (key, Self(value)))
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.0.as_array().map(|list| list.iter()).into_iter().flatten().map(Self)
+    }
+
+    pub fn is_given(self) -> bool {
+        !self.0.is_null()
+    }
+
+    pub fn is_object(self) -> bool {
+        self.0.is_object()
+    }
+
+    pub fn is_true(self) -> bool {
+        self.0.as_bool() == Some(true)
+    }
+
+    pub fn number(self) -> Option<i64> {
+        self.0.as_i64()
+    }
+
+    pub fn string(self) -> Option<&'a str> {
+        self.0.into_string()
+    }
+
+    /// A text field that the record can do without.
+    pub fn text(self, key: &str) -> &'a str {
+        self.get(key).string().unwrap_or_default()
+    }
+
+    pub fn need(self, key: &str) -> Result<&'a str, Damage> {
+        self.get(key).string().ok_or_else(|| Damage::BadField(key.into()))
+    }
+
+    /// The text of a value that is a string or a list of blocks.
+    pub fn prose(self) -> Option<Cow<'a, str>> {
+        let joined = || self.items().filter_map(|block| block.get("text").string()).collect::<Vec<_>>().join("\n");
+        self.string().map(Cow::Borrowed).or_else(|| self.0.is_array().then(|| joined().into()))
+    }
+
+    /// The value of the field `key`, which may be null and must not be of another type.
+    fn as_text(self, key: &str) -> Result<&'a str, Damage> {
+        self.string().or((!self.is_given()).then_some("")).ok_or_else(|| Damage::BadField(key.into()))
+    }
+
+    fn as_flag(self, key: &str) -> Result<bool, Damage> {
+        self.0.as_bool().or((!self.is_given()).then_some(false)).ok_or_else(|| Damage::BadField(key.into()))
+    }
+}
+
+/// The fields that the records of a conversation share, read in one pass.
+#[derive(Default)]
 pub struct Record<'a> {
-    #[serde(rename = "type")]
-    pub kind: Option<Str<'a>>,
-    pub uuid: Option<Str<'a>>,
-    pub parent_uuid: Option<Str<'a>>,
-    pub timestamp: Option<Str<'a>>,
-    pub cwd: Option<Str<'a>>,
-    pub git_branch: Option<Str<'a>>,
-    pub version: Option<Str<'a>>,
-    pub is_sidechain: Option<bool>,
-    pub is_meta: Option<bool>,
-    pub is_compact_summary: Option<bool>,
-    pub message: Option<Message<'a>>,
-    pub tool_use_result: Option<IfObject<Outcome<'a>>>,
-    pub attachment: Option<Attachment<'a>>,
-    pub data: Option<IfObject<Progress<'a>>>,
-    pub content: Raw<'a>,
-    pub hook_infos: Raw<'a>,
-    pub ai_title: Option<Str<'a>>,
-    pub custom_title: Option<Str<'a>>,
-    pub summary: Raw<'a>,
-    pub leaf_uuid: Option<Str<'a>>,
+    pub uuid: &'a str,
+    pub parent_uuid: &'a str,
+    pub timestamp: &'a str,
+    pub cwd: &'a str,
+    pub git_branch: &'a str,
+    pub version: &'a str,
+    pub is_sidechain: bool,
+    /// The client wrote it, in the person's name.
+    pub is_injected: bool,
+    pub message: Json<'a>,
+    /// `toolUseResult`, in which any tool may put anything.
+    pub outcome: Json<'a>,
 }
 
-#[derive(Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
-pub struct Message<'a> {
-    pub model: Option<Str<'a>>,
-    pub content: Content<'a>,
+impl<'a> Record<'a> {
+    pub fn of(json: Json<'a>) -> Result<Self, Damage> {
+        let mut record = Self::default();
+        for (key, value) in json.fields() {
+            match key {
+                "uuid" => record.uuid = value.as_text(key)?,
+                "parentUuid" => record.parent_uuid = value.as_text(key)?,
+                "timestamp" => record.timestamp = value.as_text(key)?,
+                "cwd" => record.cwd = value.as_text(key)?,
+                "gitBranch" => record.git_branch = value.as_text(key)?,
+                "version" => record.version = value.as_text(key)?,
+                "isSidechain" => record.is_sidechain = value.as_flag(key)?,
+                "isMeta" | "isCompactSummary" => record.is_injected |= value.as_flag(key)?,
+                "message" => record.message = value,
+                "toolUseResult" => record.outcome = value,
+                _ => {}
+            }
+        }
+        Ok(record)
+    }
+
+    /// The parts of its message. Content that is one string is one text block.
+    pub fn blocks(&self) -> Result<Vec<Block<'a>>, Damage> {
+        match self.message.get("content") {
+            list if list.0.is_array() => list.items().map(Block::of).collect(),
+            text if text.string().is_some() => {
+                Ok(vec![Block { kind: "text", text: text.string(), ..Block::default() }])
+            }
+            _ => Err(Damage::BadField(if self.message.is_object() { "content" } else { "message" }.into())),
+        }
+    }
 }
 
-pub enum Content<'a> {
-    Text(String),
-    Blocks(Vec<Block<'a>>),
-}
-
-#[derive(Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
+#[derive(Default)]
 pub struct Block<'a> {
-    #[serde(rename = "type")]
-    pub kind: Option<Str<'a>>,
-    pub text: Option<Str<'a>>,
-    pub id: Option<Str<'a>>,
-    pub name: Option<Str<'a>>,
-    pub input: Raw<'a>,
-    pub tool_use_id: Option<Str<'a>>,
-    pub content: Raw<'a>,
-    pub is_error: Option<bool>,
+    pub kind: &'a str,
+    pub text: Option<&'a str>,
+    pub id: &'a str,
+    pub name: &'a str,
+    pub input: Json<'a>,
+    pub tool_use_id: &'a str,
+    pub content: Json<'a>,
+    pub is_error: bool,
 }
 
-/// `toolUseResult`. Any tool may put anything here, so no field has a type yet.
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub struct Outcome<'a> {
-    #[serde(rename = "type")]
-    pub kind: Raw<'a>,
-    pub stdout: Raw<'a>,
-    pub stderr: Raw<'a>,
-    pub interrupted: Raw<'a>,
-    pub token_saver_output: Raw<'a>,
-    pub return_code_interpretation: Raw<'a>,
-    pub background_task_id: Raw<'a>,
-    #[serde(alias = "originalFileContents")]
-    pub original_file: Raw<'a>,
-    pub structured_patch: Raw<'a>,
-    pub user_modified: Raw<'a>,
-    pub file: Option<IfObject<ReadFile<'a>>>,
-    pub agent_id: Raw<'a>,
-    pub answers: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub struct ReadFile<'a> {
-    pub content: Raw<'a>,
-    pub num_lines: Raw<'a>,
-    pub total_lines: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub struct Hunk<'a> {
-    pub new_start: usize,
-    pub lines: Vec<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub struct Attachment<'a> {
-    #[serde(rename = "type")]
-    pub kind: Option<Str<'a>>,
-    pub hook_event: Option<Str<'a>>,
-    #[serde(rename = "toolUseID")]
-    pub tool_use_id: Option<Str<'a>>,
-    pub command: Raw<'a>,
-    pub stdout: Raw<'a>,
-    pub stderr: Raw<'a>,
-    pub exit_code: Raw<'a>,
-    pub blocking_error: Raw<'a>,
-    pub content: Raw<'a>,
-    pub prompt: Raw<'a>,
-    pub filename: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub struct Progress<'a> {
-    #[serde(rename = "type")]
-    pub kind: Option<Str<'a>>,
-    pub hook_event: Option<Str<'a>>,
-    pub command: Option<Str<'a>>,
-    pub agent_id: Option<Str<'a>>,
-    pub message: Raw<'a>,
-}
-
-/// The text of a field that is a string or a list of blocks.
-pub fn text_of(raw: Raw) -> Option<String> {
-    match serde_json::from_str(raw?.get()).ok()? {
-        Content::Text(text) => Some(text),
-        Content::Blocks(blocks) => {
-            let texts: Vec<_> =
-                blocks.iter().filter(|block| block.text.is_some()).map(|block| str_of(&block.text)).collect();
-            Some(texts.join("\n"))
+impl<'a> Block<'a> {
+    fn of(json: Json<'a>) -> Result<Self, Damage> {
+        let mut block = Self::default();
+        for (key, value) in json.fields() {
+            match key {
+                "type" => block.kind = value.as_text(key)?,
+                "text" => block.text = value.string(),
+                "id" => block.id = value.as_text(key)?,
+                "name" => block.name = value.as_text(key)?,
+                "input" => block.input = value,
+                "tool_use_id" => block.tool_use_id = value.as_text(key)?,
+                "content" => block.content = value,
+                "is_error" => block.is_error = value.as_flag(key)?,
+                _ => {}
+            }
         }
+        if block.kind.is_empty() { Err(Damage::BadField("type".into())) } else { Ok(block) }
     }
-}
 
-pub fn is_true(raw: Raw) -> bool {
-    raw.is_some_and(|raw| raw.get() == "true")
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct TextOrBlocks;
-        impl<'de> Visitor<'de> for TextOrBlocks {
-            type Value = Content<'de>;
-            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("text or blocks")
-            }
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                Ok(Content::Text(text.to_owned()))
-            }
-            fn visit_seq<A: SeqAccess<'de>>(self, blocks: A) -> Result<Self::Value, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(blocks)).map(Content::Blocks)
-            }
-        }
-        deserializer.deserialize_any(TextOrBlocks)
-    }
-}
-
-/// A field that is read when it is an object, and passed over when it is text or a list.
-pub struct IfObject<T>(pub Option<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for IfObject<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Objects<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Objects<T> {
-            type Value = Option<T>;
-            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("an object, text or a list")
-            }
-            fn visit_str<E: de::Error>(self, _: &str) -> Result<Self::Value, E> {
-                Ok(None)
-            }
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-                IgnoredAny.visit_seq(items).map(|_| None)
-            }
-            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(fields)).map(Some)
-            }
-        }
-        deserializer.deserialize_any(Objects(PhantomData)).map(Self)
+    pub fn need_text(&self) -> Result<&'a str, Damage> {
+        self.text.ok_or_else(|| Damage::BadField("text".into()))
     }
 }
