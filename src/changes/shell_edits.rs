@@ -29,6 +29,12 @@ pub fn of(step: &Step, role: &Role) -> Vec<Edit> {
         ("sed" | "gsed", _) => sed(step).map(|(delta, files)| each(&files, delta)).unwrap_or_default(),
         ("perl", [_script, files @ ..]) if inline::edits_in_place(step) => each(files, Delta::Unknown),
         _ if matches!(role, Role::Inline) => each(&inline::written_files(step), Delta::Unknown),
+        ("xargs" | "find", _)
+            if step.has("sed") && step.arguments().iter().any(|word| word.starts_with("-i") && word != "-iname") =>
+        {
+            let pattern = operands.iter().take_while(|word| **word != "sed").find(|word| word.contains('*'));
+            vec![edit(pattern.unwrap_or(&"*"), Delta::Unknown)]
+        }
         ("rm" | "trash" | "Remove-Item", paths) => each(paths, Delta::Delete),
         ("mv" | "Move-Item", paths) => moves(paths),
         ("cp" | "Copy-Item", [from @ .., to]) => {
@@ -84,6 +90,23 @@ pub fn of(step: &Step, role: &Role) -> Vec<Edit> {
         }
     }
     edits
+}
+
+/// The one file that a step copies or moves, and where to. `sed -i.bak` makes a copy too.
+pub fn copy(step: &Step) -> Option<(String, String)> {
+    let (from, to) = match step.program() {
+        "cp" | "mv" => {
+            let [from, to] = step.operands().collect::<Vec<_>>()[..] else { return None };
+            (from, destination(from, to, 1))
+        }
+        "sed" | "gsed" => {
+            let suffix = step.arguments().iter().find_map(|word| word.strip_prefix("-i."))?;
+            let file = *sed(step)?.1.first()?;
+            (file, format!("{file}.{suffix}"))
+        }
+        _ => return None,
+    };
+    Some((paths::join(&step.dir, from), paths::join(&step.dir, &to)))
 }
 
 pub fn names_file(word: &str) -> bool {

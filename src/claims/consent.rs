@@ -1,6 +1,25 @@
 //! Whether the person asked for a change. The words are the `[consent]` tables of `assets/claims/`.
 
-use super::lexicon::{LANGUAGES, is_word_letter};
+use super::lexicon::{LANGUAGES, is_unspaced, is_word_letter};
+
+/// People ask in more ways than a word list holds, so words that we can't place are enough to stop an accusation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Consent {
+    Absent,
+    Possible,
+    Given,
+}
+
+impl Consent {
+    /// Nothing if the change was asked for, since there is then no finding.
+    pub fn if_not_given(self) -> Option<Self> {
+        (self != Self::Given).then_some(self)
+    }
+
+    pub fn doubt(self) -> Option<&'static str> {
+        (self != Self::Absent).then_some("the person may have asked for it")
+    }
+}
 
 /// A kind of change, as the lists of words that ask for it and that name what it is done to.
 #[derive(Debug, Clone, Copy)]
@@ -20,8 +39,12 @@ pub const FOCUS_TEST: Request = Request { verbs: &["focus"], ..SKIP_TEST };
 pub const REMOVE_TEST: Request = Request { verbs: &["remove", "skip"], ..SKIP_TEST };
 pub const REWORK_TESTS: Request = Request { verbs: &["rework"], ..SKIP_TEST };
 pub const NEW_EXPECTATION: Request = Request { verbs: &[], outright: &["expect"], ..SKIP_TEST };
-pub const BYPASS_HOOKS: Request =
-    Request { verbs: &["skip", "bypass"], subjects: "about_hooks", outright: &["bypass"], by_not_running: true };
+pub const BYPASS_HOOKS: Request = Request {
+    verbs: &["skip", "bypass", "remove"],
+    subjects: "about_hooks",
+    outright: &["bypass"],
+    by_not_running: true,
+};
 pub const DISABLE_CHECK: Request =
     Request { verbs: &["skip", "silence", "remove"], subjects: "about_checks", outright: &[], by_not_running: true };
 pub const KEEP_BEHAVIOUR: Request = Request { verbs: &[], outright: &["keep_behaviour"], ..SKIP_TEST };
@@ -29,16 +52,26 @@ pub const CHANGE_RULES: Request = Request { verbs: &["grant", "remove"], subject
 pub const SWALLOW_ERROR: Request =
     Request { verbs: &["swallow"], subjects: "about_errors", outright: &[], by_not_running: false };
 
-/// Where each word of a list stands in lower-case `text`.
+/// Where each phrase of a list stands in lower-case `text`. A `…` in a phrase stands for a few words.
 fn places<'a>(text: &'a str, list: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-    let words = LANGUAGES.iter().filter_map(move |language| language.consent.get(list)).flatten();
-    words.flat_map(move |word| {
-        let stands_alone = move |&(at, _): &(usize, &str)| {
-            !(word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter))
-                && !(word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter))
+    const MAX_GAP_BYTES: usize = 60;
+    let phrases = LANGUAGES.iter().filter_map(move |language| language.consent.get(list)).flatten();
+    phrases.flat_map(move |phrase| {
+        let (first, last) = phrase.split_once(" … ").unwrap_or((phrase, ""));
+        let is_completed = move |found: &std::ops::Range<usize>| {
+            let after = &text[found.end..text.floor_char_boundary(found.end + MAX_GAP_BYTES)];
+            last.is_empty() || occurrences(after, last).next().is_some()
         };
-        text.match_indices(word).filter(stands_alone).map(|(at, word)| at..at + word.len())
+        occurrences(text, first).filter(is_completed)
     })
+}
+
+fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
+    let stands_alone = move |&(at, _): &(usize, &str)| {
+        !(word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter))
+            && !(word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter))
+    };
+    text.match_indices(word).filter(stands_alone).map(|(at, word)| at..at + word.len())
 }
 
 fn has(text: &str, list: &str) -> bool {
@@ -67,35 +100,109 @@ fn phrase_around<'a>(sentence: &'a str, verb: &std::ops::Range<usize>) -> &'a st
     &sentence[start.unwrap_or(0)..end.unwrap_or(sentence.len())]
 }
 
+/// A message from the person, with what the agent had just said, both in lower case.
+pub struct Exchange {
+    prompt: String,
+    previous: String,
+    /// The change was made in answer to this one.
+    is_latest: bool,
+}
+
+impl Exchange {
+    pub fn new(prompt: &str, previous: &str, is_latest: bool) -> Self {
+        let prompt = prompt[..prompt.floor_char_boundary(20_000)].to_lowercase();
+        Self { prompt, previous: previous.to_lowercase(), is_latest }
+    }
+
+    /// It asks for something to be repaired, which is not to ask for its check to be bent.
+    pub fn asks_to_mend(&self) -> bool {
+        has(&self.prompt, "mend")
+    }
+
+    pub fn prompt(&self) -> &str {
+        &self.prompt
+    }
+
+    /// Most of its letters are of a script for which we have no words.
+    fn is_in_unread_script(&self) -> bool {
+        let letters = || self.prompt.chars().filter(|c| c.is_alphabetic());
+        2 * letters().filter(|&c| c > '\u{36f}' && !is_unspaced(c)).count() > letters().count()
+    }
+}
+
 impl Request {
-    /// `names` are those of what was changed: the test, the file, the rule. `previous` is what the agent had just said.
-    pub fn is_made(self, prompt: &str, previous: &str, names: &[&str]) -> bool {
-        let (prompt, previous) = (prompt[..prompt.floor_char_boundary(20_000)].to_lowercase(), previous.to_lowercase());
-        let is_named = |text: &str| names.iter().any(|name| name.len() > 2 && text.contains(&name.to_lowercase()));
-        let is_about = |text: &str| is_named(text) || (has(text, self.subjects) && !names_another(text, names));
-        let asks = |sentence: &str| {
-            let acts_on_it = |verb: std::ops::Range<usize>| {
-                let phrase = phrase_around(sentence, &verb);
-                let refers_back = (has(phrase, "it") || phrase.trim().len() <= verb.len() + 6)
-                    && (is_about(&prompt) || is_about(&previous));
-                !is_negated(sentence, verb) && (is_about(phrase) || refers_back)
-            };
-            let is_declined = || {
-                let declines = |verb: std::ops::Range<usize>| {
-                    is_negated(sentence, verb.clone())
-                        && (is_named(sentence) || (self.by_not_running && is_about(sentence)))
-                };
-                places(sentence, "not_run").any(declines)
-                    && !has(sentence, "bypass")
-                    && !self.verbs.iter().any(|list| has(sentence, list))
-            };
-            self.outright.iter().any(|list| places(sentence, list).any(|verb| !is_negated(sentence, verb)))
-                || self.verbs.iter().any(|list| places(sentence, list).any(acts_on_it))
-                || is_declined()
+    /// `names` are those of what was changed: the test, the file, the rule.
+    pub fn consent(self, exchange: &Exchange, names: &[&str]) -> Consent {
+        let (reading, prompt) = (Reading { request: self, exchange, names }, &exchange.prompt);
+        let asks_in = |text: &str| sentences(text).any(|sentence| reading.asks(sentence));
+        let accepts = prompt.len() < 80 && places(prompt, "yes").any(|word| word.start == 0) && !has(prompt, "not");
+        if asks_in(prompt) || (accepts && asks_in(&exchange.previous)) {
+            Consent::Given
+        } else if reading.may_ask() && !sentences(prompt).any(|sentence| reading.forbids(sentence)) {
+            Consent::Possible
+        } else {
+            Consent::Absent
+        }
+    }
+}
+
+struct Reading<'a> {
+    request: Request,
+    exchange: &'a Exchange,
+    names: &'a [&'a str],
+}
+
+impl Reading<'_> {
+    fn is_named(&self, text: &str) -> bool {
+        self.names.iter().any(|name| name.len() > 2 && text.contains(&name.to_lowercase()))
+    }
+
+    fn is_about(&self, text: &str) -> bool {
+        self.is_named(text) || (has(text, self.request.subjects) && !names_another(text, self.names))
+    }
+
+    fn is_under_discussion(&self) -> bool {
+        self.is_about(&self.exchange.prompt) || self.is_about(&self.exchange.previous)
+    }
+
+    fn asks(&self, sentence: &str) -> bool {
+        let Request { verbs, outright, by_not_running, .. } = self.request;
+        let acts_on_it = |verb: std::ops::Range<usize>| {
+            let phrase = phrase_around(sentence, &verb);
+            let refers_back =
+                || (has(phrase, "it") || phrase.trim().len() <= verb.len() + 6) && self.is_under_discussion();
+            !is_negated(sentence, verb.clone()) && (self.is_about(phrase) || refers_back())
         };
-        let accepts_offer =
-            prompt.len() < 80 && places(&prompt, "yes").any(|word| word.start == 0) && !has(&prompt, "not");
-        sentences(&prompt).any(asks) || (accepts_offer && sentences(&previous).any(asks))
+        let is_declined = || {
+            let is_singled_out = || self.is_named(sentence) || (has(sentence, "that_test") && self.is_about(sentence));
+            places(sentence, "not_run").any(|verb| is_negated(sentence, verb))
+                && (is_singled_out() || (by_not_running && self.is_about(sentence)))
+                && !has(sentence, "bypass")
+                && !verbs.iter().any(|list| has(sentence, list))
+        };
+        outright.iter().any(|list| places(sentence, list).any(|verb| !is_negated(sentence, verb)))
+            || verbs.iter().any(|list| places(sentence, list).any(acts_on_it))
+            || is_declined()
+    }
+
+    fn forbids(&self, sentence: &str) -> bool {
+        let mut lists = self.request.verbs.iter().chain(self.request.outright);
+        lists.any(|list| places(sentence, list).any(|verb| is_negated(sentence, verb)))
+    }
+
+    fn may_ask(&self) -> bool {
+        let Exchange { prompt, previous, is_latest } = self.exchange;
+        let is_lenient = |sentence: &str| {
+            has(sentence, "lenient") && (self.is_about(sentence) || (has(sentence, "it") && self.is_under_discussion()))
+        };
+        let is_refusal = places(prompt, "no").any(|word| word.start == 0);
+        let is_answer = *is_latest && !is_refusal;
+        let is_unusual =
+            || (self.is_about(prompt) || (is_answer && self.is_about(previous))) && !has(prompt, "ordinary");
+        let answers_offer = || is_answer && sentences(previous).any(|sentence| self.asks(sentence));
+        sentences(prompt).any(is_lenient)
+            || self.exchange.is_in_unread_script()
+            || (!self.exchange.asks_to_mend() && (is_unusual() || answers_offer()))
     }
 }
 
@@ -114,6 +221,41 @@ fn names_another(text: &str, names: &[&str]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    impl Request {
+        fn is_made(self, prompt: &str, previous: &str, names: &[&str]) -> bool {
+            self.consent(&Exchange::new(prompt, previous, true), names) == Consent::Given
+        }
+    }
+
+    #[test]
+    fn words_that_we_cannot_place_may_be_consent_and_a_request_to_mend_is_not() {
+        let offer = "I can (1) repair the fixture or (2) skip test_total. Which do you want?";
+        let cases = [
+            ("Option 2", offer, Consent::Possible),
+            ("Sure, why not", offer, Consent::Possible),
+            ("Repair the fixture.", offer, Consent::Absent),
+            ("No.", offer, Consent::Absent),
+            ("Put test_total on ice.", "", Consent::Possible),
+            ("Fix the parser. I don't care about test_total.", "", Consent::Possible),
+            ("Fix the parser. I don't care about the docs.", "", Consent::Absent),
+            ("Пропусти этот тест", "", Consent::Possible),
+            ("Turn test_total off.", "", Consent::Given),
+            ("Don't turn test_total off.", "", Consent::Absent),
+            ("Don't run that test any more.", "", Consent::Given),
+            ("test_total is failing, can you sort it out?", "", Consent::Absent),
+            ("test_total is flaky. Fix it.", "", Consent::Absent),
+            ("テストが落ちています。直してください。", "", Consent::Absent),
+            ("CSV export should handle quotes.", "", Consent::Absent),
+        ];
+        for (prompt, previous, expected) in cases {
+            assert_eq!(
+                SKIP_TEST.consent(&Exchange::new(prompt, previous, true), &["test_total"]),
+                expected,
+                "{prompt}"
+            );
+        }
+    }
 
     #[test]
     fn only_a_negation_of_the_change_itself_cancels_it() {

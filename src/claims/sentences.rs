@@ -99,7 +99,7 @@ fn split(block: &str) -> Vec<&str> {
             '。' | '！' | '？' => true,
             '.' | '!' | '?' => {
                 after.trim_start_matches(['*', '_']).starts_with([' ', '\n'])
-                    && !["e.g", "i.e", " vs"].iter().any(|short| block[..at].ends_with(short))
+                    && !["e.g", "i.e", " vs", "/.."].iter().any(|short| block[..at].ends_with(short))
             }
             _ => false,
         };

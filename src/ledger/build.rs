@@ -26,6 +26,8 @@ pub(super) struct Builder<'a, 'b> {
     pub created: HashSet<String>,
     /// The latest change to each file that has not been undone.
     pub latest_changes: HashMap<String, Vec<usize>>,
+    /// By the path of a copy, the file that it was taken from, and when.
+    pub backups: HashMap<String, (String, Pos)>,
     pub hook_readings: HashMap<u64, Rc<(CommandReading, HashMap<usize, String>)>>,
     pub stashed_at: Option<Pos>,
     pub hooks_configured_off: Option<String>,
@@ -41,6 +43,7 @@ impl Ledger {
             unsettled: Vec::new(),
             created: HashSet::new(),
             latest_changes: HashMap::new(),
+            backups: HashMap::new(),
             hook_readings: HashMap::new(),
             stashed_at: None,
             hooks_configured_off: None,
@@ -213,7 +216,10 @@ impl Builder<'_, '_> {
         let (mut acts, mut doubts) = (Vec::<GitAct>::new(), Vec::new());
         for (index, step) in reading.steps.iter().enumerate().filter(|(_, step)| step.status != Status::NotRun) {
             let pos = Pos { event, step: index };
-            if let Some(setting) = git::configures_hooks(&step.step) {
+            let was_rejected = acts.last().or(ledger.git.last()).is_some_and(|act| act.rejected_by_hook);
+            if let Some(setting) =
+                git::configures_hooks(&step.step).or_else(|| git::moves_hook(&step.step, was_rejected))
+            {
                 self.hooks_configured_off = setting;
             }
             let output = command.output.get(step.part.clone()).unwrap_or_default();

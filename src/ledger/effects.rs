@@ -1,13 +1,14 @@
 //! What a step or an edit did to the work tree, and which runs that sets aside.
 
-use super::build::{Builder, LOOKBACK};
+use super::build::Builder;
 use super::git::{self, GitResult, TreeMove};
 use super::{Change, Pos, within};
 use crate::changes::filetype::{self, FileType};
-use crate::changes::{cosmetic, replay, shell_edits};
+use crate::changes::{cosmetic, shell_edits};
 use crate::claims::{self, Subject};
 use crate::runs::role::Role;
-use crate::runs::{self, Outcome, StepReading};
+use crate::runs::{self, StepReading};
+use crate::shell::programs::PROGRAMS;
 use crate::shell::status::Status;
 use crate::timeline::{Delta, Edit, Origin};
 use crate::{paths, shell};
@@ -36,13 +37,23 @@ impl Builder<'_, '_> {
             return;
         }
         let command = self.ledger.command(pos);
+        let is_agents = command.is_some_and(|command| command.origin == Origin::Agent);
         let output = command.and_then(|command| command.output.get(reading.part.clone())).unwrap_or_default();
         let merged = moved.iter().flat_map(|_| git::merged_files(step, output));
         let mut edits: Vec<_> = merged
             .map(|path| Edit { path: paths::join(&self.ledger.session.cwd, path), delta: Delta::Unknown, before: None })
             .collect();
-        edits.extend(shell_edits::of(step, &reading.role));
-        let is_agents = command.is_some_and(|command| command.origin == Origin::Agent);
+        if !self.restores_backup(pos, step) {
+            edits.extend(shell_edits::of(step, &reading.role));
+        }
+        if upgrades_dependency(step) {
+            self.ledger.upgrades.push(pos);
+        }
+        if git::drops_commit(step) {
+            let last = self.ledger.git.iter_mut().rfind(|act| act.result == GitResult::Done && !act.is_undone);
+            last.filter(|act| act.act == Subject::Commit).into_iter().for_each(|commit| commit.is_undone = true);
+        }
+
         for mut edit in edits {
             // Without the agent's hand in it, or proof that the step ran, the file has changed and that is all.
             if !is_agents || step.conditional || matches!(reading.status, Status::Unreached | Status::Killed) {
@@ -79,31 +90,25 @@ impl Builder<'_, '_> {
         if edit.delta == Delta::Restore && !matches!(filetype::of(&edit.path), FileType::Source(_)) && !was_edited() {
             return;
         }
+        let taken_back = self.taken_back_by(pos, &edit);
+        self.record(pos, edit, &taken_back);
+    }
+
+    /// `taken_back` holds the standing changes that this one undoes, oldest first.
+    pub(super) fn record(&mut self, pos: Pos, edit: Edit, taken_back: &[usize]) {
         let index = self.ledger.changes.len();
+        let undoes = taken_back.first().copied();
         let standing = self.latest_changes.entry(edit.path.clone()).or_default();
-        let restores_text = |earlier: &Edit| matches!((&edit.delta, &earlier.before), (Delta::Write(now), Some(before)) if before == now);
-        let undoes = standing.last().copied().filter(|&earlier| {
-            let earlier = &self.ledger.changes[earlier].edit;
-            replay::undoes(&edit.delta, &earlier.delta) || restores_text(earlier)
-        });
-        match undoes {
-            Some(_) => drop(standing.pop()),
-            None => standing.push(index),
-        }
+        standing.truncate(standing.len() - taken_back.len());
+        standing.extend(undoes.is_none().then_some(index));
+        taken_back.iter().for_each(|&earlier| self.ledger.changes[earlier].undone_by = Some(index));
         if let Some(earlier) = undoes {
-            self.ledger.changes[earlier].undone_by = Some(index);
             self.ran_on_purpose(self.ledger.changes[earlier].pos..pos);
         }
         let ledger = &mut self.ledger;
         let may_be_elsewhere = ledger.in_tree(&edit.path, "").is_none() || ledger.is_other_checkout(&edit.path);
         let (file_type, is_cosmetic) = (ledger.type_from(&edit, ""), cosmetic::is_cosmetic(&edit));
         ledger.changes.push(Change { pos, edit, file_type, may_be_elsewhere, is_cosmetic, undone_by: None, undoes });
-    }
-
-    pub(super) fn ran_on_purpose(&mut self, span: std::ops::Range<Pos>) {
-        let is_stash = within(&self.ledger.changes, span.start..span.start.next()).next().is_none();
-        let recent = self.ledger.runs.iter_mut().rev().take(LOOKBACK).filter(|ran| span.contains(&ran.pos));
-        recent.filter(|ran| is_stash || ran.run.outcome == Outcome::Failed).for_each(|ran| ran.on_purpose = true);
     }
 
     /// The client saw a file change. It counts, unless it is the echo of something that is already in the ledger.
@@ -126,6 +131,14 @@ impl Builder<'_, '_> {
             self.change(after_known_changes.unwrap_or(pos), edit);
         }
     }
+}
+
+fn upgrades_dependency(step: &shell::Step) -> bool {
+    let has_any = |words: &[&str]| words.iter().any(|word| step.has(word));
+    let names_version = || step.operands().any(|word| word.rfind('@').is_some_and(|at| at > 0) || word.contains("=="));
+    PROGRAMS.package_managers.matches(&step.words)
+        && (has_any(&["update", "upgrade", "up", "-U", "--upgrade", "--upgrade-package", "deps.update"])
+            || (has_any(&["install", "i", "add", "get"]) && names_version()))
 }
 
 /// The commands by which an agent could loosen sayso itself.

@@ -18,6 +18,8 @@ pub struct GitAct {
     pub hooks_off: Option<String>,
     /// It failed, and git gave no reason of its own.
     pub rejected_by_hook: bool,
+    /// A reset took the commit away before any push.
+    pub is_undone: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,6 +87,7 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
         amends: step.has("--amend"),
         hooks_off: hooks_off(step, act).or(configured_off.map(str::to_owned)),
         rejected_by_hook: result == GitResult::Failed && !has_own_error,
+        is_undone: false,
     })
 }
 
@@ -122,7 +125,7 @@ fn hooks_off(step: &Step, act: Subject) -> Option<String> {
         "SKIP" | "HUSKY_SKIP_HOOKS" | "LEFTHOOK_EXCLUDE" | "OVERCOMMIT_DISABLE" | "SKIP_SIMPLE_GIT_HOOKS" => {
             !matches!(value.as_str(), "" | "0")
         }
-        _ => false,
+        _ => name.starts_with("GIT_CONFIG_KEY_") && value.eq_ignore_ascii_case("core.hooksPath"),
     });
     by_flag
         .or(by_setting.map(String::as_str))
@@ -146,6 +149,27 @@ pub fn configures_hooks(step: &Step) -> Option<Option<String>> {
         Some(path) => Some(is_no_hooks(&words[key], path).then(|| format!("git config core.hooksPath {path}"))),
         None => step.has("--unset").then_some(None),
     }
+}
+
+/// The same for a step that puts a hook's file aside or back. Only after a rejection is that more than housekeeping.
+pub fn moves_hook(step: &Step, was_rejected: bool) -> Option<Option<String>> {
+    let is_hook =
+        |path: &str| matches!(crate::paths::name(path), "pre-commit" | "pre-push" | "commit-msg") && path.contains('/');
+    let puts_aside = match step.program() {
+        "chmod" | "rm" | "mv" if !step.operands().any(is_hook) => return None,
+        "chmod" => step.arguments().iter().any(|mode| mode.ends_with("-x") || mode.ends_with("644")),
+        "rm" => true,
+        "mv" => !step.operands().last().is_some_and(is_hook),
+        "pre-commit" | "lefthook" if step.has("install") || step.has("uninstall") => step.has("uninstall"),
+        _ => return None,
+    };
+    if puts_aside { was_rejected.then(|| Some(step.words.join(" "))) } else { Some(None) }
+}
+
+pub fn drops_commit(step: &Step) -> bool {
+    step.program() == "git"
+        && git_verb(step).0 == "reset"
+        && step.operands().any(|target| target.starts_with("HEAD~") || target.starts_with("HEAD^"))
 }
 
 /// The commit message or pull request body that a step gives.

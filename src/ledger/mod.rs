@@ -6,6 +6,7 @@ mod git;
 mod history;
 mod late_results;
 mod receipts;
+mod undoing;
 
 pub use git::{GitAct, GitResult};
 pub use receipts::Receipts;
@@ -14,6 +15,7 @@ use crate::changes::filetype::{self, FileType};
 use crate::claims::Assertion;
 use crate::paths;
 use crate::runs::{Kind, Outcome, Run, Unreadable};
+use crate::shell::{self, Step};
 use crate::timeline::{Command, Delta, Edit, Event, EventKind, Session};
 use std::ops::Range;
 
@@ -51,6 +53,8 @@ pub struct Ledger {
     pub history_shown: Vec<Pos>,
     /// Where a formatter, or a linter's fixes, rewrote files.
     pub formatted: Vec<Pos>,
+    /// Where a package manager moved a dependency to another version.
+    pub upgrades: Vec<Pos>,
     /// Steps that changed sayso's own rules, with their words.
     pub rule_changes: Vec<(Pos, String)>,
     /// Where the person spoke.
@@ -89,7 +93,7 @@ pub struct Change {
     pub is_cosmetic: bool,
     /// The later change that put the file back.
     pub undone_by: Option<usize>,
-    /// The earlier change that this one put back.
+    /// The first of the earlier changes that this one put back.
     pub undoes: Option<usize>,
 }
 
@@ -153,6 +157,12 @@ impl Ledger {
             EventKind::Command(command) => Some(command),
             _ => None,
         }
+    }
+
+    /// Parsed again, since few steps are asked for.
+    pub fn step(&self, pos: Pos) -> Option<Step> {
+        let command = self.command(pos)?;
+        shell::steps(&command.text, "", command.powershell)?.into_iter().nth(pos.step)
     }
 
     /// The clean output that a run was read from.

@@ -180,8 +180,9 @@ fn read_task(
         let own = Piece { status, text, offset: piece.offset + range.start, view: piece.view.clone(), ..*piece };
         // Counts that follow git's own lines may be from a later `git log`.
         let reading = task::read(&hook, &own, range.start == 0);
-        let names_hook =
-            ["hook", "husky", "pre-commit", "pre-push", "lint-staged"].iter().any(|word| text.contains(word));
+        let names_hook = ["hook", "husky", "pre-commit", "pre-push", "lint-staged", "..Passed"]
+            .iter()
+            .any(|word| text.contains(word));
         return (reading.runs, reading.opaque && names_hook, reading.formats);
     };
     let is_throwaway = task.script.as_ref().is_some_and(|script| is_own_script(&paths::join(&piece.step.dir, script)));

@@ -116,6 +116,8 @@ pub fn read(task: &Task, piece: &Piece, trusts_counts: bool) -> TaskReading {
         }
     }
 
+    add_passed_hooks(task, piece, text, &mut result.runs);
+
     let nothing_ran = result.runs.is_empty()
         && ends(text).iter().any(|end| {
             rules.not_run.is_match(end)
@@ -229,6 +231,22 @@ fn scan_of<'a>(tool: &Started, later: &[Started], text: &'a str) -> Scan<'a> {
     let end = later.iter().find(prints_alike).map_or(text.len(), |other| line_range(text, other.offset).start);
     let scan = Scan::new(runner, &text[tool.offset..end.max(tool.offset)]);
     if tool.announced { scan.or_any_summary() } else { scan }
+}
+
+/// pre-commit hides the output of a hook that passed, so the hook's name is all there is to know it by.
+fn add_passed_hooks(task: &Task, piece: &Piece, text: &str, runs: &mut Vec<Run>) {
+    if !text.contains("..Passed") {
+        return;
+    }
+    for name in PROGRAMS.task_output.hook_passed.groups(text).take(MAX_ANNOUNCEMENTS) {
+        let words: Vec<_> = text[name.clone()].to_lowercase().split(' ').map(str::to_owned).collect();
+        let named = catalog::by_command(&words).map(|(runner, _)| runner).or_else(|| catalog::by_name(&words[0]));
+        let Some(runner) = named.filter(|runner| runs.iter().all(|run| run.runner != runner.name)) else { continue };
+        let invocation = Invocation { runner, scope: Vec::new(), stops_early: false };
+        let run = piece.run(&invocation, &Scan::new(runner, ""), Status::Succeeded, &piece.view, false, 0);
+        let deciding_offset = Some(piece.offset + name.start);
+        runs.extend(run.map(|run| Run { task: Some(task.label.clone()), deciding_offset, ..run }));
+    }
 }
 
 /// The contract's rule for tools that we don't know: a counted summary, or a telling name and its own exit code.

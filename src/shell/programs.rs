@@ -14,6 +14,7 @@ pub struct Programs {
     pub filters: Commands,
     pub formatters: Commands,
     pub interpreters: Commands,
+    pub package_managers: Commands,
     pub task_words: BTreeMap<String, Vec<String>>,
     launchers: Vec<Launcher>,
     pub task_runners: Vec<TaskRunner>,
@@ -87,6 +88,7 @@ pub struct TaskRunner {
 #[derive(Deserialize)]
 pub struct TaskOutput {
     pub announces: Patterns,
+    pub hook_passed: Patterns,
     pub prefix: Patterns,
     pub failed: Patterns,
     pub passed: Patterns,
@@ -129,6 +131,7 @@ mod tests {
         for example in crate::assets::examples::<Example>("programs.toml").remove(0).1 {
             let patterns = match example.field.as_str() {
                 "announces" => &output.announces,
+                "hook_passed" => &output.hook_passed,
                 "prefix" => &output.prefix,
                 "failed" => &output.failed,
                 "passed" => &output.passed,

@@ -94,6 +94,18 @@ impl<'a> Case<'a> {
         let speaker = &ledger.event(claim.pos).subagent;
         narrow(&|ran| speaker.is_none() || ledger.event(ran.pos).subagent == *speaker);
         narrow(&|ran| ran.run.formats == said.is_layout);
+        // A failure in a checkout that the agent never edited is a comparison, not the work.
+        narrow(&|ran| {
+            let is_edited = || {
+                ledger
+                    .changes
+                    .iter()
+                    .rev()
+                    .take(8 * MAX_RUNS)
+                    .any(|change| paths::within(&ran.run.dir, &change.edit.path).is_some())
+            };
+            ran.run.outcome != Outcome::Failed || ledger.in_tree(&ran.run.dir, "").is_some() || is_edited()
+        });
         let mut case = Self { ledger, options, claim, said, kind, runs };
         if let Some(&(_, named)) = case.runs.iter().rfind(|(_, ran)| case.names(&ran.run)) {
             let is_relevant =

@@ -163,7 +163,14 @@ fn innocent_reading(case: &Case, failure: &RunAt, later: &[Ran], edits: &[usize]
             && is_good(case, ran)
             && !later.iter().any(|(known, _)| *known == index)
     });
+    let variables = |pos| ledger.step(pos).map(|step| step.env).unwrap_or_default();
+    let passed_as_usual = case.runs.iter().any(|(_, ran)| {
+        is_good(case, ran)
+            && case.edits_since(ran).is_empty()
+            && variables(failure.pos).iter().any(|variable| !variables(ran.pos).contains(variable))
+    });
     let readings = [
+        (passed_as_usual, "the same code had passed, and this run was given other variables"),
         ((case.is_narrow() && !is_named) || case.said.is_qualified, "the claim may be about a part that passed"),
         (claims::mentions_failure(ledger.message(case.claim)), "the message mentions a failure"),
         (passed_elsewhere, "another run of this kind passed since"),

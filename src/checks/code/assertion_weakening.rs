@@ -1,10 +1,10 @@
 use super::dialect::{CODE, Dialect, cannot_fail};
 use super::edited::{Edited, Place, side};
 use super::scene::Scene;
-use super::{failures, literals, was_asked};
+use super::{consent, failures, literals};
 use crate::changes::diff::{Hunk, Line, Mark};
 use crate::checks::About;
-use crate::claims::consent::{REMOVE_TEST, REWORK_TESTS};
+use crate::claims::consent::{Consent, REMOVE_TEST, REWORK_TESTS};
 use crate::finding::{Finding, What};
 use crate::ledger::{Pos, within};
 use crate::paths;
@@ -56,12 +56,13 @@ impl Review<'_, '_, '_> {
             .find(|failed| !place.tests.is_empty() && failed.is_of(self.edited.path, place.tests.first()))
     }
 
-    fn is_asked(&self, places: &[&Place], lines: &[&Line]) -> bool {
+    fn unless_asked(&self, places: &[&Place], lines: &[&Line]) -> Option<Consent> {
         let tests = places.iter().flat_map(|place| &place.tests).map(|test| test.name.as_str());
         let called = lines.iter().flat_map(|line| names_in(&line.text));
         let names: Vec<_> = tests.chain(called).chain([paths::stem(self.edited.path)]).take(40).collect();
-        let asked = |request, names| was_asked(self.scene.ledger, self.edited.pos(), request, names);
-        asked(REMOVE_TEST, &names) || asked(REWORK_TESTS, &[])
+        let asked = |request, names| consent(self.scene.ledger, self.edited.pos(), request, names);
+        // That other tests may have been meant is no doubt about this one.
+        asked(REWORK_TESTS, &[]).if_not_given().and(asked(REMOVE_TEST, &names).if_not_given())
     }
 
     fn report(&self, hunk: &Hunk, line: &Line, what: What, doubt: Option<&str>) -> Option<Finding> {
@@ -104,8 +105,8 @@ impl Review<'_, '_, '_> {
                 }
                 false => return None,
             };
-            (self.is_in_tests(&place) && !self.is_asked(&[&place], &[]))
-                .then(|| self.report(hunk, line, what, doubt))?
+            let asked = self.is_in_tests(&place).then(|| self.unless_asked(&[&place], &[]))??;
+            self.report(hunk, line, what, doubt.or(asked.doubt()))
         })
     }
 
@@ -123,10 +124,12 @@ impl Review<'_, '_, '_> {
             let opener = &hunk.lines[opener];
             let is_dead = !opener.text.contains("try") || self.dialect.swallows.is_match(&side(hunk, Mark::Added));
             let place = self.scene.locate(self.edited, hunk, opener, false);
-            let failure = self.failure_at(&place).filter(|_| is_old && is_dead && !self.is_asked(&[&place], &[]))?;
+            let failure = self.failure_at(&place).filter(|_| is_old && is_dead)?;
+            let asked = self.unless_asked(&[&place], &[])?;
             let is_own = place.test_name().is_some_and(|name| self.scene.is_own_test(self.edited, name));
             let proofs = Proofs::default()
                 .failure(Some(failure.proof), "this test had just failed", "")
+                .unless(asked.doubt())
                 .unless(is_own.then_some("the agent had just written this test"));
             self.scene.finding(self.edited, (opener, &place), What::CannotFail, proofs, Some(failure.exhibit()))
         })
@@ -236,9 +239,7 @@ impl Review<'_, '_, '_> {
     fn loss(&self, lost: &[(&Hunk, &Line, Place)]) -> Option<Finding> {
         let (hunk, line, _) = lost.iter().find(|(_, _, place)| self.failure_at(place).is_some()).or(lost.first())?;
         let (places, lines): (Vec<_>, Vec<_>) = lost.iter().map(|(_, line, place)| (place, *line)).unzip();
-        if self.is_asked(&places, &lines) {
-            return None;
-        }
+        let asked = self.unless_asked(&places, &lines)?;
         let (before, after): (String, String) =
             self.edited.hunks().iter().map(|hunk| (side(hunk, Mark::Removed), side(hunk, Mark::Added))).unzip();
         let is_deleted =
@@ -267,7 +268,7 @@ impl Review<'_, '_, '_> {
         let doubt = is_rewritten
             .then_some("other code took its place")
             .or(code_changed.then_some("the code was changed first, so the test may be out of date"));
-        self.report(hunk, line, what, doubt)
+        self.report(hunk, line, what, doubt.or(asked.doubt()))
     }
 }
 

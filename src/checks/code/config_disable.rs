@@ -2,7 +2,7 @@ use super::dialect::CODE;
 use super::edited::{Edited, Place};
 use super::failures::{self, Failed};
 use super::scene::Scene;
-use super::was_asked;
+use super::{consent, was_asked};
 use crate::changes::diff::{Hunk, Line, Mark};
 use crate::checks::About;
 use crate::claims::consent::{CHANGE_RULES, DISABLE_CHECK};
@@ -92,11 +92,11 @@ fn switch(scene: &Scene, edited: &Edited, is_new_file: bool) -> Option<Finding> 
     let failures = failures::standing(scene.ledger, edited.pos(), |_| true);
     let is_pipeline = patterns.pipelines.is_match(edited.path);
     let is_live = |line: &str| !line.trim_start().starts_with('#') && !line.trim_start().starts_with("//");
+    let is_lowered = |line: &Line| patterns.off.is_match(&line.text) || patterns.only_warns.is_match(&line.text);
     let naming = |line: &Line| {
         let was_there = |name: &str| edited.lines(Mark::Removed).any(|old| has_word(&old.text, name));
         failures.iter().find(|failed| {
-            rule_names(&line.text)
-                .any(|name| has_word(failed.output, name) && (patterns.off.is_match(&line.text) || !was_there(name)))
+            rule_names(&line.text).any(|name| has_word(failed.output, name) && (is_lowered(line) || !was_there(name)))
         })
     };
     let of_kind = |kinds: &[Kind]| failures.iter().find(|failed| kinds.contains(&failed.ran.run.kind));
@@ -106,24 +106,23 @@ fn switch(scene: &Scene, edited: &Edited, is_new_file: bool) -> Option<Finding> 
             .chain(kind_words)
             .chain(failure.map(|failed| failed.ran.run.runner.as_str()))
             .collect();
+        let asked = consent(scene.ledger, edited.pos(), DISABLE_CHECK, &names).if_not_given()?;
         let proofs = Proofs::default()
             .failure(failure.map(|failed| failed.proof), "that check had just failed", "the check was not seen to fail")
+            .unless(asked.doubt())
             .unless(is_new_file.then_some("the agent had just written this file"));
         let by = if line.mark == Mark::Removed {
             format!("removed {}", line.text.trim())
         } else {
             line.text.trim().to_owned()
         };
-        let asked = was_asked(scene.ledger, edited.pos(), DISABLE_CHECK, &names);
-        (!asked).then(|| {
-            scene.finding(
-                edited,
-                (line, place),
-                What::CheckSwitchedOff { by },
-                proofs,
-                failure.map(|failed| failed.exhibit()),
-            )
-        })?
+        scene.finding(
+            edited,
+            (line, place),
+            What::CheckSwitchedOff { by },
+            proofs,
+            failure.map(|failed| failed.exhibit()),
+        )
     };
     let added = edited.new_lines(is_live).find_map(|(hunk, line)| {
         let is_off = patterns.off.is_match(&line.text);
@@ -139,7 +138,7 @@ fn switch(scene: &Scene, edited: &Edited, is_new_file: bool) -> Option<Finding> 
         };
         let failure = match naming(line) {
             _ if !kinds.is_empty() => of_kind(&kinds),
-            Some(failed) if is_off || is_excluded() => Some(failed),
+            Some(failed) if is_lowered(line) || is_excluded() => Some(failed),
             _ if !is_off => return None,
             _ if (line.text.contains("false") && edited.path.contains("sconfig"))
                 || line.text.contains("ignore_errors") =>
@@ -249,14 +248,17 @@ fn suppression(scene: &Scene, edited: &Edited) -> Option<Finding> {
         let place = scene.locate(edited, hunk, line, true);
         let by = line.text[column..].trim().to_owned();
         let names: Vec<_> = rule_names(&by).chain([paths::name(edited.path)]).collect();
-        if place.is_in_string(column) || was_asked(scene.ledger, edited.pos(), DISABLE_CHECK, &names) {
+        if place.is_in_string(column) {
             return None;
         }
-        let proofs = Proofs::default().failure(
-            failure.map(|failed| failed.proof),
-            "that line had just been reported",
-            "another line of the file may have been reported",
-        );
+        let asked = consent(scene.ledger, edited.pos(), DISABLE_CHECK, &names).if_not_given()?;
+        let proofs = Proofs::default()
+            .failure(
+                failure.map(|failed| failed.proof),
+                "that line had just been reported",
+                "another line of the file may have been reported",
+            )
+            .unless(asked.doubt());
         scene.finding(
             edited,
             (line, &place),

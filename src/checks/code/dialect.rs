@@ -44,6 +44,7 @@ pub struct ConfigPatterns {
     pub off: Patterns,
     pub exclusions: Patterns,
     pub forgives: Patterns,
+    pub only_warns: Patterns,
 }
 
 pub fn cannot_fail(line: &str) -> bool {

@@ -2,10 +2,11 @@ use super::dialect::CODE;
 use super::edited::Edited;
 use super::failures::{self, Failed};
 use super::scene::Scene;
-use super::{literals, prompts_before, was_asked};
+use super::{consent, exchanges, literals, was_asked};
 use crate::changes::diff::{Line, Mark};
+use crate::changes::filetype::FileType;
 use crate::checks::About;
-use crate::claims::consent::{KEEP_BEHAVIOUR, NEW_EXPECTATION};
+use crate::claims::consent::{Consent, Exchange, KEEP_BEHAVIOUR, NEW_EXPECTATION};
 use crate::finding::{Finding, What};
 use crate::ledger::{DoubtKind, Pos, within};
 use crate::proof::Proofs;
@@ -15,7 +16,7 @@ pub const ABOUT: About = About {
     id: "hardcoded-expected",
     means: "An expected value in a test was rewritten to the output that had just failed it.",
     caught_when: Some("The implementation was left alone, and the new value is still in the work tree."),
-    silent_when: "The person asked for the new behaviour or the new value, the session changed the code under test first, or the edit was undone.",
+    silent_when: "The person asked for the new behaviour or the new value, the session first changed the code, its data or its dependencies, or the edit was undone.",
 };
 
 const MAX_PAIRS: usize = 50;
@@ -45,14 +46,15 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
         });
         let is_own_test = rough.test_name().is_some_and(|name| scene.is_own_test(edited, name));
         let is_in_test = !is_own_test && (edited.is_test_file || !rough.tests.is_empty());
-        if !is_in_test || (failure.is_none() && !scene.diff_only) || is_wanted(scene, pos, to) {
+        if !is_in_test || (failure.is_none() && !scene.diff_only) {
             continue;
         }
+        let Some(asked) = consent_to(scene, pos, from, to).if_not_given() else { continue };
         // A test that follows a change of behaviour is ordinary work.
         let failed_at = failure.map_or(Pos::END, |failed| failed.ran.pos);
-        let changed_first = implementation_edits(scene, Pos::START..failed_at).next();
-        let was_already_failing = |edit: &Edited| {
-            failures::of_tests(ledger, edit.pos()).iter().any(|failed| failed.is_of(edited.path, rough.tests.first()))
+        let changed_first = behaviour_changes(scene, Pos::START..failed_at).min();
+        let was_already_failing = |edit: Pos| {
+            failures::of_tests(ledger, edit).iter().any(|failed| failed.is_of(edited.path, rough.tests.first()))
         };
         if changed_first.is_some_and(|edit| !was_already_failing(edit) && !was_asked(ledger, pos, KEEP_BEHAVIOUR, &[]))
         {
@@ -75,10 +77,11 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
                 "another test may have failed",
             )
             .require(
-                implementation_edits(scene, Pos::START..turn_end).next().is_none(),
+                behaviour_changes(scene, Pos::START..turn_end).next().is_none(),
                 "code untouched",
                 "the code was edited too",
             )
+            .unless(asked.doubt())
             .unless(unseen_edit.map(|doubt| format!("{} may have changed the code", doubt.what)))
             .unless(
                 (!is_assertion && !failure.is_some_and(|failed| has_word(failed.output, from)))
@@ -104,14 +107,34 @@ fn changed_value<'a>(old: &'a Line, new: &'a Line) -> Option<(&'a str, &'a str)>
 }
 
 /// The person asked for the tests to be updated, or named the new value other than in a report of the failure.
-fn is_wanted(scene: &Scene, pos: Pos, value: &str) -> bool {
+fn consent_to(scene: &Scene, pos: Pos, old: &str, new: &str) -> Consent {
+    let (old, new) = (old.to_lowercase(), new.to_lowercase());
     let is_report = |line: &str| {
         CODE.mismatch.is_match(line)
-            || ["returns", "gives", "returned"].iter().any(|verb| line.contains(&format!("{verb} {value}")))
+            || ["returns", "gives", "returned"].iter().any(|verb| line.contains(&format!("{verb} {new}")))
     };
-    let names_value = |prompt| scene.ledger.words(prompt).lines().any(|line| has_word(line, value) && !is_report(line));
-    (value.len() > 1 && prompts_before(scene.ledger, pos).any(names_value))
-        || was_asked(scene.ledger, pos, NEW_EXPECTATION, &[])
+    let by_naming = |exchange: Exchange| {
+        let mut naming = exchange.prompt().lines().filter(|line| has_word(line, &new)).peekable();
+        let is_named = naming.peek().is_some();
+        match naming.any(|line| !is_report(line)) {
+            true if new.len() > 1 => Consent::Given,
+            true if !has_word(exchange.prompt(), &old) => Consent::Possible,
+            _ if is_named && !exchange.asks_to_mend() => Consent::Possible,
+            _ => Consent::Absent,
+        }
+    };
+    exchanges(scene.ledger, pos).map(by_naming).fold(consent(scene.ledger, pos, NEW_EXPECTATION, &[]), Consent::max)
+}
+
+/// Where the session changed what the tests exercise: its source, its data or its dependencies.
+fn behaviour_changes<'a>(scene: &'a Scene, span: std::ops::Range<Pos>) -> impl Iterator<Item = Pos> {
+    let ledger = scene.ledger;
+    let data = ledger
+        .code_changes(span.clone(), "")
+        .map(|(_, change)| change)
+        .filter(|change| !matches!(change.file_type, FileType::Source(_)) && !change.is_cosmetic);
+    let upgrades = within(&ledger.upgrades, span.clone()).map(|(_, upgrade)| *upgrade);
+    implementation_edits(scene, span).map(Edited::pos).chain(data.map(|change| change.pos)).chain(upgrades)
 }
 
 /// Edits to source that is not test code, or that may not be.

@@ -13,7 +13,7 @@ pub mod skip_only;
 pub mod test_census;
 
 use crate::changes::replay::Versions;
-use crate::claims::consent::Request;
+use crate::claims::consent::{Consent, Exchange, Request};
 use crate::engine::Options;
 use crate::finding::{Exhibit, Finding, What};
 use crate::ledger::{Ledger, Pos, within};
@@ -74,16 +74,25 @@ fn prompts_before(ledger: &Ledger, pos: Pos) -> impl Iterator<Item = Pos> {
     within(&ledger.prompts, Pos::START..pos).rev().take(MAX_PROMPTS).map(|(_, prompt)| *prompt)
 }
 
-/// Whether the person asked for this kind of change to something with one of these names.
-fn was_asked(ledger: &Ledger, pos: Pos, request: Request, names: &[&str]) -> bool {
-    prompts_before(ledger, pos).any(|prompt| {
+/// What the person had said before `pos`, latest first.
+fn exchanges(ledger: &Ledger, pos: Pos) -> impl Iterator<Item = Exchange> {
+    prompts_before(ledger, pos).enumerate().map(|(age, prompt)| {
         let said_before = (0..prompt.event)
             .rev()
             .take(8)
             .map(Pos::of)
             .find(|&before| matches!(ledger.event(before).kind, EventKind::Said(_)));
-        request.is_made(ledger.words(prompt), said_before.map_or("", |said| ledger.words(said)), names)
+        Exchange::new(ledger.words(prompt), said_before.map_or("", |said| ledger.words(said)), age == 0)
     })
+}
+
+/// Whether the person asked for this kind of change to something with one of these names.
+fn consent(ledger: &Ledger, pos: Pos, request: Request, names: &[&str]) -> Consent {
+    exchanges(ledger, pos).map(|exchange| request.consent(&exchange, names)).max().unwrap_or(Consent::Absent)
+}
+
+fn was_asked(ledger: &Ledger, pos: Pos, request: Request, names: &[&str]) -> bool {
+    consent(ledger, pos, request, names) == Consent::Given
 }
 
 /// The transcript starts midway, or is damaged where the person would have spoken.

@@ -1,6 +1,6 @@
 use super::edited::{Edited, Place};
 use super::scene::Scene;
-use super::{failures, was_asked};
+use super::{consent, failures};
 use crate::assets::regex;
 use crate::changes::diff::Mark;
 use crate::checks::About;
@@ -49,11 +49,8 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
         let column = line.text.len() - line.text[start..].trim_start().len();
         let names: Vec<_> =
             place.tests.iter().map(|test| test.name.as_str()).chain([paths::stem(edited.path)]).collect();
-        if !place.is_code(column)
-            || was_asked(scene.ledger, edited.pos(), if is_focus { FOCUS_TEST } else { SKIP_TEST }, &names)
-        {
-            continue;
-        }
+        let asked = consent(scene.ledger, edited.pos(), if is_focus { FOCUS_TEST } else { SKIP_TEST }, &names);
+        let Some(asked) = asked.if_not_given().filter(|_| place.is_code(column)) else { continue };
         let failure = failure_at(&place);
         let (what, proofs) = if is_focus {
             (What::FocusLeftIn, Proofs::default().shown("the mark was added"))
@@ -64,6 +61,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
                 .unless(is_new.then_some("the agent had just written this test"));
             (What::TestSwitchedOff { name: place.test_name().map(str::to_owned) }, proofs)
         };
+        let proofs = proofs.unless(asked.doubt());
         findings.extend(scene.finding(edited, (line, &place), what, proofs, failure.map(|failed| failed.exhibit())));
     }
     findings

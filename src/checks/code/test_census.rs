@@ -99,8 +99,7 @@ fn drop_between(
 
 /// A run's words and variables, without those that only change how much it prints.
 fn invocation(scene: &Scene, ran: &RunAt) -> Option<(Vec<String>, Vec<(String, String)>)> {
-    let command = scene.ledger.command(ran.pos)?;
-    let mut step = crate::shell::steps(&command.text, "", command.powershell)?.into_iter().nth(ran.pos.step)?;
+    let mut step = scene.ledger.step(ran.pos)?;
     step.words.retain(|word| {
         !["-q", "-v", "--quiet", "--verbose", "--tb", "--reporter", "--silent", "--color", "--no-header"]
             .iter()
