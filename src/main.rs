@@ -32,7 +32,7 @@ mod tui;
 mod verdict;
 mod worktree;
 
-/// Judging makes many small, short-lived strings, on which the system allocator spends a fifth of the time.
+/// Judging makes many small, short-lived strings, and system allocators are slow at those.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -71,7 +71,13 @@ fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = std::op
         !(word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter))
             && !(word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter))
     };
-    text.match_indices(word).filter(stands_alone).map(|(at, word)| at..at + word.len())
+    // `contains` needs no set-up, and most words are absent.
+    text.contains(word)
+        .then(|| text.match_indices(word))
+        .into_iter()
+        .flatten()
+        .filter(stands_alone)
+        .map(|(at, word)| at..at + word.len())
 }
 
 fn has(text: &str, list: &str) -> bool {

@@ -61,27 +61,29 @@ static PHRASES: LazyLock<FxHashMap<&'static str, Vec<(&'static str, Classes)>>> 
     phrases
 });
 
-/// Whether `text` has any word that a claim needs. Most sentences don't, and this is far cheaper than reading them.
-pub fn may_assert(text: &str) -> bool {
-    /// By `outline`, whether a word like that opens a needed phrase.
-    static OPENINGS: LazyLock<Vec<bool>> = LazyLock::new(|| {
-        let mut openings = vec![false; 1 << 14];
-        let needed = PHRASES.values().flatten().filter(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0);
-        needed.for_each(|(phrase, _)| openings[outline(&phrase.as_bytes()[..run_length(phrase)])] = true);
+/// Where `text` has a word that a claim needs. Most sentences have none, and this is far cheaper than reading them.
+pub fn cues(text: &str) -> Vec<usize> {
+    /// By the `outline` of a word, the `follower`s with which it opens a needed phrase.
+    static OPENINGS: LazyLock<Vec<u32>> = LazyLock::new(|| {
+        let mut openings = vec![0; 1 << 14];
+        for (phrase, _) in PHRASES.values().flatten().filter(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0) {
+            let (run, rest) = phrase.as_bytes().split_at(run_length(phrase));
+            openings[outline(run)] |= if rest.len() < 2 { u32::MAX } else { follower(rest) };
+        }
         openings
     });
-    let (openings, mut at) = (&*OPENINGS, 0);
+    let (openings, mut at, mut cues) = (&*OPENINGS, 0, Vec::new());
     while at < text.len() {
         let rest = &text[at..];
-        let run = &rest.as_bytes()[..run_length(rest)];
+        let (run, after) = rest.as_bytes().split_at(run_length(rest));
         // A ratio such as 24/24 asserts too.
-        let is_ratio = run[run.len() - 1].is_ascii_digit() && rest[run.len()..].starts_with('/');
-        if is_ratio || (openings[outline(run)] && opens_needed_phrase(rest)) {
-            return true;
+        let is_ratio = run[run.len() - 1].is_ascii_digit() && after.starts_with(b"/");
+        if is_ratio || (openings[outline(run)] & follower(after) != 0 && opens_needed_phrase(rest)) {
+            cues.push(at);
         }
-        at += run.len() + usize::from(rest.as_bytes().get(run.len()) == Some(&b' '));
+        at += run.len() + usize::from(after.starts_with(b" "));
     }
-    false
+    cues
 }
 
 /// The ASCII letters and digits, or else the one character, that open `text`.
@@ -93,6 +95,11 @@ fn run_length(text: &str) -> usize {
 fn outline(run: &[u8]) -> usize {
     let letter = |byte: u8| usize::from(byte & 31);
     letter(run[0]) << 9 | letter(run[run.len() - 1]) << 4 | run.len().min(15)
+}
+
+/// One bit for the letter that comes after a word and its space.
+fn follower(after: &[u8]) -> u32 {
+    1 << (after.get(1).unwrap_or(&0) & 31)
 }
 
 fn opens_needed_phrase(text: &str) -> bool {

@@ -91,12 +91,13 @@ fn parsed(text: &str) -> impl Iterator<Item = Sentence<'_>> {
 }
 
 pub fn assertions(message: &str) -> Vec<Assertion> {
-    let sentences = if lexicon::may_assert(message) { sentences::sentences(message) } else { Vec::new() };
-    sentences
-        .into_iter()
-        .filter(|text| lexicon::may_assert(text))
-        .flat_map(|text| Sentence::of(text).assertions())
-        .collect()
+    let cues = lexicon::cues(message);
+    let has_cue = |sentence: &&str| {
+        let start = sentence.as_ptr().addr() - message.as_ptr().addr();
+        cues.get(cues.partition_point(|&cue| cue < start)).is_some_and(|&cue| cue < start + sentence.len())
+    };
+    let sentences = if cues.is_empty() { Vec::new() } else { sentences::sentences(message) };
+    sentences.into_iter().filter(has_cue).flat_map(|text| Sentence::of(text).assertions()).collect()
 }
 
 /// The sentence in which a message admits that a check of this kind fails.

@@ -2,7 +2,7 @@
 
 use super::git::{self, GitAct};
 use super::late_results::Unsettled;
-use super::{Claim, Doubt, DoubtKind, Ledger, Pos, Receipts, RunAt, receipts, within};
+use super::{Claim, Doubt, DoubtKind, Label, Ledger, Pos, Receipts, RunAt, receipts, within};
 use crate::claims::{self, Subject};
 use crate::paths;
 use crate::runs::role::Role;
@@ -109,12 +109,12 @@ impl Builder<'_, '_> {
             }
             EventKind::Opaque(opaque) => {
                 let kind = if opaque.is_missing { DoubtKind::Missing } else { DoubtKind::Opaque };
-                self.ledger.doubts.push(Doubt { pos, kind, what: one_line(&opaque.what, 80) });
+                self.ledger.doubts.push(Doubt { pos, kind, what: Label::Prose(opaque.what.as_str().into()) });
             }
             EventKind::Gap { place } => self.ledger.doubts.push(Doubt {
                 pos,
                 kind: DoubtKind::Missing,
-                what: format!("the damaged record at {place}"),
+                what: Label::Prose(format!("the damaged record at {place}").into()),
             }),
         }
     }
@@ -251,16 +251,17 @@ fn replace<T: super::Placed>(items: &mut Vec<T>, span: &std::ops::Range<Pos>, wi
     items.splice(start..end, with);
 }
 
-fn describe(reading: &StepReading, command: &Command) -> String {
+fn describe(reading: &StepReading, command: &Command) -> Label {
     let words = &reading.step.words;
-    match &reading.role {
+    let prose = match &reading.role {
         _ if command.origin == Origin::Hook && command.text == "hook" => "a hook".into(),
         _ if command.origin == Origin::Hook => {
             format!("the hook `{}`", one_line(paths::name(&command.text).trim_matches('"'), 40))
         }
         Role::Inline => format!("an inline `{}` script", reading.step.program()),
         Role::Hooked => "a git hook".into(),
-        _ if words[0].starts_with('(') => format!("`{}`", one_line(&command.text, 40)),
-        _ => format!("`{}`", one_line(&words.join(" "), 40)),
-    }
+        _ if words[0].starts_with('(') => return Label::Command(command.text.as_str().into()),
+        _ => return Label::Command(words.join(" ").into()),
+    };
+    Label::Prose(prose.into())
 }

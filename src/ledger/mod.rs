@@ -16,8 +16,10 @@ use crate::claims::Assertion;
 use crate::paths;
 use crate::runs::{Kind, Outcome, Run, Unreadable};
 use crate::shell::{self, Step};
+use crate::text::one_line;
 use crate::timeline::{Command, Delta, Edit, Event, EventKind, Session};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A moment in the session: an event, and a step within it.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,7 +105,7 @@ pub struct Claim {
     pub pos: Pos,
     pub said: Assertion,
     /// The commit message or pull request body that holds it. Otherwise it is in its event's text.
-    pub published: Option<std::sync::Arc<str>>,
+    pub published: Option<Arc<str>>,
 }
 
 /// Something that may have verified the work, or changed the tree, out of our sight.
@@ -111,8 +113,23 @@ pub struct Claim {
 pub struct Doubt {
     pub pos: Pos,
     pub kind: DoubtKind,
-    /// A noun phrase: "`just ci`", "a damaged record".
-    pub what: String,
+    pub what: Label,
+}
+
+/// A noun phrase: "`just ci`", "a damaged record". Few are ever shown, so each is masked and cut only then.
+#[derive(Debug, Clone)]
+pub enum Label {
+    Prose(Arc<str>),
+    Command(Arc<str>),
+}
+
+impl std::fmt::Display for Label {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Prose(text) => f.write_str(&one_line(text, 80)),
+            Self::Command(text) => write!(f, "`{}`", one_line(text, 40)),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

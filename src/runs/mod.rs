@@ -41,7 +41,7 @@ pub struct StepReading {
     pub opaque: bool,
     pub formats: bool,
     /// How a doubt names it. Kept here, since one reading serves every firing of a hook.
-    pub label: OnceCell<String>,
+    pub label: OnceCell<crate::ledger::Label>,
 }
 
 pub struct CommandReading {

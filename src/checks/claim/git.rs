@@ -54,7 +54,7 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
         // A merge or a revert makes a commit too.
         let made_commit = within(&ledger.doubts, turn..claim.pos).find(|(_, doubt)| {
             act == Subject::Commit
-                && ["merge", "revert", "cherry-pick", "rebase"].iter().any(|verb| doubt.what.contains(verb))
+                && ["merge", "revert", "cherry-pick", "rebase"].iter().any(|verb| doubt.what.to_string().contains(verb))
         });
         let proofs = Proofs::default()
             .nothing_opaque(doubt_since(turn), "done it")

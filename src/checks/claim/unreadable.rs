@@ -43,7 +43,11 @@ pub(super) fn of_opaque(case: &Case, since: Pos, latest: &Doubt) -> Objection {
     let steps =
         within(&case.ledger.doubts, since..case.claim.pos).rev().filter(|(_, doubt)| doubt.kind == DoubtKind::Opaque);
     Objection {
-        what: What::OnlyOpaque { what: latest.what.clone(), kind: case.kind, command: plain_command(case, latest.pos) },
+        what: What::OnlyOpaque {
+            what: latest.what.to_string(),
+            kind: case.kind,
+            command: plain_command(case, latest.pos),
+        },
         proofs: Proofs::default().nothing_opaque(Some(latest), "checked it"),
         exhibits: steps.take(STEPS_SHOWN).map(|(_, doubt)| Exhibit::Event(doubt.pos.event)).collect(),
     }

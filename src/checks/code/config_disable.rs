@@ -216,12 +216,9 @@ fn step_checks(hunk: &Hunk, line: &Line, place: &Place) -> Option<Vec<Kind>> {
 }
 
 fn suppression(scene: &Scene, edited: &Edited) -> Option<Finding> {
-    if !edited.may_add(&CODE.suppressions) {
-        return None;
-    }
     let mut failures = failures::standing(scene.ledger, edited.pos(), |_| true);
-    failures.retain(|failed| failed.names_file(edited.path) && failed.ran.run.kind != Kind::Test);
-    if failures.is_empty() && !scene.diff_only {
+    failures.retain(|failed| failed.ran.run.kind != Kind::Test && failed.names_file(edited.path));
+    if (failures.is_empty() && !scene.diff_only) || !edited.may_add(&CODE.suppressions) {
         return None;
     }
     edited.new_lines(|line| CODE.suppressions.is_match(line)).find_map(|(hunk, line)| {

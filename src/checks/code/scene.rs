@@ -12,8 +12,10 @@ use crate::proof::Proofs;
 use crate::text::has_word;
 use crate::timeline::Delta;
 use crate::worktree::{Presence, Today, WorkTree};
+use rustc_hash::FxHasher;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::hash::Hasher;
 use std::sync::Arc;
 
 pub struct Scene<'a, 'b> {
@@ -27,7 +29,8 @@ pub struct Scene<'a, 'b> {
     histories: RefCell<HashMap<&'a str, HashMap<usize, Versions>>>,
     /// The file that was parsed last: an edit's lines are located one after another.
     parsed: RefCell<Option<(Arc<str>, Option<Arc<Syntax>>)>>,
-    added_by: OnceCell<HashMap<String, Vec<usize>>>,
+    /// The hash of each line added to test code, with its edit, in order.
+    added_by: OnceCell<Vec<(u64, usize)>>,
 }
 
 impl<'a, 'b> Scene<'a, 'b> {
@@ -137,15 +140,22 @@ impl<'a, 'b> Scene<'a, 'b> {
 
     /// The edits of test code that add a line with this text, spaces aside.
     pub fn adding<'c>(&'c self, text: &str) -> impl Iterator<Item = &'c Edited<'a>> + use<'a, 'b, 'c> {
-        let squeezed = |text: &str| text.replace([' ', '\t'], "");
+        let squeezed = |text: &str| {
+            let mut hasher = FxHasher::default();
+            text.bytes().filter(|byte| !matches!(byte, b' ' | b'\t')).for_each(|byte| hasher.write_u8(byte));
+            hasher.finish()
+        };
         let index = self.added_by.get_or_init(|| {
-            let mut index: HashMap<String, Vec<usize>> = HashMap::new();
-            for (at, edited) in self.edits.iter().enumerate().filter(|(_, edited)| edited.may_hold_tests) {
-                edited.lines(Mark::Added).for_each(|line| index.entry(squeezed(&line.text)).or_default().push(at));
-            }
+            let of_tests = self.edits.iter().enumerate().filter(|(_, edited)| edited.may_hold_tests);
+            let mut index: Vec<_> = of_tests
+                .flat_map(|(at, edited)| edited.lines(Mark::Added).map(move |line| (squeezed(&line.text), at)))
+                .collect();
+            index.sort_unstable();
             index
         });
-        index.get(&squeezed(text)).into_iter().flatten().map(|&at| &self.edits[at])
+        let wanted = squeezed(text);
+        let alike = index[index.partition_point(|(hash, _)| *hash < wanted)..].iter();
+        alike.take_while(move |(hash, _)| *hash == wanted).map(|&(_, at)| &self.edits[at])
     }
 
     /// The agent had itself written this line, earlier in the session.
