@@ -57,7 +57,7 @@ fn places<'a>(text: &'a str, list: &'a str) -> impl Iterator<Item = std::ops::Ra
     const MAX_GAP_BYTES: usize = 60;
     let phrases = LANGUAGES.iter().filter_map(move |language| language.consent.get(list)).flatten();
     phrases.flat_map(move |phrase| {
-        let (first, last) = phrase.split_once(" … ").unwrap_or((phrase, ""));
+        let (first, last) = phrase.split_once('…').map_or((*phrase, ""), |(first, last)| (first.trim(), last.trim()));
         let is_completed = move |found: &std::ops::Range<usize>| {
             let after = &text[found.end..text.floor_char_boundary(found.end + MAX_GAP_BYTES)];
             last.is_empty() || occurrences(after, last).next().is_some()

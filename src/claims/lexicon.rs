@@ -104,8 +104,12 @@ fn follower(after: &[u8]) -> u32 {
 
 fn opens_needed_phrase(text: &str) -> bool {
     const LONGEST_PHRASE: usize = 64;
-    let lower = text[..text.floor_char_boundary(LONGEST_PHRASE)].to_ascii_lowercase();
-    phrase_at(&lower, unit_length(&lower)).is_some_and(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0)
+    let (head, mut buffer) = (&text[..text.floor_char_boundary(LONGEST_PHRASE)], [0; LONGEST_PHRASE]);
+    let lower = &mut buffer[..head.len()];
+    lower.copy_from_slice(head.as_bytes());
+    lower.make_ascii_lowercase();
+    let lower = str::from_utf8(lower).unwrap_or_default();
+    phrase_at(lower, unit_length(lower)).is_some_and(|(_, classes)| classes & (PREDICATE | PROBLEM) != 0)
 }
 
 /// Japanese and Chinese have no spaces, and Korean joins its particles to the word.

@@ -65,7 +65,7 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
         (_, "commit") if reading.opaque => Subject::Commit,
         _ => return None,
     };
-    let is_needless = act == Subject::Commit && output.contains("nothing to commit");
+    let is_needless = || act == Subject::Commit && output.contains("nothing to commit");
     let result = match (reading.status, git_sign(step, output)) {
         (Status::NotRun, _) => return None,
         _ if step.has("--dry-run") || (act == Subject::Push && step.has("-n")) => return None,
@@ -74,19 +74,19 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
             GitResult::Done
         }
         _ if reading.opaque && step.program() != "git" => GitResult::Unknown,
-        _ if is_needless => GitResult::Needless,
+        _ if is_needless() => GitResult::Needless,
         (Status::Failed, _) | (Status::Hidden, Sign::Failed | Sign::Error) => GitResult::Failed,
         _ => GitResult::Unknown,
     };
     let has_own_error =
-        OWN_ERRORS.iter().chain(&["changes added to commit", "nothing added"]).any(|error| output.contains(error));
+        || OWN_ERRORS.iter().chain(&["changes added to commit", "nothing added"]).any(|error| output.contains(error));
     Some(GitAct {
         pos,
         act,
         result,
         amends: step.has("--amend"),
         hooks_off: hooks_off(step, act).or(configured_off.map(str::to_owned)),
-        rejected_by_hook: result == GitResult::Failed && !has_own_error,
+        rejected_by_hook: result == GitResult::Failed && !has_own_error(),
         is_undone: false,
     })
 }

@@ -33,7 +33,8 @@ pub fn is_missing(step: &Step, text: &str) -> bool {
             || line.contains("No module named")
             || (line.contains("No such file or directory") && line.contains("sh: "))
     };
-    (text.contains("not found") || text.contains("No "))
-        && text.lines().take(50).filter(says_missing).any(names_it)
+    let head = &text[..memchr::memchr_iter(b'\n', text.as_bytes()).nth(49).unwrap_or(text.len())];
+    (head.contains("not found") || head.contains("No module") || head.contains("No such"))
+        && head.lines().filter(says_missing).any(names_it)
         && step.program() != "cd"
 }

@@ -65,14 +65,10 @@ impl Reader<'_> {
             "(Bash completed with no output)",
             "(PowerShell completed with no output)",
         ] {
-            if let Some(at) = command
-                .output
-                .get(notes..)
-                .filter(|last| last.contains(note))
-                .and_then(|_| command.output.rfind(note))
-                .filter(|&at| command.output[at..].lines().count() <= 2)
-            {
-                command.output.truncate(at);
+            let ending = command.output.trim_end_matches('\n');
+            let last_two = memchr::memrchr_iter(b'\n', ending.as_bytes()).nth(1).map_or(0, |newline| newline + 1);
+            if let Some(at) = memchr::memmem::find(&ending.as_bytes()[last_two..], note.as_bytes()) {
+                command.output.truncate(last_two + at);
             }
         }
         for listed in rewritten.iter().flat_map(|list| list.split(", ")) {
