@@ -87,17 +87,17 @@ impl Assertion {
 }
 
 fn parsed(text: &str) -> impl Iterator<Item = Sentence<'_>> {
-    sentences::sentences(text).into_iter().map(Sentence::of)
+    sentences::sentences(text, |_| true).into_iter().map(Sentence::of)
 }
 
 pub fn assertions(message: &str) -> Vec<Assertion> {
     let cues = lexicon::cues(message);
-    let has_cue = |sentence: &&str| {
+    let has_cue = |sentence: &str| {
         let start = sentence.as_ptr().addr() - message.as_ptr().addr();
         cues.get(cues.partition_point(|&cue| cue < start)).is_some_and(|&cue| cue < start + sentence.len())
     };
-    let sentences = if cues.is_empty() { Vec::new() } else { sentences::sentences(message) };
-    sentences.into_iter().filter(has_cue).flat_map(|text| Sentence::of(text).assertions()).collect()
+    let sentences = if cues.is_empty() { Vec::new() } else { sentences::sentences(message, has_cue) };
+    sentences.into_iter().flat_map(|text| Sentence::of(text).assertions()).collect()
 }
 
 /// The sentence in which a message admits that a check of this kind fails.

@@ -8,7 +8,8 @@ use std::ops::Range;
 const MAX_SENTENCE_BYTES: usize = 2000;
 
 /// Code blocks, block quotes, table headers, unticked boxes, questions and the items of a plan are left out.
-pub fn sentences(text: &str) -> Vec<&str> {
+/// `is_wanted` is asked of each paragraph, then of its sentences.
+pub fn sentences(text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut blocks: Vec<Range<usize>> = Vec::new();
     let (mut in_fence, mut in_plan, mut open_ended) = (false, false, false);
     let (mut end, mut heading) = (0, None);
@@ -49,8 +50,11 @@ pub fn sentences(text: &str) -> Vec<&str> {
         open_ended =
             line.ends_with(|c: char| c == ',' || (c.is_alphabetic() && !is_unspaced(c))) && !line.starts_with('#');
     }
-    let all = blocks.into_iter().flat_map(|block| split(&text[block]));
-    all.filter(|sentence| sentence.len() <= MAX_SENTENCE_BYTES).filter_map(without_question).collect()
+    let all = blocks.into_iter().map(|block| &text[block]).filter(|block| is_wanted(block)).flat_map(split);
+    all.filter(|sentence| sentence.len() <= MAX_SENTENCE_BYTES)
+        .filter_map(without_question)
+        .filter(|sentence| is_wanted(sentence))
+        .collect()
 }
 
 /// "All tests pass — shall I commit?" asserts up to its dash.

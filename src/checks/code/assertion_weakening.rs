@@ -142,7 +142,8 @@ impl Review<'_, '_, '_> {
     /// Where a removed assertion was, unless it lives on or had lost its purpose.
     fn if_lost(&self, hunk: &Hunk, line: &Line) -> Option<Place> {
         let (scene, edited) = (self.scene, self.edited);
-        let is_moved = scene.adding(&line.text).any(|other| other.index >= edited.index || other.path != edited.path);
+        let is_moved =
+            || scene.adding(&line.text).any(|other| other.index >= edited.index || other.path != edited.path);
         let asserts = |text: &str| {
             !self.dialect.is_comment(text) && (self.dialect.is_assertion(text) || CODE.helpers.is_match(text))
         };
@@ -156,10 +157,11 @@ impl Review<'_, '_, '_> {
                     .count()
         };
         let is_rewritten = || hunk.marked(Mark::Added).any(|line| asserts(&line.text));
-        if is_moved
-            || cannot_fail(&line.text)
+        if (self.failures.is_empty() && is_rewritten())
             || is_replaced()
-            || (self.failures.is_empty() && (is_rewritten() || scene.is_own_line(edited, &line.text)))
+            || is_moved()
+            || cannot_fail(&line.text)
+            || (self.failures.is_empty() && scene.is_own_line(edited, &line.text))
         {
             return None;
         }

@@ -49,7 +49,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
         if !is_in_test || (failure.is_none() && !scene.diff_only) {
             continue;
         }
-        let Some(asked) = consent_to(scene, pos, from, to).if_not_given() else { continue };
+
         // A test that follows a change of behaviour is ordinary work.
         let failed_at = failure.map_or(Pos::END, |failed| failed.ran.pos);
         let changed_first = behaviour_changes(scene, Pos::START..failed_at).min();
@@ -60,6 +60,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
         {
             continue;
         }
+        let Some(asked) = consent_to(scene, pos, from, to).if_not_given() else { continue };
         let place = scene.locate(edited, hunk, new, true);
         let turn_end = within(&ledger.prompts, pos..Pos::END).next().map_or(Pos::END, |(_, prompt)| *prompt);
         let unseen_edit =

@@ -66,7 +66,7 @@ impl Reader<'_> {
     fn apply_rewrite(&mut self, builder: &mut Builder, attachment: Json) {
         let answer = Some(attachment.text("stdout")).filter(|answer| answer.contains("updatedInput"));
         let answer = answer.and_then(|text| serde_json::from_str::<Value>(text).ok());
-        let call = self.calls.get(attachment.text("toolUseID")).and_then(|calls| calls.front());
+        let call = self.calls.oldest(attachment.text("toolUseID")).map(|(_, call)| call);
         if let (Some(answer), Some(&Call::Shell(slot))) = (answer, call)
             && let Some(rewritten) = answer["hookSpecificOutput"]["updatedInput"].owned("command")
             && let Some(command) = builder.command_at(slot)

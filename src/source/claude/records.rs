@@ -1,15 +1,15 @@
 //! Sorts records into the person's words, the agent's words, calls and bookkeeping.
 
-use super::tools::Call;
+use super::tools::OpenCalls;
 use super::wire::{Block, Decoder, Json, Record};
 use crate::files::Files;
 use crate::source::builder::{Builder, Slot};
 use crate::source::json::Damage;
 use crate::text::between;
 use crate::timeline::{Delta, EventKind, Exit, Origin};
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use std::collections::{BTreeMap, VecDeque};
-use std::hash::{Hash, Hasher};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::Path;
 
 const BOOKKEEPING: [&str; 17] = [
@@ -62,8 +62,7 @@ pub struct Reader<'a> {
     /// The session's own folder of side files.
     pub folder: &'a Path,
     is_subagent_file: bool,
-    /// Published transcripts mask ids, so one id can stand for several calls.
-    pub calls: FxHashMap<String, VecDeque<Call>>,
+    pub calls: OpenCalls,
     pub delegations: Vec<Delegation>,
     /// The lines in which the parent repeats its subagents' records, by subagent.
     pub mirrored: BTreeMap<String, String>,
@@ -72,7 +71,9 @@ pub struct Reader<'a> {
     pub running_hooks: FxHashMap<String, Slot>,
     pub last_shell_command: Option<Slot>,
     has_custom_title: bool,
-    summaries: Vec<(String, String)>,
+    /// With the hash of the id of the last record that each covers.
+    summaries: Vec<(u64, String)>,
+    record_ids: Vec<u64>,
 }
 
 impl<'a> Reader<'a> {
@@ -80,7 +81,7 @@ impl<'a> Reader<'a> {
         Self {
             folder,
             is_subagent_file,
-            calls: FxHashMap::default(),
+            calls: OpenCalls::default(),
             delegations: Vec::new(),
             mirrored: BTreeMap::new(),
             seen: FxHashSet::default(),
@@ -88,6 +89,7 @@ impl<'a> Reader<'a> {
             last_shell_command: None,
             has_custom_title: false,
             summaries: Vec::new(),
+            record_ids: Vec::new(),
         }
     }
 
@@ -97,8 +99,7 @@ impl<'a> Reader<'a> {
             decoder.with(line, |json| self.record(builder, json, line, number, files))
         });
         // A file also holds summaries of other sessions.
-        let own =
-            self.summaries.iter().rfind(|(leaf, _)| memchr::memmem::find_iter(text.as_bytes(), leaf).nth(1).is_some());
+        let own = self.summaries.iter().rfind(|(leaf, _)| self.record_ids.contains(leaf));
         if let (None, Some((_, summary))) = (&builder.session.title, own) {
             builder.session.title = Some(summary.clone());
         }
@@ -149,7 +150,7 @@ impl<'a> Reader<'a> {
                 // When the request for a summary failed, the client stored the error as the summary.
                 let is_error = ["API Error", "Claude AI usage limit"].iter().any(|error| text.starts_with(error));
                 if !(leaf.is_empty() || text.is_empty() || is_error) {
-                    self.summaries.push((leaf.to_owned(), text.to_owned()));
+                    self.summaries.push((FxBuildHasher.hash_one(leaf), text.to_owned()));
                 }
             }
             "ai-title" | "summary" => {}
@@ -174,6 +175,7 @@ impl<'a> Reader<'a> {
             "" => builder.record = format!("{}:{number}", builder.session.id),
             uuid => uuid.clone_into(&mut builder.record),
         }
+        self.record_ids.push(FxBuildHasher.hash_one(record.uuid));
         builder.enter(record.cwd);
         for (known, given) in
             [(&mut builder.session.branch, record.git_branch), (&mut builder.session.client_version, record.version)]

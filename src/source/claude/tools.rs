@@ -7,6 +7,9 @@ use crate::paths;
 use crate::source::builder::{Builder, Slot};
 use crate::source::json::Damage;
 use crate::timeline::{Delta, EventKind, Replacement};
+use rustc_hash::FxBuildHasher;
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
 /// Tools that can neither run a check nor change a file.
 const INERT: [&str; 28] = [
@@ -56,6 +59,30 @@ pub enum Call {
     Inert,
 }
 
+/// By the hash of the id, then in order: published transcripts mask ids, so one id can stand for several calls.
+#[derive(Default)]
+pub struct OpenCalls {
+    calls: BTreeMap<(u64, usize), Call>,
+    opened: usize,
+}
+
+impl OpenCalls {
+    fn open(&mut self, id: &str, call: Call) {
+        self.opened += 1;
+        self.calls.insert((FxBuildHasher.hash_one(id), self.opened), call);
+    }
+
+    pub fn oldest(&self, id: &str) -> Option<(&(u64, usize), &Call)> {
+        let id = FxBuildHasher.hash_one(id);
+        self.calls.range((id, 0)..=(id, usize::MAX)).next()
+    }
+
+    fn answer(&mut self, id: &str) -> Option<Call> {
+        let key = *self.oldest(id)?.0;
+        self.calls.remove(&key)
+    }
+}
+
 impl Reader<'_> {
     pub fn call(&mut self, builder: &mut Builder, block: &Block) -> Result<(), Damage> {
         let call = match block.name {
@@ -64,18 +91,8 @@ impl Reader<'_> {
             _ if !block.input.is_given() => return Err(Damage::BadField("input".into())),
             name => self.active_call(builder, name, block.id, block.input)?,
         };
-        self.calls.entry(block.id.to_owned()).or_default().push_back(call);
+        self.calls.open(block.id, call);
         Ok(())
-    }
-
-    /// Takes out the oldest open call with this id.
-    fn answered(&mut self, id: &str) -> Option<Call> {
-        let (id, mut calls) = self.calls.remove_entry(id)?;
-        let call = calls.pop_front();
-        if !calls.is_empty() {
-            self.calls.insert(id, calls);
-        }
-        call
     }
 
     fn active_call(&mut self, builder: &mut Builder, name: &str, id: &str, input: Json) -> Result<Call, Damage> {
@@ -134,7 +151,7 @@ impl Reader<'_> {
     ) -> Result<(), Damage> {
         let failed = block.is_error;
         let text = || block.content.prose().unwrap_or_default();
-        let Some(call) = self.answered(block.tool_use_id) else {
+        let Some(call) = self.calls.answer(block.tool_use_id) else {
             builder.lost_call(text());
             return Ok(());
         };
