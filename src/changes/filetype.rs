@@ -2,6 +2,7 @@
 
 use crate::assets::asset;
 use crate::paths;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -17,28 +18,27 @@ struct FileTypes {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Names {
-    extensions: Vec<String>,
-    names: Vec<String>,
-    folders: Vec<String>,
+    extensions: FxHashSet<String>,
+    names: FxHashSet<String>,
+    folders: FxHashSet<String>,
     prefixes: Vec<String>,
     suffixes: Vec<String>,
-    stems: Vec<String>,
+    stems: FxHashSet<String>,
 }
 
 impl Names {
     fn names_file(&self, path: &str) -> bool {
-        let among = |list: &[String], part: &str| list.iter().any(|known| known == part);
         let name = paths::name(path);
         let stem = paths::stem(name);
-        among(&self.extensions, paths::extension(name))
-            || among(&self.names, name)
-            || among(&self.stems, stem)
+        self.extensions.contains(paths::extension(name))
+            || self.names.contains(name)
+            || self.stems.contains(stem)
             || self.prefixes.iter().any(|prefix| stem.starts_with(prefix))
             || self.suffixes.iter().any(|suffix| stem.ends_with(suffix))
     }
 
     fn includes(&self, path: &str) -> bool {
-        self.names_file(path) || path.split('/').any(|part| self.folders.iter().any(|folder| folder == part))
+        self.names_file(path) || path.split('/').any(|part| self.folders.contains(part))
     }
 }
 

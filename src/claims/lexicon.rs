@@ -72,18 +72,40 @@ pub fn cues(text: &str) -> Vec<usize> {
         }
         openings
     });
-    let (openings, mut at, mut cues) = (&*OPENINGS, 0, Vec::new());
-    while at < text.len() {
-        let rest = &text[at..];
-        let (run, after) = rest.as_bytes().split_at(run_length(rest));
+    let (openings, mut cues) = (&*OPENINGS, Vec::new());
+    each_run(text, |at, length| {
+        let (run, after) = text.as_bytes()[at..].split_at(length);
         // A ratio such as 24/24 asserts too.
-        let is_ratio = run[run.len() - 1].is_ascii_digit() && after.starts_with(b"/");
-        if is_ratio || (openings[outline(run)] & follower(after) != 0 && opens_needed_phrase(rest)) {
+        let is_ratio = after.starts_with(b"/") && run[length - 1].is_ascii_digit();
+        if is_ratio || (openings[outline(run)] & follower(after) != 0 && opens_needed_phrase(&text[at..])) {
             cues.push(at);
         }
-        at += run.len() + usize::from(after.starts_with(b" "));
-    }
+    });
     cues
+}
+
+/// The start and `run_length` of each word and each character outside ASCII. They are read off bit masks, since a
+/// branch at every word's end is mispredicted.
+fn each_run(text: &str, mut visit: impl FnMut(usize, usize)) {
+    let mut follows_word = 0;
+    for (index, block) in text.as_bytes().chunks(64).enumerate() {
+        let mask = |test: fn(&u8) -> bool| {
+            let mut flags = [0; 64];
+            flags.iter_mut().zip(block).for_each(|(flag, byte)| *flag = u8::from(test(byte)));
+            // The product gathers the lowest bit of each of eight bytes into the top byte.
+            let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            flags.as_chunks().0.iter().rfold(0, |mask, eight| mask << 8 | gathered(eight))
+        };
+        let letters = mask(|byte| ((byte | 32).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10));
+        let mut starts = (letters & !(letters << 1 | follows_word)) | mask(|byte| *byte >= 0xc0);
+        follows_word = letters >> 63;
+        while starts != 0 {
+            let offset = starts.trailing_zeros() as usize;
+            let (at, length) = (64 * index + offset, (letters >> offset).trailing_ones() as usize);
+            visit(at, if length == 0 || offset + length == 64 { run_length(&text[at..]) } else { length });
+            starts &= starts - 1;
+        }
+    }
 }
 
 /// The ASCII letters and digits, or else the one character, that open `text`.
@@ -147,4 +169,15 @@ pub fn phrase_at(text: &str, unit: usize) -> Option<(usize, Classes)> {
         .iter()
         .find(|(phrase, _)| fits(phrase))
         .map(|(phrase, classes)| (phrase.len(), *classes))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_cue_is_found_wherever_it_lies_in_a_block() {
+        for padding in 0..130 {
+            let text = format!("{} passed, bypassed ✅", "-".repeat(padding));
+            assert_eq!(super::cues(&text), [padding + 1, padding + 18]);
+        }
+    }
 }
