@@ -66,7 +66,7 @@ impl Shell {
             }
             // `a || { b; c; }`: nothing tells whether c ran.
             if join == Join::Or {
-                own.iter_mut().skip(1).for_each(|step| step.conditional = true);
+                own.iter_mut().skip_while(|step| step.conditional).skip(1).for_each(|step| step.conditional = true);
             }
             producer = steps.len();
             if steps.is_empty() {

@@ -70,6 +70,9 @@ pub fn infer(steps: &[Step], signs: &[Sign], exit: Exit) -> Vec<Status> {
             _ => {}
         }
     }
+    if exit == Exit::Code(0) {
+        line.rule_out_bailing();
+    }
     line.reason_backwards();
     line.reason_forwards();
 
@@ -140,6 +143,20 @@ struct Line<'a> {
 impl Line<'_> {
     fn sign(&self, pipeline: usize) -> Sign {
         self.pipelines[pipeline].owner.map_or(Sign::None, |owner| self.signs[owner])
+    }
+
+    /// `a || exit 1` and `a || { …; exit $rc; }` would have ended the line with another code than 0.
+    fn rule_out_bailing(&mut self) {
+        let bails = |step: &Step| step.program() == "exit" && !step.has("0") && !step.arguments().is_empty();
+        for pipeline in self.pipelines.iter_mut().filter(|pipeline| pipeline.join == Join::Or) {
+            let first = pipeline.steps.start;
+            let rest_of_group = self.steps[first + 1..].iter().take_while(|step| step.conditional);
+            // A branch ends in a `test`, and may not have come to its `exit`.
+            let last = rest_of_group.last().unwrap_or(&self.steps[first]);
+            if bails(last) && !last.exit_hidden && pipeline.ran.is_none() {
+                pipeline.ran = Some(false);
+            }
+        }
     }
 
     fn reason_backwards(&mut self) {
@@ -250,6 +267,15 @@ mod tests {
         assert_eq!(statuses("a; b", &[Sign::None; 2], 0), [Hidden, Succeeded]);
         assert_eq!(statuses("a | tail", &[Sign::None], 0), [Hidden]);
         assert_eq!(statuses("a || true", &[Sign::None; 2], 0), [Hidden, Unreached]);
+    }
+
+    #[test]
+    fn a_step_that_would_have_ended_the_line_with_an_error_succeeded() {
+        assert_eq!(statuses("a || exit 1; b", &[Sign::None; 3], 0), [Succeeded, NotRun, Succeeded]);
+        assert_eq!(statuses("a || { rc=$?; echo no; exit $rc; }", &[Sign::None; 3], 0)[0], Succeeded);
+        assert_eq!(statuses("a || echo $(date)", &[Sign::None; 3], 0)[0], Hidden);
+        assert_eq!(statuses("a || exit 0", &[Sign::None; 2], 0)[0], Hidden);
+        assert_eq!(statuses("a || { if b; then exit 1; fi; }", &[Sign::None; 4], 0)[0], Hidden);
     }
 
     #[test]
