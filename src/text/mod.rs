@@ -4,7 +4,7 @@ mod mask;
 
 pub use mask::{MASK, is_secret_name, mask};
 use std::borrow::Cow;
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Removes escape sequences, control characters and bidi overrides. Newlines and tabs stay.
 pub fn clean(text: &str) -> Cow<'_, str> {
@@ -62,6 +62,18 @@ pub fn one_line(text: &str, width: usize) -> String {
     let safe = safe(text);
     let words: Vec<_> = safe.split_whitespace().take(width).collect();
     cut(&words.join(" "), width).into_owned()
+}
+
+/// The same, but a longer text loses its middle and keeps its last few words.
+pub fn both_ends(text: &str, width: usize) -> String {
+    let whole = one_line(text, usize::MAX);
+    if whole.width() <= width {
+        return whole;
+    }
+    let last_words =
+        whole.rmatch_indices(' ').map(|(at, _)| &whole[at..]).take_while(|end| end.width() <= width * 2 / 5);
+    let end = last_words.last().unwrap_or_default();
+    format!("{}{end}", cut(&whole[..whole.len() - end.len()], width - end.width()))
 }
 
 /// Cuts text that is already safe to `width` columns.
@@ -155,6 +167,7 @@ mod tests {
     fn cutting_counts_columns() {
         assert_eq!(cut("テスト成功", 6), "テス…");
         assert_eq!(cut("テスト", 6), "テスト");
+        assert_eq!(both_ends("pytest -k 'テスト or slow or flaky' | tail -3", 26), "pytest -k 'テス… | tail -3");
     }
 
     #[test]

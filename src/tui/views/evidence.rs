@@ -1,7 +1,7 @@
 //! The chain behind one item and which of its proofs hold, fitted so that it is settled without scrolling.
 
 use super::excerpt::{Excerpt, MAX_LINES, Offer, fit};
-use super::{INDENT, command_row, diff, entry, main_run, output_row};
+use super::{INDENT, diff, entry, main_run, output_row, short_command_row};
 use crate::changes::diff::Mark;
 use crate::finding::{Exhibit, Finding};
 use crate::ledger::{Pos, RunAt};
@@ -16,6 +16,9 @@ use crate::verdict::Audit;
 
 /// How far from the deciding line the details of a failure are looked for.
 const REACH: usize = 400;
+/// What a command shares its rows with, at most. Folding at spaces wastes a little too.
+const TIME_COLUMNS: usize = 12;
+const OUTCOME_COLUMNS: usize = 23;
 
 /// `later` is what has happened since the session: repair attempts and the re-verification.
 pub fn rows(open: &Open, later: Vec<Row>, width: usize, height: usize) -> Vec<Row> {
@@ -46,7 +49,7 @@ pub fn rows(open: &Open, later: Vec<Row>, width: usize, height: usize) -> Vec<Ro
     foot.extend(later);
     let exhibits = open.exhibits();
     let lines = if is_tight || exhibits.len() > 5 { 1 } else { 2 };
-    let chain = exhibits.iter().map(|&exhibit| excerpt(audit, exhibit, lines));
+    let chain = exhibits.iter().map(|&exhibit| excerpt(audit, exhibit, lines, width));
     let foot = (!foot.is_empty()).then(|| Excerpt::of(foot));
     let mut excerpts: Vec<_> = [Excerpt::of(head)].into_iter().chain(chain).chain(foot).collect();
     if !is_tight {
@@ -76,7 +79,7 @@ fn proofs(finding: &Finding, width: usize) -> Vec<Row> {
 }
 
 /// `lines` is how far a heading or a deciding line may fold.
-fn excerpt(audit: &Audit, exhibit: Exhibit, lines: usize) -> Excerpt {
+fn excerpt(audit: &Audit, exhibit: Exhibit, lines: usize, width: usize) -> Excerpt {
     let ledger = &audit.ledger;
     let pos = ledger.pos_of(exhibit);
     let quote = |verb, text: &str| {
@@ -89,7 +92,8 @@ fn excerpt(audit: &Audit, exhibit: Exhibit, lines: usize) -> Excerpt {
         (_, EventKind::Command(command)) => {
             let ran = if let Exhibit::Run(run) = exhibit { Some(&ledger.runs[run]) } else { None };
             let shown = ran.or_else(|| main_run(ledger, pos.event));
-            let head = command_row(ledger, pos, command, shown).at_most(lines);
+            let columns = (lines * width.saturating_sub(TIME_COLUMNS)).saturating_sub(OUTCOME_COLUMNS);
+            let head = short_command_row(ledger, pos, command, shown, columns).at_most(lines);
             output(head, shown.map_or(&command.output, |ran| ledger.output(ran)), ran, lines)
         }
         (_, EventKind::Prompt(text)) => quote("you", text),

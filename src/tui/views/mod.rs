@@ -13,7 +13,7 @@ use super::theme::{AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, of_outcome, sp
 use crate::ledger::{Ledger, Pos, RunAt, within};
 use crate::report::clock;
 use crate::runs::Outcome;
-use crate::text::one_line;
+use crate::text::{both_ends, one_line};
 use crate::timeline::{Command, Exit, Origin};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +52,11 @@ fn main_run(ledger: &Ledger, event: usize) -> Option<&RunAt> {
 
 /// The command on one row, with how it ended at the right.
 fn command_row(ledger: &Ledger, pos: Pos, command: &Command, ran: Option<&RunAt>) -> Row {
+    short_command_row(ledger, pos, command, ran, 2000)
+}
+
+/// A command of more than `columns` loses its middle, since the pipe at its end is often what matters.
+fn short_command_row(ledger: &Ledger, pos: Pos, command: &Command, ran: Option<&RunAt>, columns: usize) -> Row {
     let origin = match command.origin {
         Origin::Agent => "",
         Origin::Person => "(you) ",
@@ -59,7 +64,7 @@ fn command_row(ledger: &Ledger, pos: Pos, command: &Command, ran: Option<&RunAt>
     };
     // The folder that the session is in anyway would push the command out of view.
     let own_folder = format!("cd {} && ", ledger.session.cwd);
-    let text = one_line(command.text.strip_prefix(&own_folder).unwrap_or(&command.text), 2000);
+    let text = both_ends(command.text.strip_prefix(&own_folder).unwrap_or(&command.text), columns);
     let ending = match (ran, command.exit) {
         (Some(ran), _) => span(ran.run.outcome.name().to_uppercase(), of_outcome(ran.run.outcome).patch(BOLD)),
         (_, Exit::Code(0)) => span("exit 0", FAINT),

@@ -46,6 +46,9 @@ pub fn help(keys: &Keys, width: usize) -> Vec<Row> {
 }
 
 pub fn stats(app: &App, width: usize) -> Vec<Row> {
+    if app.sessions.shown().next().is_none() {
+        return vec![Row::text("No session is listed, so there is nothing to add up.", PLAIN)];
+    }
     let stats = Stats::of(app.sessions.shown().filter_map(Listed::summary), &app.marks.dismissed);
     let row = |line: String| {
         let bars = line.match_indices(['█', '▒', '░']).map(|(at, bar)| {
