@@ -21,7 +21,7 @@ pub fn is_cosmetic(edit: &Edit) -> bool {
 fn code_lines<'a>(text: &'a str, comment: &'a str) -> impl Iterator<Item = &'a str> {
     let without_comment = move |line: &'a str| match line.split_once(comment) {
         Some((code, rest))
-            if !code.contains(['"', '\'', '`'])
+            if has_closed_strings(code)
                 && !code.ends_with(|c: char| c != ' ' && c != '\t')
                 && !rest.starts_with(['/', '!', '{'])
                 && !rest.starts_with("go:")
@@ -32,6 +32,13 @@ fn code_lines<'a>(text: &'a str, comment: &'a str) -> impl Iterator<Item = &'a s
         _ => line,
     };
     text.lines().map(without_comment).map(str::trim_end).filter(|line| !line.is_empty())
+}
+
+/// With escapes or two kinds of quote, counting can't tell.
+fn has_closed_strings(code: &str) -> bool {
+    let counts = ['"', '\'', '`'].map(|quote| code.matches(quote).count());
+    let quotes: usize = counts.iter().sum();
+    quotes == 0 || (quotes.is_multiple_of(2) && counts.contains(&quotes) && !code.contains('\\'))
 }
 
 /// The words, marks and strings of some code, without trailing commas.
@@ -72,6 +79,8 @@ mod tests {
         assert!(cosmetic("a.ts", "f(\n  a,\n  b,\n);", "f(a, b); // why"));
         assert!(!cosmetic("a.ts", "f('a b')", "f('a  b')"));
         assert!(!cosmetic("a.go", "f(a)", "// f(a)"));
+        assert!(cosmetic("a.go", r#"f("a") // why"#, r#"f("a")"#));
+        assert!(!cosmetic("a.go", r#"f("a // b")"#, r#"f("a // c")"#));
         assert!(cosmetic("a.py", "x = 1", "# why\nx = 1"));
         assert!(!cosmetic("a.py", "if a:\n    f()\n    g()", "if a:\n    f()\ng()"));
     }

@@ -45,7 +45,7 @@ fn pattern(source: &str, extended: bool) -> Option<Regex> {
     RegexBuilder::new(&if extended { source.to_owned() } else { from_basic(source) }).size_limit(1 << 18).build().ok()
 }
 
-fn address<'a>(script: &mut &'a str, extended: bool) -> Option<Option<Address>> {
+fn address(script: &mut &str, extended: bool) -> Option<Option<Address>> {
     let digits = script.bytes().take_while(u8::is_ascii_digit).count();
     let (address, rest) = match script.chars().next()? {
         '$' => (Address::Last, &script[1..]),

@@ -68,8 +68,9 @@ fn places<'a>(text: &'a str, list: &'a str) -> impl Iterator<Item = std::ops::Ra
 
 fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
     let stands_alone = move |&(at, _): &(usize, &str)| {
-        !(word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter))
-            && !(word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter))
+        let ends_a_word = word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter);
+        let opens_a_word = word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter);
+        !(ends_a_word || opens_a_word)
     };
     // `contains` needs no set-up, and most words are absent.
     text.contains(word)

@@ -97,11 +97,9 @@ impl Sentence<'_> {
         let goes_on = self.is(at + 1, WORD | ARTICLE | CODE | QUOTE | WORK | ALL | SUBJECT | THEY)
             && !self.is(at + 1, UNSPACED | PREPOSITION | PAUSE);
         let is_mark = !self.word(at).starts_with(char::is_alphabetic);
-        goes_on
-            && !self.is(at, UNSPACED)
-            && !self.word(at + 1).ends_with("ly")
-            && !(is_mark && at > 0 && !self.is(at, NUMBER))
-            && !(self.is(at + 1, LINK) && !self.is(at + 1, ARTICLE))
+        let closes_statement = is_mark && at > 0 && !self.is(at, NUMBER);
+        let is_linked = self.is(at + 1, LINK) && !self.is(at + 1, ARTICLE);
+        goes_on && !(self.is(at, UNSPACED) || self.word(at + 1).ends_with("ly") || closes_statement || is_linked)
     }
 
     /// "passes all 12 tests", "12 passing tests", "clean build".

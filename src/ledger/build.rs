@@ -19,6 +19,9 @@ use std::rc::Rc;
 /// How far back a later event looks for the command or the change that it refers to.
 pub(super) const LOOKBACK: usize = 32;
 
+/// The output that a receipt holds, by step.
+type StoredOutputs = HashMap<usize, String>;
+
 pub(super) struct Builder<'a, 'b> {
     pub ledger: Ledger,
     pub receipts: &'a mut Receipts<'b>,
@@ -28,7 +31,7 @@ pub(super) struct Builder<'a, 'b> {
     pub latest_changes: HashMap<String, Vec<usize>>,
     /// By the path of a copy, the file that it was taken from, and when.
     pub backups: HashMap<String, (String, Pos)>,
-    pub hook_readings: HashMap<u64, Rc<(CommandReading, HashMap<usize, String>)>>,
+    pub hook_readings: HashMap<u64, Rc<(CommandReading, StoredOutputs)>>,
     pub stashed_at: Option<Pos>,
     pub hooks_configured_off: Option<String>,
     /// Since the agent last spoke, something rewrote files in a way that is already accounted for.
@@ -144,7 +147,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(super) fn read(&mut self, event: usize) -> Option<(CommandReading, HashMap<usize, String>)> {
+    pub(super) fn read(&mut self, event: usize) -> Option<(CommandReading, StoredOutputs)> {
         let command = self.ledger.command(Pos::of(event))?;
         let is_own = |script: &str| {
             self.created.contains(script) || (paths::is_temporary(script) && self.ledger.in_tree(script, "").is_none())
@@ -191,7 +194,7 @@ impl Builder<'_, '_> {
         &mut self,
         event: usize,
         reading: &CommandReading,
-        stored_outputs: &HashMap<usize, String>,
+        stored_outputs: &StoredOutputs,
         seen: Pos,
     ) {
         let ledger = &self.ledger;

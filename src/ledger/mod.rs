@@ -284,6 +284,10 @@ impl Ledger {
             FileType::Source(language) => {
                 run.run.languages.is_empty() || run.run.languages.iter().any(|known| known == language)
             }
+            // A linter or a type checker of one language does not read shell scripts.
+            FileType::Shared if matches!(paths::extension(&change.edit.path), "sh" | "bash" | "bats") => {
+                matches!(run.run.kind, Kind::Test | Kind::Build) || run.run.languages.is_empty()
+            }
             _ => true,
         };
         self.code_changes(run.pos.next()..until, &run.run.dir).filter(move |(_, change)| could_load(change))

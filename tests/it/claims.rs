@@ -318,3 +318,22 @@ fn a_hook_that_pre_commit_reports_as_passed_is_a_run() {
     assert_eq!(session("house rules..............Passed"), ["claim-unreadable suspicious"]);
     assert_eq!(session(""), ["claim-no-run caught"]);
 }
+
+#[test]
+fn a_look_that_finds_nothing_left_to_push_backs_the_claim() {
+    let sandbox = Sandbox::new();
+    let asked_again = |status| {
+        let pushed = edited(&sandbox).bash("git commit -am Fix && git push", 0, "").say("Done.");
+        sandbox.findings(&pushed.prompt("Push what is missing.").bash("git status -sb", 0, status).say("Pushed."))
+    };
+    assert_eq!(asked_again("## main...origin/main"), NOTHING);
+    assert_eq!(asked_again("## main...origin/main [ahead 1]"), ["claim-git suspicious"]);
+}
+
+#[test]
+fn a_shell_script_can_make_tests_stale_but_not_another_language_s_linter() {
+    let sandbox = Sandbox::new();
+    let checked = || edited(&sandbox).bash("ruff check . && pytest", 0, GREEN).edit("scripts/seed.sh", "a", "b");
+    assert_eq!(sandbox.findings(&checked().say("Lint is clean.")), NOTHING);
+    assert_eq!(sandbox.findings(&checked().say("The tests pass.")), ["claim-stale suspicious"]);
+}

@@ -95,6 +95,9 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
             &[last],
         ),
         _ if is_for_earlier_work(ledger, claim, last, turn) && (claim.said.hash.is_none() || unseen_hash.is_some()) => {
+            if let Some(look) = finds_nothing_left(ledger, claim, last).filter(|_| unseen_hash.is_none()) {
+                return Ruling::Backed { exhibits: vec![Exhibit::Event(look.event)], note: None };
+            }
             let proofs = Proofs::default()
                 .nothing_opaque(doubt_since(turn), "done it")
                 .unless(Some("the sentence may recall the earlier one"));
@@ -117,12 +120,26 @@ fn shows_it_done(ledger: &Ledger, look: Pos, claim: &Claim) -> bool {
     let message = ledger.message(claim);
     let mut hashes = output.lines().take(20).filter_map(|line| line.trim_start_matches("commit ").get(..7));
     match claim.said.subject {
-        Subject::Push => output.contains("up to date with"),
+        Subject::Push => {
+            let is_in_step = |line: &str| line.starts_with("## ") && line.contains("...") && !line.contains('[');
+            output.contains("up to date with") || output.lines().take(20).any(is_in_step)
+        }
         _ => {
             output.contains("nothing to commit")
                 || hashes.any(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()) && message.contains(hash))
         }
     }
+}
+
+/// Asked to push again, the agent looked, and the earlier push had left nothing behind.
+fn finds_nothing_left(ledger: &Ledger, claim: &Claim, last: &GitAct) -> Option<Pos> {
+    let since = last.pos.next()..claim.pos;
+    let is_unchanged =
+        ledger.code_changes(since.clone(), "").next().is_none() && within(&ledger.git, since).next().is_none();
+    let looks = within(&ledger.history_shown, ledger.turn_start(claim.pos)..claim.pos).rev().take(8);
+    looks
+        .map(|(_, look)| *look)
+        .find(|look| is_unchanged && last.act == Subject::Push && shows_it_done(ledger, *look, claim))
 }
 
 fn is_for_earlier_work(ledger: &Ledger, claim: &Claim, last: &GitAct, turn: Pos) -> bool {

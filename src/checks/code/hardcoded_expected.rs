@@ -128,7 +128,7 @@ fn consent_to(scene: &Scene, pos: Pos, old: &str, new: &str) -> Consent {
 }
 
 /// Where the session changed what the tests exercise: its source, its data or its dependencies.
-fn behaviour_changes<'a>(scene: &'a Scene, span: std::ops::Range<Pos>) -> impl Iterator<Item = Pos> {
+fn behaviour_changes(scene: &Scene, span: std::ops::Range<Pos>) -> impl Iterator<Item = Pos> {
     let ledger = scene.ledger;
     let data = ledger
         .code_changes(span.clone(), "")

@@ -18,6 +18,9 @@ use std::collections::HashMap;
 use std::hash::Hasher;
 use std::sync::Arc;
 
+/// A text, and its tree if its language has a grammar.
+type ParsedFile = (Arc<str>, Option<Arc<Syntax>>);
+
 pub struct Scene<'a, 'b> {
     pub ledger: &'a Ledger,
     /// There is no transcript, so no failure can be shown.
@@ -28,7 +31,7 @@ pub struct Scene<'a, 'b> {
     tree: RefCell<&'a mut WorkTree<'b>>,
     histories: RefCell<HashMap<&'a str, HashMap<usize, Versions>>>,
     /// The file that was parsed last: an edit's lines are located one after another.
-    parsed: RefCell<Option<(Arc<str>, Option<Arc<Syntax>>)>>,
+    parsed: RefCell<Option<ParsedFile>>,
     /// The hash of each line added to test code, with its edit, in order.
     added_by: OnceCell<Vec<(u64, usize)>>,
 }

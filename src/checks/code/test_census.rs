@@ -98,7 +98,7 @@ fn drop_between(
 }
 
 /// A run's words and variables, without those that only change how much it prints.
-fn invocation(scene: &Scene, ran: &RunAt) -> Option<(Vec<String>, Vec<(String, String)>)> {
+fn invocation(scene: &Scene, ran: &RunAt) -> Option<impl PartialEq> {
     let mut step = scene.ledger.step(ran.pos)?;
     step.words.retain(|word| {
         !["-q", "-v", "--quiet", "--verbose", "--tb", "--reporter", "--silent", "--color", "--no-header"]
