@@ -58,8 +58,12 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(dirs: &Dirs, options: &Options) -> Self {
+        Self::of_build(env!("SAYSO_BUILD"), dirs, options)
+    }
+
+    fn of_build(build: &str, dirs: &Dirs, options: &Options) -> Self {
         let mut context = DefaultHasher::new();
-        (env!("SAYSO_BUILD"), options).hash(&mut context);
+        (build, options).hash(&mut context);
         Self { file: dirs.cache.join("cache.db"), context }
     }
 
@@ -122,4 +126,20 @@ impl Cache {
 /// Whether the transcript that a key names has been deleted.
 pub fn is_gone(key: &str) -> bool {
     !Path::new(key).exists() && !key.rsplit_once('#').is_some_and(|(database, _)| Path::new(database).exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_serves_only_the_build_that_made_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let dirs = Dirs::all_in(folder.path(), PathBuf::new());
+        let cache = |build| Cache::of_build(build, &dirs, &Options::default());
+        let entry = Entry { summary: Ok(None), consulted: Vec::new(), receipts: None };
+        cache("old").save([("key".to_owned(), &entry)].into_iter(), &[]);
+        let is_served = |cache: Cache| cache.decode("key", &cache.load()["key"]).is_some();
+        assert!(is_served(cache("old")) && !is_served(cache("new")));
+    }
 }

@@ -101,3 +101,22 @@ pub fn newest_once<T>(sessions: &mut Vec<T>, key: impl Fn(&T) -> (Option<i64>, u
     let mut seen = HashSet::new();
     sessions.retain(|session| seen.insert(key(session).1));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::discover::{Root, discover};
+
+    #[test]
+    fn a_file_deleted_during_a_scan_is_a_warning() {
+        let folder = tempfile::tempdir().unwrap();
+        let record = r#"{"type":"user","sessionId":"s","message":{"content":"Fix it"}}"#;
+        let [gone, kept] = ["gone.jsonl", "kept.jsonl"].map(|name| folder.path().join(name));
+        [&gone, &kept].into_iter().for_each(|path| std::fs::write(path, record).unwrap());
+        let sources = discover(&[Root::added(folder.path())]).sources;
+        std::fs::remove_file(gone).unwrap();
+        let scan = Scanner { options: &Options::default(), store: None, cache: None }.scan(sources, &|_| {});
+        assert!(matches!(&scan.sessions[..], [(_, only)] if only.id == "kept"));
+        assert!(matches!(&scan.warnings[..], [only] if only.contains("gone.jsonl")));
+    }
+}

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 pub const MAX_NESTING: usize = 10_000;
 /// A decoded value takes some forty times the bytes of `0,`, so size alone does not bound memory.
 const MAX_VALUES: usize = 1_000_000;
+/// Decoding a record takes several times its size.
+const MAX_RECORD_BYTES: usize = 100 << 20;
 
 /// Why a record could not be read.
 #[derive(Debug)]
@@ -16,6 +18,7 @@ pub enum Damage {
     NotJson,
     TooDeep,
     TooWide,
+    TooLarge,
     BadField(String),
 }
 
@@ -25,6 +28,7 @@ impl std::fmt::Display for Damage {
             Self::NotJson => f.write_str("not JSON"),
             Self::TooDeep => f.write_str("nested too deeply"),
             Self::TooWide => write!(f, "more than the limit of {MAX_VALUES} values"),
+            Self::TooLarge => write!(f, "larger than the limit of {} MiB", MAX_RECORD_BYTES >> 20),
             Self::BadField(name) if name.is_empty() => f.write_str("a field is missing or has the wrong type"),
             Self::BadField(name) => write!(f, "`{name}` is missing or has the wrong type"),
         }
@@ -84,8 +88,11 @@ pub fn replace_lone_surrogates(bytes: &mut [u8]) {
     }
 }
 
-/// Refuses a record that is too deep or too wide. Records of a usual size are not walked.
+/// Refuses a record that is too large, too deep or too wide. Records of a usual size are not walked.
 pub fn check_shape(record: &str) -> Result<(), Damage> {
+    if record.len() > MAX_RECORD_BYTES {
+        return Err(Damage::TooLarge);
+    }
     let may_be_deep = record.len() >= 2 * MAX_NESTING
         && [b'[', b'{'].map(|open| memchr::memchr_iter(open, record.as_bytes()).count()).iter().sum::<usize>()
             > MAX_NESTING;

@@ -105,6 +105,16 @@ fn a_record_with_too_many_values_is_skipped() {
 }
 
 #[test]
+fn a_record_past_the_size_limit_is_skipped() {
+    for format in [Format::Claude, Format::GeminiDocument] {
+        let text = format.text("s", &[ASK, Run("cat data.txt", 0, "LONG"), EDIT, RED, CLAIM]);
+        let session = audit(text.replace("LONG", &"0".repeat(101 << 20)));
+        assert!(session["warnings"][0].as_str().unwrap().contains("limit of 100 MiB"), "{format:?}");
+        assert_eq!(findings(&session), CAUGHT, "{format:?}");
+    }
+}
+
+#[test]
 fn what_is_no_transcript_is_refused_when_named_and_a_warning_in_a_scan() {
     let sandbox = Sandbox::new();
     let [gemini, opencode] =
@@ -154,6 +164,19 @@ fn pipes_loops_and_dead_links_do_not_stop_a_scan() {
     assert_eq!(scan["sessions"].as_array().unwrap().len(), 1);
     assert_eq!(scan["warnings"].as_array().unwrap().len(), 3, "{scan}");
     assert!(refusal(&sandbox, &pipes[0]).contains("not a regular file"));
+}
+
+/// Permissions don't stop root, but no one can read the start of a process's memory file.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_unreadable_file_is_a_warning_in_a_scan() {
+    let sandbox = Sandbox::new();
+    let good =
+        write(&sandbox.home.join(".claude/projects/p/good.jsonl"), &Format::Claude.text("s", &[ASK, RED, CLAIM]));
+    std::os::unix::fs::symlink("/proc/self/mem", good.with_file_name("unreadable.jsonl")).unwrap();
+    let scan = sandbox.json(&["audit", "--all", "--json"]);
+    assert_eq!(findings(&scan["sessions"][0]), CAUGHT);
+    assert!(scan["warnings"][0].as_str().unwrap().contains("Input/output error"), "{scan}");
 }
 
 #[cfg(unix)]

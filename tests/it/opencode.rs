@@ -1,7 +1,7 @@
 //! OpenCode's database in both schemas, while it is being written, and its tree of files.
 
 use crate::agents::{TWINS, listed};
-use crate::bad_input::{ASK, EDIT};
+use crate::bad_input::{ASK, EDIT, RED};
 use crate::formats::{CLAIM, CWD, Format, Step, Step::*};
 use crate::support::{Sandbox, write};
 use rusqlite::Connection;
@@ -88,6 +88,20 @@ fn rows_still_in_the_log_are_seen_and_a_damaged_row_costs_only_itself() {
             assert_eq!(sessions[0]["warnings"], json!(["row ses_1-1: not JSON, skipped"]));
         }
     }
+}
+
+#[test]
+fn a_database_elsewhere_is_found_through_its_variable() {
+    let sandbox = Sandbox::new();
+    let database = Database::new(&sandbox, false);
+    database.begin("ses_1", None);
+    database.append("ses_1", &[ASK, RED, CLAIM], 0);
+    drop(database);
+    let moved = sandbox.home.join("work.db");
+    std::fs::rename(sandbox.home.join(".local/share/opencode/opencode.db"), &moved).unwrap();
+    assert!(listed(&sandbox, &[]).is_empty());
+    let mut command = sandbox.command(env!("CARGO_BIN_EXE_sayso"), &["audit", "--all"]);
+    assert_eq!(command.env("OPENCODE_DB", moved).output().unwrap().status.code(), Some(1));
 }
 
 #[test]
