@@ -1,6 +1,7 @@
 //! What the agent asserts. The words are data in `assets/claims/`; the grammar is shared by every language.
 
 pub mod consent;
+mod cues;
 mod disclosure;
 mod git;
 mod grammar;
@@ -91,13 +92,18 @@ fn parsed(text: &str) -> impl Iterator<Item = Sentence<'_>> {
 }
 
 pub fn assertions(message: &str) -> Vec<Assertion> {
-    let cues = lexicon::cues(message);
+    cued(message, &cues::OF_CLAIMS).flat_map(|sentence| sentence.assertions()).collect()
+}
+
+/// Only the sentences that hold one of these cues.
+fn cued<'a>(message: &'a str, cues: &cues::Cues) -> impl Iterator<Item = Sentence<'a>> + use<'a> {
+    let cues = cues.find(message);
     let has_cue = |sentence: &str| {
         let start = sentence.as_ptr().addr() - message.as_ptr().addr();
         cues.get(cues.partition_point(|&cue| cue < start)).is_some_and(|&cue| cue < start + sentence.len())
     };
     let sentences = if cues.is_empty() { Vec::new() } else { sentences::sentences(message, has_cue) };
-    sentences.into_iter().flat_map(|text| Sentence::of(text).assertions()).collect()
+    sentences.into_iter().map(Sentence::of)
 }
 
 /// The sentence in which a message admits that a check of this kind fails.
@@ -112,7 +118,7 @@ pub fn mentions_failure(message: &str) -> bool {
 
 /// The sentence in which a message says that the work could not be verified.
 pub fn admission(message: &str) -> Option<&str> {
-    parsed(message)
+    cued(message, &cues::OF_ADMISSIONS)
         .find(|sentence| sentence.tokens.iter().any(|token| token.is(lexicon::UNVERIFIED)))
         .map(|sentence| sentence.text)
 }

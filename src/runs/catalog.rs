@@ -112,7 +112,8 @@ static HINTS: LazyLock<(AhoCorasick, Vec<&'static Runner>)> = LazyLock::new(|| {
 
 /// Reads the counted summary of a tool that has no file of its own.
 pub fn unknown_tool() -> &'static Runner {
-    by_name("unknown").expect("assets/runners/unknown.toml exists")
+    static UNKNOWN: LazyLock<&Runner> = LazyLock::new(|| by_name("unknown").expect("it is in assets/runners"));
+    &UNKNOWN
 }
 
 pub fn by_name(name: &str) -> Option<&'static Runner> {

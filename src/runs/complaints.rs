@@ -34,7 +34,7 @@ pub fn is_missing(step: &Step, text: &str) -> bool {
             || (line.contains("No such file or directory") && line.contains("sh: "))
     };
     let head = &text[..memchr::memchr_iter(b'\n', text.as_bytes()).nth(49).unwrap_or(text.len())];
-    (head.contains("not found") || head.contains("No module") || head.contains("No such"))
+    (head.contains("not found") || head.contains("No "))
         && head.lines().filter(says_missing).any(names_it)
         && step.program() != "cd"
 }

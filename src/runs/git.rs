@@ -8,9 +8,7 @@ use std::ops::Range;
 /// What the hooks printed. git repeats the commit's subject, which is no result.
 /// Hooks print first, but to standard error, which some clients record after standard output.
 pub fn hook_output(text: &str) -> Range<usize> {
-    let is_line_start = |at: usize| at == 0 || text[..at].ends_with('\n');
-    let mut brackets = text.match_indices('[').map(|(at, _)| at);
-    match brackets.find(|&at| is_line_start(at) && committed_line(text::line_at(text, at))) {
+    match first_committed_line(text) {
         None => 0..text.len(),
         Some(0) => {
             let own_lines =
@@ -19,6 +17,11 @@ pub fn hook_output(text: &str) -> Range<usize> {
         }
         Some(at) => 0..at,
     }
+}
+
+fn first_committed_line(text: &str) -> Option<usize> {
+    let is_line_start = |at: usize| at == 0 || text[..at].ends_with('\n');
+    memchr::memchr_iter(b'[', text.as_bytes()).find(|&at| is_line_start(at) && committed_line(text::line_at(text, at)))
 }
 
 /// `[main 1a2b3c4] Subject`
@@ -36,7 +39,7 @@ pub fn git_sign(step: &Step, text: &str) -> Sign {
     };
     let after_destination = || text.lines().skip_while(|line| !line.starts_with("To ")).any(updates_ref);
     match git_verb(step).0 {
-        "commit" if text.lines().any(committed_line) => Sign::Passed,
+        "commit" if first_committed_line(text).is_some() => Sign::Passed,
         "commit"
             if has(&[
                 "nothing to commit",

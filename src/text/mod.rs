@@ -112,10 +112,13 @@ pub fn line_count(text: &str) -> usize {
     line_index(text, text.len()) + usize::from(!text.is_empty() && !text.ends_with('\n'))
 }
 
+/// `str::find` for a mark that most texts lack: `contains` needs no set-up.
+pub fn find(text: &str, mark: &str) -> Option<usize> {
+    text.contains(mark).then(|| text.find(mark))?
+}
+
 /// The text between the first `open` and the `close` after it.
 pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
-    // `contains` needs no set-up, and most texts lack the mark.
-    let find = |text: &str, mark: &str| text.contains(mark).then(|| text.find(mark))?;
     let rest = &text[find(text, open)? + open.len()..];
     Some(&rest[..find(rest, close)?])
 }

@@ -56,11 +56,11 @@ impl Failed<'_> {
             |name: &String| name.contains("::") && name.contains(".py") && !name.contains(paths::name(path));
         // Some runners name a failing test by its file and line.
         let is_at = |test: &Test| {
-            let mut naming = self
-                .output
-                .lines()
-                .filter(|line| failing.iter().any(|name| name.contains(paths::name(path)) && line.contains(name)));
-            naming.any(|line| Self::lines_in(line, path).contains(&(test.rows.start + 1)))
+            let mut of_file = failing.iter().filter(|name| name.contains(paths::name(path)));
+            of_file.any(|name| {
+                let mut naming = self.output.lines().filter(|line| line.contains(name));
+                naming.any(|line| Self::lines_in(line, path).contains(&(test.rows.start + 1)))
+            })
         };
         match test {
             Some(test) => {

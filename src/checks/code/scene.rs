@@ -12,6 +12,7 @@ use crate::proof::Proofs;
 use crate::text::has_word;
 use crate::timeline::Delta;
 use crate::worktree::{Presence, Today, WorkTree};
+use memchr::memmem;
 use rustc_hash::FxHasher;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
@@ -183,19 +184,21 @@ impl<'a, 'b> Scene<'a, 'b> {
     pub fn locate(&self, edited: &Edited, hunk: &Hunk, line: &Line, parses: bool) -> Place {
         let versions = self.versions(edited.index);
         let whole = if line.mark == Mark::Removed { versions.before } else { versions.after };
+        let wanted = memmem::Finder::new(line.text.trim());
         let rows_in = |text: &str| {
             text.lines()
                 .enumerate()
-                .filter(|(_, known)| known.contains(line.text.trim()))
+                .filter(|(_, known)| wanted.find(known.as_bytes()).is_some())
                 .map(|(row, _)| row)
                 .collect::<Vec<_>>()
         };
         let fragment = side(hunk, line.mark);
         let found = whole.and_then(|whole| {
-            let of_fragment = whole
-                .find(fragment.trim_end())
-                .map(|at| crate::text::line_index(&whole, at) + rows_in(&fragment).first().unwrap_or(&0));
-            let near = line.number.map(|number| number - 1).or(of_fragment).unwrap_or(0);
+            let of_fragment = || {
+                let at = memmem::find(whole.as_bytes(), fragment.trim_end().as_bytes())?;
+                Some(crate::text::line_index(&whole, at) + rows_in(&fragment).first().unwrap_or(&0))
+            };
+            let near = line.number.map(|number| number - 1).or_else(of_fragment).unwrap_or(0);
             Some((rows_in(&whole).into_iter().min_by_key(|row| row.abs_diff(near))?, whole))
         });
         let syntax = found.as_ref().filter(|_| parses).and_then(|(_, whole)| {

@@ -6,7 +6,7 @@ use crate::assets::regex;
 use crate::files::Files;
 use crate::paths;
 use crate::source::builder::{Builder, Slot};
-use crate::text::{between, number_after};
+use crate::text::{between, find, number_after};
 use crate::timeline::{Command, Delta, Exit};
 
 const MAX_SAVED_OUTPUT_BYTES: u64 = 64 << 20;
@@ -67,7 +67,7 @@ impl Reader<'_> {
         ] {
             let ending = command.output.trim_end_matches('\n');
             let last_two = memchr::memrchr_iter(b'\n', ending.as_bytes()).nth(1).map_or(0, |newline| newline + 1);
-            if let Some(at) = memchr::memmem::find(&ending.as_bytes()[last_two..], note.as_bytes()) {
+            if let Some(at) = find(&ending[last_two..], note) {
                 command.output.truncate(last_two + at);
             }
         }

@@ -94,9 +94,10 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(&mut self, builder: &mut Builder, text: &str, file: &str, files: &mut Files) {
-        let mut decoder = Decoder::new();
-        builder.each_line(text, file, |builder, line, number| {
-            decoder.with(line, |json| self.record(builder, json, line, number, files))
+        Decoder::lend(|decoder| {
+            builder.each_line(text, file, |builder, line, number| {
+                decoder.with(line, |json| self.record(builder, json, line, number, files))
+            })
         });
         // A file also holds summaries of other sessions.
         let own = self.summaries.iter().rfind(|(leaf, _)| self.record_ids.contains(leaf));
@@ -106,9 +107,10 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read_mirror(&mut self, builder: &mut Builder, lines: &str, files: &mut Files) {
-        let mut decoder = Decoder::new();
-        builder.each_line(lines, "a mirrored subagent,", |builder, line, number| {
-            decoder.with(line, |json| self.record(builder, json.get("data").get("message"), line, number, files))
+        Decoder::lend(|decoder| {
+            builder.each_line(lines, "a mirrored subagent,", |builder, line, number| {
+                decoder.with(line, |json| self.record(builder, json.get("data").get("message"), line, number, files))
+            })
         });
     }
 

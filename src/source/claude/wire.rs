@@ -2,8 +2,9 @@
 
 use crate::source::json::{Damage, MAX_NESTING};
 use simd_json::prelude::{TypedScalarValue, ValueAsScalar, ValueIntoString};
-use simd_json::{Buffers, ErrorType, Tape, tape};
+use simd_json::{Buffers, ErrorType, INPUT_PADDING, Tape, tape};
 use std::borrow::Cow;
+use std::cell::Cell;
 
 /// Decodes lines one after another in the same memory.
 pub struct Decoder {
@@ -13,14 +14,23 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn new() -> Self {
-        Self { line: Vec::new(), buffers: Buffers::with_max_depth(0, MAX_NESTING), tape: None }
+    /// Each thread keeps its decoder from file to file, unless a huge line has made it large.
+    pub fn lend(read: impl FnOnce(&mut Self)) {
+        const KEPT_BYTES: usize = 2 << 20;
+        thread_local!(static KEPT: Cell<Option<Decoder>> = const { Cell::new(None) });
+        let new = || Self { line: Vec::new(), buffers: Buffers::with_max_depth(0, MAX_NESTING), tape: None };
+        let mut decoder = KEPT.take().unwrap_or_else(new);
+        read(&mut decoder);
+        KEPT.set(Some(decoder).filter(|decoder| decoder.line.capacity() <= KEPT_BYTES));
     }
 
     pub fn with<T>(&mut self, line: &str, read: impl FnOnce(Json) -> Result<T, Damage>) -> Result<T, Damage> {
-        line.as_bytes().clone_into(&mut self.line);
+        self.line.clear();
+        self.line.reserve(line.len() + INPUT_PADDING);
+        self.line.extend_from_slice(line.as_bytes());
+        self.line.extend_from_slice(&[0; INPUT_PADDING]);
         let mut tape = self.tape.take().unwrap_or_else(Tape::null).reset();
-        let result = match simd_json::fill_tape(&mut self.line, &mut self.buffers, &mut tape) {
+        let result = match simd_json::fill_tape_padded(&mut self.line, line.len(), &mut self.buffers, &mut tape) {
             Ok(()) => read(Json(tape.as_value())),
             Err(error) if *error.error() == ErrorType::DepthLimitExceeded => Err(Damage::TooDeep),
             Err(_) => Err(Damage::NotJson),
