@@ -95,7 +95,7 @@ impl Live {
 struct Known {
     source: Source,
     /// Its summary is dropped once saved: the browser has its own.
-    entry: Option<Entry>,
+    entry: Option<Box<Entry>>,
     is_busy: bool,
     /// It changed while it was being judged.
     is_due_again: bool,
@@ -121,9 +121,12 @@ struct Index {
 
 impl Index {
     fn run(mut self, inbox: &Receiver<Signal>) {
+        let judge = self.judge.clone();
+        let stored = std::thread::spawn(move || judge.cache.load());
         let keys = self.list();
-        self.queue(keys, self.judge.cache.load());
-        let (mut rescan_at, mut look_at) = (Instant::now() + SLOW_RESCAN, Some(Instant::now()));
+        self.queue(keys, stored.join().unwrap_or_default());
+        // The first look lists everything again, so it waits until the newest sessions are on screen.
+        let (mut rescan_at, mut look_at) = (Instant::now() + SLOW_RESCAN, Some(Instant::now() + SETTLE));
         let mut must_list = true;
         loop {
             let wait = look_at.unwrap_or(rescan_at).saturating_duration_since(Instant::now());
@@ -166,13 +169,21 @@ impl Index {
     fn list(&mut self) -> Vec<String> {
         let found = discover(&self.roots);
         let (mut before, mut changed) = (std::mem::take(&mut self.known), Vec::new());
+        self.known.reserve(found.sources.len());
         for source in &found.sources {
-            let (key, known) = (source.key(), before.remove(&source.key()));
+            let key = source.key();
+            let known = before.remove(&key);
             if known.as_ref().is_none_or(|known| known.source.modified != source.modified) {
                 changed.push(key.clone());
             }
-            let new = || Known { source: source.clone(), entry: None, is_busy: false, is_due_again: false };
-            self.known.insert(key, Known { source: source.clone(), ..known.unwrap_or_else(new) });
+            let source = source.clone();
+            self.known.insert(
+                key,
+                match known {
+                    Some(known) => Known { source, ..known },
+                    None => Known { source, entry: None, is_busy: false, is_due_again: false },
+                },
+            );
         }
         if !changed.is_empty() || !before.is_empty() || self.warnings.as_ref() != Some(&found.warnings) {
             self.warnings = Some(found.warnings.clone());
@@ -264,7 +275,7 @@ impl Index {
                     false => std::mem::replace(&mut entry.summary, Ok(None)),
                 };
                 (self.tell)(Update::Judged(key.clone(), summary.map(|summary| summary.map(Box::new))));
-                known.entry = Some(entry);
+                known.entry = Some(Box::new(entry));
                 self.unsaved.extend(is_fresh.then(|| key.clone()));
             }
             if is_due {
@@ -278,7 +289,7 @@ impl Index {
 
     fn save(&mut self) {
         let keys = std::mem::take(&mut self.unsaved);
-        let entries = keys.iter().filter_map(|key| Some((key.clone(), self.known.get(key)?.entry.as_ref()?)));
+        let entries = keys.iter().filter_map(|key| Some((key.clone(), self.known.get(key)?.entry.as_deref()?)));
         self.judge.cache.save(entries, &[]);
         for key in &keys {
             if let Some(entry) = self.known.get_mut(key).and_then(|known| known.entry.as_mut()) {

@@ -102,7 +102,12 @@ impl Browser {
             self.app.now = jiff::Timestamp::now().as_second();
             let mut draw_at = Instant::now() + FRAME;
             while let Some(message) = next.take() {
-                let is_urgent = !matches!(message, Message::Index(_) | Message::Printed);
+                let is_urgent = match message {
+                    // The first session that is read need not wait for others.
+                    Message::Index(Update::Judged(..)) => self.app.sessions.pending == self.app.sessions.all.len(),
+                    Message::Index(_) | Message::Printed => false,
+                    _ => true,
+                };
                 self.take(message)?;
                 if is_urgent {
                     draw_at =

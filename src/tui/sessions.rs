@@ -97,6 +97,7 @@ impl Sessions {
         }
         self.by_key = self.all.iter().enumerate().map(|(index, listed)| (listed.key.clone(), index)).collect();
         self.shown.clear();
+        self.count_pending();
         self.is_listed = true;
     }
 
@@ -150,11 +151,15 @@ impl Sessions {
             }
         }
         self.backed = backed.len();
-        self.pending = all.iter().filter(|listed| matches!(listed.reading, Reading::Pending)).count();
         self.shown = shown;
+        self.count_pending();
         if self.position().is_none() {
             self.select(0);
         }
+    }
+
+    fn count_pending(&mut self) {
+        self.pending = self.all.iter().filter(|listed| matches!(listed.reading, Reading::Pending)).count();
     }
 
     pub fn shown(&self) -> impl ExactSizeIterator<Item = &Listed> + Clone {
