@@ -203,7 +203,8 @@ impl Index {
                 || (!is_known && path.parent().is_some_and(|folder| self.folders.contains(folder)))
         };
         let mut due = if must_list || at_everything || touched.iter().any(may_be_new) { self.list() } else { vec![] };
-        let state_changed = at_everything || touched.iter().any(|path| path.starts_with(&self.state));
+        // What was stored before its folder was watched raised no event.
+        let state_changed = must_list || at_everything || touched.iter().any(|path| path.starts_with(&self.state));
         if state_changed {
             (self.tell)(Update::StateChanged);
         }
