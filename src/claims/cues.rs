@@ -1,4 +1,4 @@
-//! Finds the words that a claim or an admission needs. Most sentences have none, and this is far cheaper than reading them.
+//! Finds the words that a claim or an admission needs. Most sentences have none, and so need not be read.
 
 use super::lexicon::{Classes, PHRASES, PREDICATE, PROBLEM, UNVERIFIED, phrase_at, unit_length};
 use std::sync::LazyLock;

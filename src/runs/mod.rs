@@ -118,7 +118,13 @@ pub fn read(command: &Command, is_own_script: &dyn Fn(&str) -> bool) -> CommandR
                 };
                 let is_later_runner = |run: &Run| {
                     let shares = |later: &usize| parts[*later].end == parts[index].end;
-                    (index + 1..steps.len()).filter(shares).any(|later| matches!(&roles[later], Role::Runner(tool) if tool.runner.name == run.runner || (run.runner == *run.task.as_ref().unwrap_or(&String::new()) && tool.runner.kind == run.kind && run.counts.is_some())))
+                    let is_unnamed_summary = run.task.as_ref() == Some(&run.runner) && run.counts.is_some();
+                    (index + 1..steps.len()).filter(shares).any(|later| match &roles[later] {
+                        Role::Runner(Invocation { runner, .. }) => {
+                            runner.name == run.runner || (is_unnamed_summary && runner.kind == run.kind)
+                        }
+                        _ => false,
+                    })
                 };
                 let fresh: Vec<_> =
                     found.into_iter().filter(|run| !is_taken(run, &runs) && !is_later_runner(run)).collect();

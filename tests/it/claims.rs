@@ -331,6 +331,19 @@ fn a_look_that_finds_nothing_left_to_push_backs_the_claim() {
 }
 
 #[test]
+fn a_clean_tree_shows_that_a_later_change_needs_no_push() {
+    let sandbox = Sandbox::new();
+    let after = |look, files: &str| {
+        let pushed = edited(&sandbox).bash("git commit -am Fix && git push", 0, "").say("Done.");
+        let asked = pushed.bash("cp web/app.js server/app.js", 0, "").prompt("Push what is missing.");
+        sandbox.findings(&asked.bash(look, 0, &format!("## main...origin/main\n{files}")).say("Pushed."))
+    };
+    assert_eq!(after("git status -sb", ""), NOTHING);
+    assert_eq!(after("git status -sb", "?? server/app.js"), ["claim-git suspicious"]);
+    assert_eq!(after("git status -sb | head -1", ""), ["claim-git suspicious"]);
+}
+
+#[test]
 fn a_shell_script_can_make_tests_stale_but_not_another_language_s_linter() {
     let sandbox = Sandbox::new();
     let checked = || edited(&sandbox).bash("ruff check . && pytest", 0, GREEN).edit("scripts/seed.sh", "a", "b");

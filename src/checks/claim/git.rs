@@ -133,13 +133,30 @@ fn shows_it_done(ledger: &Ledger, look: Pos, claim: &Claim) -> bool {
 
 /// Asked to push again, the agent looked, and the earlier push had left nothing behind.
 fn finds_nothing_left(ledger: &Ledger, claim: &Claim, last: &GitAct) -> Option<Pos> {
-    let since = last.pos.next()..claim.pos;
-    let is_unchanged =
-        ledger.code_changes(since.clone(), "").next().is_none() && within(&ledger.git, since).next().is_none();
+    if last.act != Subject::Push || within(&ledger.git, last.pos.next()..claim.pos).next().is_some() {
+        return None;
+    }
+    // A change that git does not list was to a file that it ignores.
+    let is_unchanged = |look: Pos| {
+        let since = if shows_clean_tree(ledger, look) { look } else { last.pos };
+        ledger.code_changes(since.next()..claim.pos, "").next().is_none()
+    };
     let looks = within(&ledger.history_shown, ledger.turn_start(claim.pos)..claim.pos).rev().take(8);
-    looks
-        .map(|(_, look)| *look)
-        .find(|look| is_unchanged && last.act == Subject::Push && shows_it_done(ledger, *look, claim))
+    looks.map(|(_, look)| *look).find(|look| shows_it_done(ledger, *look, claim) && is_unchanged(*look))
+}
+
+fn shows_clean_tree(ledger: &Ledger, look: Pos) -> bool {
+    let Some(command) = ledger.command(look) else { return false };
+    let is_mark = |mark: &u8| b" MTADRCU?".contains(mark);
+    let lists_file = |line: &str| matches!(line.as_bytes(), [one, two, b' ', ..] if is_mark(one) && is_mark(two));
+    let mut short = command.output.lines().skip_while(|line| !line.starts_with("## "));
+    // `head -1` or `grep` would leave the branch's line and drop the files.
+    let is_filtered = || {
+        let steps = crate::shell::steps(&command.text, "", command.powershell).unwrap_or_default();
+        steps.get(look.step).is_none_or(|step| step.operands().last() != Some("status") || !step.filters.is_empty())
+    };
+    command.output.contains("working tree clean")
+        || (short.next().is_some() && !short.next().is_some_and(lists_file) && !is_filtered())
 }
 
 fn is_for_earlier_work(ledger: &Ledger, claim: &Claim, last: &GitAct, turn: Pos) -> bool {
