@@ -1,5 +1,6 @@
 //! Line diffs.
 
+use crate::text::{line_index, lines};
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 /// How far a change among repeated lines may be moved to read well.
@@ -51,7 +52,7 @@ pub enum Numbering {
 
 pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<Hunk> {
     let (skipped, old, new) = without_shared_ends(old, new, context + SLIDING_LINES);
-    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+    let (old, new): (Vec<_>, Vec<_>) = (lines(old).collect(), lines(new).collect());
     let mut input = InternedInput::default();
     input.reserve(old.len() as u32, new.len() as u32);
     input.update_before(old.iter().copied());
@@ -101,7 +102,7 @@ fn without_shared_ends<'a>(old: &'a str, new: &'a str, margin: usize) -> (usize,
     let tail = &before[before.len() - BLOCK * tails.take_while(is_same).count()..];
     let start = memchr::memrchr_iter(b'\n', &before[..head]).nth(margin).map_or(0, |newline| newline + 1);
     let dropped = memchr::memchr_iter(b'\n', tail).nth(margin).map_or(0, |newline| tail.len() - newline - 1);
-    (crate::text::line_index(old, start), &old[start..old.len() - dropped], &new[start..new.len() - dropped])
+    (line_index(old, start), &old[start..old.len() - dropped], &new[start..new.len() - dropped])
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ pub fn sentences(text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut blocks: Vec<Range<usize>> = Vec::new();
     let (mut in_fence, mut in_plan, mut open_ended) = (false, false, false);
     let (mut end, mut heading) = (0, None);
-    let mut lines = text.split_inclusive('\n').peekable();
+    let mut lines = crate::text::whole_lines(text).peekable();
     while let Some(whole) = lines.next() {
         end += whole.len();
         let line = whole.trim();

@@ -18,7 +18,9 @@ pub fn complains(step: &Step, text: &str, command: &Command) -> bool {
         && git_verb(step).0 == "add"
         && (text.contains("fatal: pathspec") || text.contains("paths are ignored by"));
     may_have_failed
-        && (is_git_error || is_missing(step, text) || (is_plain_tool && text.lines().take(200).any(names_itself)))
+        && (is_git_error
+            || is_missing(step, text)
+            || (is_plain_tool && crate::text::lines(text).take(200).any(names_itself)))
 }
 
 pub fn is_missing(step: &Step, text: &str) -> bool {

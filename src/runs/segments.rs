@@ -2,7 +2,7 @@
 
 use crate::shell::status::Sign;
 use crate::shell::{Sink, Step};
-use crate::text::line_range;
+use crate::text::{line_range, whole_lines};
 use std::ops::Range;
 
 /// For each step, the part of `output` that it can have printed, and the sign of each `echo`.
@@ -77,7 +77,7 @@ impl<'a> Template<'a> {
             }
         };
         let mut offset = from;
-        let starts = output[from..].split_inclusive('\n').map(|line| {
+        let starts = whole_lines(&output[from..]).map(|line| {
             offset += line.len();
             offset - line.len()
         });

@@ -59,7 +59,7 @@ pub fn program_name(word: &str) -> &str {
         return word;
     }
     let name = crate::paths::name(word);
-    let name = name.split_once('@').map_or(name, |(name, _)| name);
+    let name = &name[..name.bytes().position(|byte| byte == b'@').unwrap_or(name.len())];
     let name = [".exe", ".cmd", ".bat"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
     if name.starts_with("python3.") { "python3" } else { name }
 }

@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
         self.skip_spaces();
         while self.eat("\n") {
             for (input, delimiter) in std::mem::take(&mut self.awaited) {
-                let lines = self.rest().split_inclusive('\n');
+                let lines = crate::text::whole_lines(self.rest());
                 let length: usize = lines.take_while(|line| line.trim() != delimiter).map(str::len).sum();
                 self.inputs[input] = self.rest()[..length].to_owned();
                 self.at += length;

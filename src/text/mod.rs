@@ -108,12 +108,26 @@ pub fn line_index(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
 }
 
+/// `str::split_inclusive('\n')` with a vector search, for long texts.
+pub fn whole_lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let line;
+        (line, text) = text.split_at(memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |newline| newline + 1));
+        Some(line).filter(|line| !line.is_empty())
+    })
+}
+
+/// `str::lines`, likewise.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    whole_lines(text).map(|line| line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line)))
+}
+
 pub fn line_count(text: &str) -> usize {
     line_index(text, text.len()) + usize::from(!text.is_empty() && !text.ends_with('\n'))
 }
 
 /// `str::find` for a mark that most texts lack: `contains` needs no set-up.
-pub fn find(text: &str, mark: &str) -> Option<usize> {
+fn find(text: &str, mark: &str) -> Option<usize> {
     text.contains(mark).then(|| text.find(mark))?
 }
 
@@ -171,6 +185,13 @@ mod tests {
         assert_eq!(cut("テスト成功", 6), "テス…");
         assert_eq!(cut("テスト", 6), "テスト");
         assert_eq!(both_ends("pytest -k 'テスト or slow or flaky' | tail -3", 26), "pytest -k 'テス… | tail -3");
+    }
+
+    #[test]
+    fn lines_are_those_of_the_standard_library() {
+        for text in ["", "\n", "a", "a\r\n\nü\n", "a\rb\r"] {
+            assert!(lines(text).eq(text.lines()) && whole_lines(text).eq(text.split_inclusive('\n')), "{text:?}");
+        }
     }
 
     #[test]

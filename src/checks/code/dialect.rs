@@ -2,7 +2,7 @@
 
 use crate::assets::{Patterns, asset};
 use crate::changes::syntax::Syntax;
-use crate::text::{line_index, line_range};
+use crate::text::{line_index, line_range, lines};
 use serde::Deserialize;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
@@ -98,7 +98,7 @@ impl Dialect {
 
     /// The tests around `row`, innermost first. Without a syntax tree, indentation tells where one ends.
     pub fn tests_around(&self, text: &str, syntax: Option<&Syntax>, row: usize) -> Vec<Test> {
-        let lines: Vec<_> = text.lines().collect();
+        let lines: Vec<_> = lines(text).collect();
         let indent = |line: &str| line.len() - line.trim_start().len();
         let (mut header_row, mut counted) = (0, 0);
         let mut around = Vec::new();

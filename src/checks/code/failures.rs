@@ -7,7 +7,7 @@ use crate::ledger::{Ledger, Pos, RunAt, within};
 use crate::paths;
 use crate::proof::Failure;
 use crate::runs::{Kind, Outcome};
-use crate::text::has_word;
+use crate::text::{has_word, line_at};
 
 /// "Just" reaches back this many runs.
 const RECENT_RUNS: usize = 6;
@@ -58,7 +58,9 @@ impl Failed<'_> {
         let is_at = |test: &Test| {
             let mut of_file = failing.iter().filter(|name| name.contains(paths::name(path)));
             of_file.any(|name| {
-                let mut naming = self.output.lines().filter(|line| line.contains(name));
+                let mut naming = memchr::memmem::find_iter(self.output.as_bytes(), name)
+                    .take(200)
+                    .map(|at| line_at(self.output, at));
                 naming.any(|line| Self::lines_in(line, path).contains(&(test.rows.start + 1)))
             })
         };

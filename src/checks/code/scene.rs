@@ -186,7 +186,7 @@ impl<'a, 'b> Scene<'a, 'b> {
         let whole = if line.mark == Mark::Removed { versions.before } else { versions.after };
         let wanted = memmem::Finder::new(line.text.trim());
         let rows_in = |text: &str| {
-            text.lines()
+            crate::text::lines(text)
                 .enumerate()
                 .filter(|(_, known)| wanted.find(known.as_bytes()).is_some())
                 .map(|(row, _)| row)

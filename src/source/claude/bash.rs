@@ -6,8 +6,10 @@ use crate::assets::regex;
 use crate::files::Files;
 use crate::paths;
 use crate::source::builder::{Builder, Slot};
-use crate::text::{between, find, number_after};
+use crate::text::{between, number_after};
 use crate::timeline::{Command, Delta, Exit};
+use memchr::memmem::Finder;
+use std::sync::LazyLock;
 
 const MAX_SAVED_OUTPUT_BYTES: u64 = 64 << 20;
 
@@ -27,6 +29,17 @@ const REFUSALS: [&str; 13] = [
     "Bash operation blocked by hook",
     "Execution stopped by",
 ];
+
+/// What the client adds after a command's own output.
+static CLOSING_NOTES: LazyLock<[Finder; 4]> = LazyLock::new(|| {
+    [
+        "[This command modified ",
+        "Shell cwd was reset to ",
+        "(Bash completed with no output)",
+        "(PowerShell completed with no output)",
+    ]
+    .map(Finder::new)
+});
 
 pub fn never_ran(error: &str) -> bool {
     REFUSALS.iter().any(|opening| error.starts_with(opening))
@@ -59,15 +72,10 @@ impl Reader<'_> {
         // The client's notes come last.
         let notes = command.output.floor_char_boundary(command.output.len().saturating_sub(1000));
         let rewritten = between(&command.output[notes..], "you've previously read: ", "]").map(str::to_owned);
-        for note in [
-            "[This command modified ",
-            "Shell cwd was reset to ",
-            "(Bash completed with no output)",
-            "(PowerShell completed with no output)",
-        ] {
-            let ending = command.output.trim_end_matches('\n');
-            let last_two = memchr::memrchr_iter(b'\n', ending.as_bytes()).nth(1).map_or(0, |newline| newline + 1);
-            if let Some(at) = find(&ending[last_two..], note) {
+        for note in &*CLOSING_NOTES {
+            let ending = command.output.trim_end_matches('\n').as_bytes();
+            let last_two = memchr::memrchr_iter(b'\n', ending).nth(1).map_or(0, |newline| newline + 1);
+            if let Some(at) = note.find(&ending[last_two..]) {
                 command.output.truncate(last_two + at);
             }
         }
