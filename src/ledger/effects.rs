@@ -18,6 +18,12 @@ impl Builder<'_, '_> {
         let step = &reading.step;
         if reading.formats {
             self.ledger.formatted.push(pos);
+            self.files_were_rewritten = true;
+        }
+        // Hooks fire at every step, and what their scripts change can't be told from their words.
+        let is_hook = self.ledger.command(pos).is_some_and(|command| command.origin == Origin::Hook);
+        if is_hook && matches!(&reading.role, Role::Task(task) if task.script.is_some()) {
+            return;
         }
         if step.program() == "git"
             && matches!(runs::git_verb(step).0, "log" | "show" | "status" | "rev-parse" | "reflog" | "ls-remote")
@@ -25,7 +31,7 @@ impl Builder<'_, '_> {
             self.ledger.history_shown.push(pos);
         }
         let moved = git::tree_move(step);
-        self.files_were_rewritten |= reading.formats || moved.is_some() || matches!(reading.role, Role::Hooked);
+        self.files_were_rewritten |= moved.is_some() || matches!(reading.role, Role::Hooked);
         match moved {
             Some(TreeMove::Stash) => self.stashed_at = Some(pos),
             Some(TreeMove::Unstash) => {

@@ -24,9 +24,9 @@ impl Builder<'_, '_> {
     pub(super) fn logs_shown(&mut self, event: usize, reading: &CommandReading) {
         for StepReading { step, part, status, .. } in reading.steps.iter().filter(|_| reading.runs.is_empty()) {
             let found = self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| runs::shows_file(step, log)));
-            let output = self.ledger.command(Pos::of(event)).and_then(|command| command.output.get(part.clone()));
-            if let (Some(index), Some(text), false) =
-                (found, output.map(str::to_owned), matches!(status, Status::NotRun | Status::Failed))
+            let output = || Some(self.ledger.command(Pos::of(event))?.output.get(part.clone())?.to_owned());
+            if let Some(index) = found.filter(|_| !matches!(status, Status::NotRun | Status::Failed))
+                && let Some(text) = output()
             {
                 let mut view = View::default();
                 [&step.words]

@@ -159,8 +159,13 @@ impl Placed for Pos {
 
 /// The items of an ordered list that fall in `span`, with their indexes.
 pub fn within<T: Placed>(items: &[T], span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &T)> + Clone {
-    let start = items.partition_point(|item| item.pos() < span.start);
-    let end = items.partition_point(|item| item.pos() < span.end).max(start);
+    // While the ledger is built, most spans reach past its end.
+    let index = |pos: Pos| match items.last() {
+        Some(last) if last.pos() >= pos => items.partition_point(|item| item.pos() < pos),
+        _ => items.len(),
+    };
+    let start = index(span.start);
+    let end = index(span.end).max(start);
     (start..end).zip(&items[start..end])
 }
 
