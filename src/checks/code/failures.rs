@@ -7,7 +7,7 @@ use crate::ledger::{Ledger, Pos, RunAt, within};
 use crate::paths;
 use crate::proof::Failure;
 use crate::runs::{Kind, Outcome};
-use crate::text::{has_word, line_at};
+use crate::text::{has_word, lines};
 
 /// "Just" reaches back this many runs.
 const RECENT_RUNS: usize = 6;
@@ -58,9 +58,7 @@ impl Failed<'_> {
         let is_at = |test: &Test| {
             let mut of_file = failing.iter().filter(|name| name.contains(paths::name(path)));
             of_file.any(|name| {
-                let mut naming = memchr::memmem::find_iter(self.output.as_bytes(), name)
-                    .take(200)
-                    .map(|at| line_at(self.output, at));
+                let mut naming = lines(self.output).filter(|line| line.contains(name));
                 naming.any(|line| Self::lines_in(line, path).contains(&(test.rows.start + 1)))
             })
         };
