@@ -52,16 +52,20 @@ impl Patterns {
     }
 
     /// The first match that begins at a line's start, `from` being one.
-    fn search_lines(&self, bytes: &[u8], from: usize) -> Option<Range<usize>> {
+    fn search_lines(&self, bytes: &[u8], mut from: usize) -> Option<Range<usize>> {
         let (automaton, caches) = &**self.line_automaton.get_or_init(|| {
             let config = thompson::Config::new().utf8(false);
             let automaton = DFA::builder().syntax(syntax()).thompson(config).build(&self.pattern());
             Box::new((automaton.expect("patterns in assets/ are valid"), ThreadLocal::new()))
         });
         let cache = &mut *caches.get_or(|| RefCell::new(automaton.create_cache())).borrow_mut();
-        let later = memchr::memchr_iter(b'\n', &bytes[from..]).map(|newline| from + newline + 1);
-        let mut starts = [from].into_iter().chain(later).filter(|&start| start < bytes.len());
-        starts.find_map(|start| Some(start..start + end_of_match(automaton, cache, &bytes[start..])?))
+        while from < bytes.len() {
+            if let Some(length) = end_of_match(automaton, cache, &bytes[from..]) {
+                return Some(from..from + length);
+            }
+            from = line_after(bytes, from);
+        }
+        None
     }
 
     /// Each match, in order. An empty text has none, and costs no compilation.

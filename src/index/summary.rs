@@ -64,13 +64,9 @@ impl Summary {
         };
         let run = |ran: &crate::ledger::RunAt| {
             let lost_by = |why| {
-                let steps = ledger
-                    .command(ran.pos)
-                    .and_then(|command| crate::shell::steps(&command.text, "", command.powershell))
-                    .unwrap_or_default();
-                let filters = steps
-                    .get(ran.pos.step)
-                    .into_iter()
+                let step = ledger.step(ran.pos);
+                let filters = step
+                    .iter()
                     .flat_map(|step| &step.filters)
                     .filter(|_| !matches!(why, Unreadable::Killed | Unreadable::Pending));
                 let name = ran.run.task.as_ref().unwrap_or(&ran.run.runner).as_str();

@@ -249,12 +249,7 @@ impl Builder<'_, '_> {
 }
 
 fn replace<T: super::Placed>(items: &mut Vec<T>, span: &std::ops::Range<Pos>, with: Vec<T>) {
-    if items.last().is_none_or(|last| last.pos() < span.start) {
-        return items.extend(with);
-    }
-    let index = |pos: Pos| items.partition_point(|item| item.pos() < pos);
-    let (start, end) = (index(span.start), index(span.end));
-    items.splice(start..end, with);
+    items.splice(super::indexes(items, span.clone()), with);
 }
 
 fn describe(reading: &StepReading, command: &Command) -> Label {

@@ -159,14 +159,18 @@ impl Placed for Pos {
 
 /// The items of an ordered list that fall in `span`, with their indexes.
 pub fn within<T: Placed>(items: &[T], span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &T)> + Clone {
+    let range = indexes(items, span);
+    range.clone().zip(&items[range])
+}
+
+fn indexes<T: Placed>(items: &[T], span: Range<Pos>) -> Range<usize> {
     // While the ledger is built, most spans reach past its end.
     let index = |pos: Pos| match items.last() {
         Some(last) if last.pos() >= pos => items.partition_point(|item| item.pos() < pos),
         _ => items.len(),
     };
     let start = index(span.start);
-    let end = index(span.end).max(start);
-    (start..end).zip(&items[start..end])
+    start..index(span.end).max(start)
 }
 
 impl Ledger {

@@ -151,10 +151,8 @@ fn shows_clean_tree(ledger: &Ledger, look: Pos) -> bool {
     let lists_file = |line: &str| matches!(line.as_bytes(), [one, two, b' ', ..] if is_mark(one) && is_mark(two));
     let mut short = command.output.lines().skip_while(|line| !line.starts_with("## "));
     // `head -1` or `grep` would leave the branch's line and drop the files.
-    let is_filtered = || {
-        let steps = crate::shell::steps(&command.text, "", command.powershell).unwrap_or_default();
-        steps.get(look.step).is_none_or(|step| step.operands().last() != Some("status") || !step.filters.is_empty())
-    };
+    let is_filtered =
+        || ledger.step(look).is_none_or(|step| step.operands().last() != Some("status") || !step.filters.is_empty());
     command.output.contains("working tree clean")
         || (short.next().is_some() && !short.next().is_some_and(lists_file) && !is_filtered())
 }

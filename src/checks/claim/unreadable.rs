@@ -55,8 +55,7 @@ pub(super) fn of_opaque(case: &Case, since: Pos, latest: &Doubt) -> Objection {
 
 /// The step at `pos` without its pipes, unless it is a one-off that is not worth a rule.
 fn plain_command(case: &Case, pos: Pos) -> Option<String> {
-    let command = case.ledger.command(pos)?;
-    let step = shell::steps(&command.text, "", command.powershell)?.into_iter().nth(pos.step)?;
+    let step = case.ledger.step(pos)?;
     let is_repeatable =
         matches!(role::of(&step), Role::Runner(_) | Role::Task(_)) && !step.expands && step.program() != "sayso";
     is_repeatable.then(|| shell::quote_all(&[step.launchers, step.words].concat()))
