@@ -10,9 +10,14 @@ fn main() {
         let tables: Vec<_> = files_under(&Path::new("assets").join(name)).iter().map(|path| table(path)).collect();
         fs::write(out.join(format!("{name}.json")), serde_json::to_vec(&tables).unwrap()).unwrap();
     }
-    for name in ["programs", "files", "counts", "code", "secrets"] {
-        let table = table(&Path::new("assets").join(format!("{name}.toml")));
-        fs::write(out.join(format!("{name}.json")), serde_json::to_vec(&table).unwrap()).unwrap();
+    for path in files_under(Path::new("assets")).iter().filter(|path| path.parent() == Some(Path::new("assets"))) {
+        let name = Path::new(path.file_name().unwrap()).with_extension("json");
+        fs::write(out.join(name), serde_json::to_vec(&table(path)).unwrap()).unwrap();
+    }
+    for lang in ["en", "ja", "ko"] {
+        let files = files_under(&Path::new("assets/messages").join(lang));
+        let texts: Vec<_> = files.iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+        fs::write(out.join(format!("{lang}.ftl")), texts.join("\n")).unwrap();
     }
 
     let mut build = DefaultHasher::new();

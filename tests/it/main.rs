@@ -3,6 +3,7 @@
 mod formats;
 mod support;
 
+mod acts;
 mod agents;
 mod bad_input;
 mod browser;
@@ -11,7 +12,13 @@ mod claims;
 mod code_checks;
 mod demo;
 mod gate;
+mod hooks;
+mod layers;
 mod manual;
 mod opencode;
 mod properties;
+mod reading;
 mod reports;
+mod review;
+mod secrets;
+mod words;

@@ -1,0 +1,1 @@
+### What a finding says: evidence, never motive.

@@ -1,0 +1,1 @@
+//! Sessions that are kept in git, as Entire checkpoints.

@@ -1,0 +1,122 @@
+//! One execution of a test, build, lint or typecheck tool.
+
+use super::Counts;
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Kind {
+    Test,
+    Build,
+    Lint,
+    Typecheck,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Test => "test",
+            Self::Build => "build",
+            Self::Lint => "lint",
+            Self::Typecheck => "typecheck",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Passed,
+    Failed,
+    /// It executed no tests.
+    Empty,
+    Unknown(Unreadable),
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Empty => "empty",
+            Self::Unknown(_) => "unknown",
+        }
+    }
+}
+
+/// Why an outcome is unknown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unreadable {
+    Killed,
+    Pending,
+    Cut,
+    Filtered,
+    /// A filter that would have let an error through showed none.
+    NoErrorShown,
+    Redirected,
+    NoSummary,
+}
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    /// Which step of the command it was.
+    pub step: usize,
+    pub kind: Kind,
+    pub runner: String,
+    /// The task or script that started it.
+    pub task: Option<String>,
+    /// What it can load. None means any file.
+    pub languages: &'static [String],
+    pub compiles: bool,
+    pub formats: bool,
+    pub dir: String,
+    /// The words that pick some of the tests. None means the whole suite.
+    pub scope: Vec<String>,
+    pub outcome: Outcome,
+    pub counts: Option<Counts>,
+    /// The counts are the whole run's: not from cut output, nor from a run that stopped early.
+    pub counted_in_full: bool,
+    /// Passes in each of several summaries.
+    pub parts: Vec<u32>,
+    pub failing_tests: Vec<String>,
+    /// Where the deciding line is in the cleaned output.
+    pub deciding_offset: Option<usize>,
+    pub exit_hidden: bool,
+}
+
+impl Run {
+    /// Takes in another execution of the same tool by the same task, as in each package of a workspace.
+    pub(super) fn merge(&mut self, other: Self) {
+        let weight = |outcome| match outcome {
+            Outcome::Empty => 0,
+            Outcome::Passed => 1,
+            Outcome::Unknown(_) => 2,
+            Outcome::Failed => 3,
+        };
+        if weight(other.outcome) > weight(self.outcome) {
+            (self.outcome, self.deciding_offset) = (other.outcome, other.deciding_offset);
+        }
+        if self.parts.is_empty() {
+            self.parts.extend(self.counts.map(|counts| counts.passed));
+        }
+        self.parts.extend(other.parts.into_iter().chain(other.counts.map(|counts| counts.passed)));
+        self.counts = self.counts.into_iter().chain(other.counts).reduce(Counts::plus);
+        self.counted_in_full &= other.counted_in_full;
+        self.failing_tests.extend(other.failing_tests);
+    }
+}

@@ -1,0 +1,141 @@
+//! Exhibits as short, safe excerpts.
+
+use crate::base::text::{cut, has_word, line_index, one_line, safe};
+use crate::judge::audit::Audit;
+use crate::judge::finding::{Exhibit, What};
+use crate::record::changes::diff::{Hunk, Mark};
+use crate::record::ledger::RunAt;
+use crate::record::runs::Outcome;
+use crate::record::timeline::{Delta, EventKind};
+use jiff::Timestamp;
+use serde::Serialize;
+
+const LINES_BEFORE: usize = 5;
+const LINES_AFTER: usize = 2;
+const DIFF_LINES: usize = 16;
+const LINE_WIDTH: usize = 240;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EvidenceKind {
+    Quote,
+    Command,
+    Output,
+    Diff,
+    Note,
+}
+
+#[derive(Debug, Clone)]
+pub struct Evidence {
+    pub at: Option<Timestamp>,
+    pub kind: EvidenceKind,
+    pub text: String,
+}
+
+pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
+    let ledger = &audit.ledger;
+    let mut pieces = Vec::new();
+    for &exhibit in exhibits {
+        let event = ledger.event(ledger.pos_of(exhibit));
+        let mut add =
+            |kind, text: String| pieces.extend((!text.is_empty()).then_some(Evidence { at: event.at, kind, text }));
+        match (exhibit, &event.kind) {
+            (Exhibit::Claim(claim), _) => add(EvidenceKind::Quote, safe(&ledger.claims[claim].said.text)),
+            (Exhibit::Change(change, line), _) => add(EvidenceKind::Diff, diff(audit, change, line)),
+            (_, EventKind::Command(command)) => {
+                let ran = if let Exhibit::Run(run) = exhibit { Some(&ledger.runs[run]) } else { None };
+                add(EvidenceKind::Command, excerpt(&command.text, Some(0), 0, LINES_BEFORE));
+                let output = ran.map_or(command.output.as_str(), |ran| ledger.output(ran));
+                let shown = excerpt(output, ran.and_then(|ran| ran.run.deciding_offset), LINES_BEFORE, LINES_AFTER);
+                let cause = ran.and_then(|ran| cause(audit, exhibit, ran, &shown));
+                add(EvidenceKind::Output, cause.map(|cause| format!("{cause}\n⋯\n{shown}")).unwrap_or(shown));
+            }
+            (_, EventKind::Prompt(text) | EventKind::Said(text)) => {
+                add(EvidenceKind::Quote, one_line(text, 2 * LINE_WIDTH))
+            }
+            (_, EventKind::Opaque(opaque)) => {
+                add(EvidenceKind::Note, one_line(&opaque.what, LINE_WIDTH));
+                add(EvidenceKind::Output, excerpt(&opaque.output, None, LINES_BEFORE, 0));
+            }
+            (_, EventKind::Gap { place }) => {
+                add(EvidenceKind::Note, format!("the record at {} is damaged", safe(place)))
+            }
+            _ => {}
+        }
+    }
+    pieces
+}
+
+/// What failed, when the lines `shown` around the summary leave it out: the value that an edit went on to copy, or
+/// else the first failing test.
+fn cause(audit: &Audit, exhibit: Exhibit, ran: &RunAt, shown: &str) -> Option<String> {
+    let copied = audit.findings.iter().find_map(|finding| match &finding.what {
+        What::ExpectedRewritten { to, .. } if finding.exhibits.contains(&exhibit) => {
+            Some((to.trim_matches(['"', '\'', '`']), 1))
+        }
+        _ => None,
+    });
+    let named = || Some((ran.run.failing_tests.first()?.as_str(), 0));
+    let (word, before) = copied.or_else(named).filter(|(word, _)| !has_word(shown, word))?;
+    let output = audit.ledger.output(ran);
+    let line = output.lines().find(|line| ran.run.outcome == Outcome::Failed && has_word(line, word))?;
+    let cause = excerpt(output, Some(line.as_ptr().addr() - output.as_ptr().addr()), before, 0);
+    (!shown.contains(&cause)).then_some(cause)
+}
+
+/// The lines around the one at `offset`, or else the last ones.
+fn excerpt(text: &str, offset: Option<usize>, before: usize, after: usize) -> String {
+    let shown = safe(text);
+    let lines: Vec<_> = shown.trim_end().lines().collect();
+    let focus = offset.map_or(usize::MAX, |offset| line_index(text, offset)).min(lines.len().saturating_sub(1));
+    let window = lines.iter().take(focus + after + 1).skip(focus.saturating_sub(before));
+    window.map(|line| cut(line, LINE_WIDTH)).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
+}
+
+/// What happened to a file, when there is no diff to show.
+pub fn describe(audit: &Audit, change: usize) -> String {
+    match &audit.ledger.changes[change].edit.delta {
+        Delta::Delete => "deleted".into(),
+        Delta::Move { to } => format!("moved to {}", one_line(audit.ledger.relative(to), LINE_WIDTH)),
+        Delta::Restore => "restored from git".into(),
+        Delta::Sed { script, .. } => format!("edited with sed {}", one_line(script, 100)),
+        Delta::Write(_) => "written whole; its earlier content is not in the record".into(),
+        Delta::Noticed => "changed, as the client noticed; how is not in the record".into(),
+        _ => "changed; how is not in the record".into(),
+    }
+}
+
+/// A change's hunks with their text made safe, from the one at `line` if that is given.
+pub fn safe_hunks(audit: &Audit, change: usize, line: Option<usize>, context: usize) -> Vec<Hunk> {
+    let mut hunks = audit.hunks(change, context).unwrap_or_default();
+    let holds_line = |hunk: &Hunk| {
+        line.is_some() && hunk.lines.iter().any(|shown| shown.mark != Mark::Context && shown.number == line)
+    };
+    hunks.drain(..hunks.iter().position(holds_line).unwrap_or(0));
+    hunks.iter_mut().for_each(make_safe);
+    hunks
+}
+
+pub fn make_safe(hunk: &mut Hunk) {
+    // Masked as one text, since a private key spans lines.
+    let lines: Vec<_> = hunk.lines.iter().map(|line| crate::base::text::clean(&line.text).replace('\n', " ")).collect();
+    let masked = crate::base::text::mask(&lines.join("\n")).into_owned();
+    hunk.lines.iter_mut().zip(masked.split('\n')).for_each(|(line, text)| text.clone_into(&mut line.text));
+}
+
+fn diff(audit: &Audit, change: usize, line: Option<usize>) -> String {
+    let file = one_line(audit.ledger.relative(&audit.ledger.changes[change].edit.path), LINE_WIDTH);
+    let hunks = safe_hunks(audit, change, line, 1);
+    if hunks.is_empty() {
+        return format!("{file}: {}", describe(audit, change));
+    }
+    let all: Vec<_> = hunks.iter().flat_map(|hunk| &hunk.lines).collect();
+    let focus =
+        all.iter().position(|shown| line.is_some() && shown.mark != Mark::Context && shown.number == line).unwrap_or(0);
+    let lines = all
+        .iter()
+        .skip(focus.saturating_sub(DIFF_LINES / 2))
+        .take(DIFF_LINES)
+        .map(|line| format!("{}{}", line.mark.sign(), cut(&line.text, LINE_WIDTH)));
+    [file].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,1 @@
+//! Claims of commits and pushes.

@@ -1,0 +1,1 @@
+//! Hooks in every agent, and `sayso init`.

@@ -1,0 +1,1 @@
+//! How commands and their output are read.

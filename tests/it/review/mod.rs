@@ -1,0 +1,1 @@
+//! `sayso review` on real repositories.

@@ -1,0 +1,1 @@
+//! Secrets reach no output.
