@@ -21,12 +21,6 @@ impl<'a> WorkTree<'a> {
         Self { root, files, repository: OnceCell::new() }
     }
 
-    /// An empty folder is a mount point or a leftover, not the tree.
-    pub fn exists(&mut self) -> bool {
-        let has_entries = |root: &Path| root.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-        self.root.is_absolute() && self.files.metadata(&self.root).is_ok() && has_entries(&self.root)
-    }
-
     /// The repository, and the tree's folder within it.
     fn repository(&mut self) -> Option<&(Repository, PathBuf)> {
         let exists = self.repository.get().is_some() || self.exists();
@@ -95,6 +89,12 @@ impl<'a> WorkTree<'a> {
 }
 
 impl Tree for WorkTree<'_> {
+    /// An empty folder is a mount point or a leftover, not the tree.
+    fn exists(&mut self) -> bool {
+        let has_entries = |root: &Path| root.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+        self.root.is_absolute() && self.files.metadata(&self.root).is_ok() && has_entries(&self.root)
+    }
+
     fn today(&mut self, path: &str) -> Today {
         if !self.exists() {
             return Today::Unreadable;

@@ -18,6 +18,8 @@ pub enum Today {
 
 /// Paths are from the folder where the session began.
 pub trait Tree {
+    fn exists(&mut self) -> bool;
+
     fn today(&mut self, path: &str) -> Today;
 
     /// The file in the last commit made before `moment`, or else in the oldest.

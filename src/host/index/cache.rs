@@ -2,8 +2,9 @@
 
 use super::summary::Summary;
 use crate::host::dirs::{Dirs, create_private};
-use crate::host::engine::{Judged, Options};
+use crate::host::engine::Judged;
 use crate::host::files::Consulted;
+use crate::judge::options::Options;
 use rusqlite::{Connection, ErrorCode};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;

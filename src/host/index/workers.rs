@@ -1,9 +1,10 @@
 //! The threads that judge sessions for the live index.
 
 use super::cache::{Cache, Entry, Stored};
-use crate::host::engine::{self, Judged, Options};
+use crate::host::engine::{self, Judged};
 use crate::host::source::Source;
 use crate::host::store::Store;
+use crate::judge::options::Options;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};

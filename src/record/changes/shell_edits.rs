@@ -111,7 +111,7 @@ pub fn copy(step: &Step) -> Option<(String, String)> {
 }
 
 pub fn names_file(word: &str) -> bool {
-    word == "." || super::filetype::of(word) != super::filetype::FileType::Unknown
+    word == "." || crate::base::filetype::of(word) != crate::base::filetype::FileType::Unknown
 }
 
 fn written(content: Option<String>, append: bool) -> Delta {

@@ -9,7 +9,6 @@ use crate::host::index::summary::Summary;
 use crate::host::source::Source;
 use crate::host::store::Store;
 use crate::judge::audit::Dismissed;
-use crate::judge::options::Options;
 use crate::ui::report::text::BOLD;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -27,7 +26,7 @@ pub fn run(places: &Places) -> Result<ExitCode, Error> {
     let context = Context {
         roots: discover::roots(&dirs.home, places.agent.as_deref(), &[&config.roots[..], &places.roots[..]].concat()),
         agent: places.agent.clone(),
-        options: Options::from_config(&config),
+        options: config.options(),
         store: store.ok().flatten(),
         dismissed: Dismissed::new(),
         dirs,

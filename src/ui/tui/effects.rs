@@ -14,7 +14,6 @@ use crate::host::index::live::Live;
 use crate::host::index::workers::Judge;
 use crate::host::source::Source;
 use crate::host::store::Store;
-use crate::judge::options::Options;
 use crate::ui::context::{Context, Error};
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
@@ -108,7 +107,7 @@ impl Services {
                 // A file with a mistake in it is left for the user to mend.
                 Config::load(&self.dirs)?;
                 ignore::save(&self.dirs.config_file, project, ending, *ignored)?;
-                let options = Options::from_config(&Config::load(&self.dirs)?);
+                let options = Config::load(&self.dirs)?.options();
                 let (cache, store) = (Cache::new(&self.dirs, &options), self.judge.store.clone());
                 self.judge = Arc::new(Judge { options, cache, store });
                 self.live.rejudge(self.judge.clone());

@@ -42,14 +42,14 @@ pub(super) fn check(scene: &Scene, edited: &Edited, explained: &mut HashSet<usiz
     findings
 }
 
-struct Review<'a, 'b, 'c> {
-    scene: &'a Scene<'b, 'c>,
+struct Review<'a, 'b> {
+    scene: &'a Scene<'b>,
     edited: &'a Edited<'a>,
     dialect: &'a Dialect,
     failures: Vec<failures::Failed<'a>>,
 }
 
-impl Review<'_, '_, '_> {
+impl Review<'_, '_> {
     fn failure_at(&self, place: &Place) -> Option<&failures::Failed<'_>> {
         self.failures
             .iter()
