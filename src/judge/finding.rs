@@ -315,6 +315,7 @@ pub fn unreadable(why: Unreadable) -> &'static str {
         Unreadable::Filtered => "a filter could have dropped a failure",
         Unreadable::NoErrorShown => "a filter for errors showed none",
         Unreadable::Redirected => "its output went elsewhere",
+        Unreadable::StoppedEarly => "it stopped with tasks unfinished",
         Unreadable::NoSummary => "no summary was printed and the exit code was hidden",
     }
 }

@@ -185,6 +185,7 @@ impl Execution {
                 failing_tests: Vec::new(),
                 deciding_offset: None,
                 exit_hidden: false,
+                ..Run::new(kind, String::new(), outcome)
             });
         }
         (reading.runs, has_other_kinds)

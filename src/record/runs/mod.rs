@@ -14,7 +14,7 @@ mod task;
 
 pub use git::{git_sign, git_verb};
 pub use logs::shows_file;
-pub use run::{Kind, Outcome, Run, Unreadable};
+pub use run::{CachedTask, Kind, Outcome, Run, Selection, Site, Unreadable};
 pub use tally::Counts;
 
 use crate::base::paths;
@@ -30,6 +30,18 @@ use reading::Scan;
 use role::{Invocation, Role, Task};
 use std::ops::Range;
 
+/// Whether a step may have run a check that is not among its runs.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MayCheck {
+    No,
+    /// An inline script, or one that the agent wrote, that printed nothing like a result.
+    Throwaway,
+    #[default]
+    Maybe,
+    /// Its output looks like a result that could not be read as a run.
+    ShowsResult,
+}
+
 pub struct StepReading {
     pub step: Step,
     pub role: Role,
@@ -38,6 +50,9 @@ pub struct StepReading {
     pub part: Range<usize>,
     /// It may have been a check, and left nothing readable.
     pub opaque: bool,
+    pub checks: MayCheck,
+    /// Files that its output says it rewrote, as paths from the step's folder.
+    pub rewrites: Vec<String>,
     pub formats: bool,
 }
 
@@ -142,6 +157,8 @@ pub fn read(command: &Command, is_own_script: &dyn Fn(&str) -> bool) -> CommandR
         status,
         part,
         opaque,
+        checks: if opaque { MayCheck::Maybe } else { MayCheck::No },
+        rewrites: Vec::new(),
         formats,
     });
     CommandReading { steps: steps.collect(), runs }

@@ -2,7 +2,7 @@
 
 use super::reading::Scan;
 use super::role::{Invocation, Role};
-use super::{Kind, Outcome, Run, catalog};
+use super::{Kind, Outcome, Run, Selection, catalog};
 use crate::record::shell::Step;
 use crate::record::shell::status::Status;
 use crate::record::shell::view::View;
@@ -36,15 +36,11 @@ impl Piece<'_> {
         let failed = reading.outcome == Outcome::Failed;
         Some(Run {
             step: self.index,
-            kind: tool.runner.kind,
-            runner: tool.runner.name.clone(),
-            task: None,
             languages: &tool.runner.languages,
             compiles: tool.runner.compiles,
             formats: tool.runner.formats,
             dir: self.step.dir.clone(),
             scope: tool.scope.clone(),
-            outcome: reading.outcome,
             counts: reading.counts.filter(|_| tool.runner.kind == Kind::Test),
             // A runner that adds up summaries stops at the first one that fails.
             counted_in_full: reading.counted_in_full && !(failed && (tool.stops_early || tool.runner.output.sums)),
@@ -52,6 +48,10 @@ impl Piece<'_> {
             failing_tests: if failed { scan.failing_tests() } else { Vec::new() },
             deciding_offset: reading.deciding_offset.map(|offset| self.offset + skipped + offset),
             exit_hidden: self.status == Status::Hidden,
+            checks_types: tool.runner.compiles,
+            selection: if tool.scope.is_empty() { Selection::Whole } else { Selection::Picked },
+            is_known_tool: !std::ptr::eq(tool.runner, catalog::unknown_tool()),
+            ..Run::new(tool.runner.kind, tool.runner.name.clone(), reading.outcome)
         })
     }
 

@@ -70,6 +70,43 @@ pub enum Unreadable {
     NoErrorShown,
     Redirected,
     NoSummary,
+    /// A task runner stopped and left tasks without a result.
+    StoppedEarly,
+}
+
+/// Where a run took place.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Site {
+    #[default]
+    Local,
+    /// The command only fetched the result.
+    Ci,
+}
+
+/// What a run's `scope` does. Of several that apply, the last listed here is given.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Selection {
+    #[default]
+    Whole,
+    /// It names folders or packages only.
+    Folders,
+    /// It leaves things out.
+    Excluding,
+    /// It names files or tests.
+    Picked,
+    /// It runs again what failed last time.
+    LastFailed,
+}
+
+/// A task whose result its runner keeps under a hash of the inputs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CachedTask {
+    pub name: String,
+    /// Empty if the runner prints none.
+    pub hash: String,
+    /// The result came from the cache.
+    pub is_replay: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -97,9 +134,60 @@ pub struct Run {
     /// Where the deciding line is in the cleaned output.
     pub deciding_offset: Option<usize>,
     pub exit_hidden: bool,
+    pub site: Site,
+    /// A pass shows that there are no type errors.
+    pub checks_types: bool,
+    /// It builds nothing, so it tests whatever was built last.
+    pub uses_last_build: bool,
+    pub drives_browser: bool,
+    pub tasks: Vec<CachedTask>,
+    /// How many tasks a task runner left without a result when it stopped.
+    pub unfinished: u32,
+    /// Absolute project folders that the tool says it ran in or compiled.
+    pub printed_dirs: Vec<String>,
+    /// Tests, packages or files shown passing. It may lack some.
+    pub passing_tests: Vec<String>,
+    /// The total percentages that it printed.
+    pub coverage: Vec<f32>,
+    pub selection: Selection,
+    /// False if it is known only by its task's name or by a generic summary.
+    pub is_known_tool: bool,
 }
 
 impl Run {
+    /// A run of which nothing more is known.
+    pub fn new(kind: Kind, runner: String, outcome: Outcome) -> Self {
+        Self {
+            step: 0,
+            kind,
+            runner,
+            task: None,
+            languages: &[],
+            compiles: false,
+            formats: false,
+            dir: String::new(),
+            scope: Vec::new(),
+            outcome,
+            counts: None,
+            counted_in_full: false,
+            parts: Vec::new(),
+            failing_tests: Vec::new(),
+            deciding_offset: None,
+            exit_hidden: false,
+            site: Site::Local,
+            checks_types: kind == Kind::Typecheck,
+            uses_last_build: false,
+            drives_browser: false,
+            tasks: Vec::new(),
+            unfinished: 0,
+            printed_dirs: Vec::new(),
+            passing_tests: Vec::new(),
+            coverage: Vec::new(),
+            selection: Selection::Whole,
+            is_known_tool: false,
+        }
+    }
+
     /// Takes in another execution of the same tool by the same task, as in each package of a workspace.
     pub(super) fn merge(&mut self, other: Self) {
         let weight = |outcome| match outcome {

@@ -161,6 +161,7 @@ fn fix(why: Unreadable) -> &'static str {
         Unreadable::Cut => "keep the summary (`| tail -30`), and put `set -o pipefail;` first",
         Unreadable::Filtered | Unreadable::NoErrorShown => "filter less, so that the summary or the exit code shows",
         Unreadable::Redirected => "print the end of the log, or the exit code",
+        Unreadable::StoppedEarly => "let the task runner go on past a failure",
         Unreadable::NoSummary => "run it alone, with no pipe, so that its exit code shows",
     }
 }
