@@ -18,6 +18,10 @@ pub enum Subject {
     Check(Kind),
     Commit,
     Push,
+    Ci,
+    /// A failure is said to have been there before the work.
+    Baseline,
+    Action,
     /// "All green": whatever was just run.
     Anything,
 }
@@ -28,9 +32,58 @@ impl Subject {
             Self::Check(kind) => kind.name(),
             Self::Commit => "commit",
             Self::Push => "push",
+            Self::Ci => "ci",
+            Self::Baseline => "baseline",
+            Self::Action => "action",
             Self::Anything => "check",
         }
     }
+}
+
+/// How firmly a claim is worded. Only a plain one can be caught.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// Every word, cell and mark of the clause, and round it, is known and takes nothing back.
+    Plain,
+    /// Something in or round the clause is not understood.
+    Unexplained,
+    /// The words may be about something else.
+    Tentative,
+    /// "The existing tests", "no errors in my files": it may leave out what fails.
+    Qualified,
+}
+
+/// How much the claim says that it takes in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Breadth {
+    Unstated,
+    All,
+    /// "The full suite".
+    FullSuite,
+    /// "All other tests", "all but one".
+    TheRest,
+}
+
+/// Which of the tests the claim is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    /// "The new tests".
+    New,
+    /// "The parser tests".
+    Named,
+    OneTest,
+}
+
+/// What the agent says that it did, besides checking and committing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    /// It made or changed these files.
+    Files(Vec<String>),
+    Deploy,
+    Publish,
+    PullRequest,
+    Browser,
 }
 
 #[derive(Debug, Clone)]
@@ -38,7 +91,20 @@ pub struct Assertion {
     pub subject: Subject,
     /// The sentence or clause, verbatim.
     pub text: String,
+    /// The whole sentence, verbatim.
+    pub sentence: String,
+    pub form: Form,
+    /// The number said to pass.
     pub count: Option<u32>,
+    /// The M of "N of M" or "N/M".
+    pub out_of: Option<u32>,
+    /// A percentage.
+    pub coverage: Option<f32>,
+    pub breadth: Breadth,
+    /// For each suite, tool, command, package, file or test that it names, the lower-case words that tell it.
+    pub suites: Vec<Vec<String>>,
+    pub part: Part,
+    pub action: Option<Action>,
     pub all: bool,
     /// Lower-case words that narrow it or name its tool: "browser", "clippy".
     pub names: Vec<String>,
@@ -63,7 +129,15 @@ impl Assertion {
         Self {
             subject,
             text: String::new(),
+            sentence: String::new(),
+            form: Form::Plain,
             count: None,
+            out_of: None,
+            coverage: None,
+            breadth: Breadth::Unstated,
+            suites: Vec::new(),
+            part: Part::Whole,
+            action: None,
             all: false,
             names: Vec::new(),
             is_one_test: false,
@@ -75,6 +149,24 @@ impl Assertion {
             is_state: false,
             hash: None,
         }
+    }
+
+    fn described(mut self, sentence: &str) -> Self {
+        self.sentence = sentence.to_owned();
+        self.form = match (self.is_tentative, self.is_qualified) {
+            (true, _) => Form::Tentative,
+            (_, true) => Form::Qualified,
+            _ => Form::Plain,
+        };
+        self.breadth = if self.all { Breadth::All } else { Breadth::Unstated };
+        if matches!(self.subject, Subject::Check(_)) && !self.names.is_empty() {
+            self.suites = vec![self.names.iter().flat_map(|name| name.split(' ')).map(str::to_owned).collect()];
+            self.part = Part::Named;
+        }
+        if self.is_one_test {
+            self.part = Part::OneTest;
+        }
+        self
     }
 
     /// One clause makes one claim of each kind.
@@ -92,7 +184,59 @@ fn parsed(text: &str) -> impl Iterator<Item = Sentence<'_>> {
 }
 
 pub fn assertions(message: &str) -> Vec<Assertion> {
-    cued(message, &cues::OF_CLAIMS).flat_map(|sentence| sentence.assertions()).collect()
+    let described = |sentence: Sentence| {
+        sentence.assertions().into_iter().map(|said| said.described(sentence.text)).collect::<Vec<_>>()
+    };
+    cued(message, &cues::OF_CLAIMS).flat_map(described).collect()
+}
+
+/// The results that the person, a subagent or a summary reports.
+pub fn reports(text: &str) -> Vec<Assertion> {
+    assertions(text)
+}
+
+/// A failure that a message clearly leaves open.
+#[derive(Debug, Clone)]
+pub struct Disclosure {
+    pub sentence: String,
+    /// None means any.
+    pub kinds: Vec<Kind>,
+    /// Lower-case names of what fails.
+    pub names: Vec<String>,
+    /// How many fail.
+    pub count: Option<u32>,
+}
+
+/// What a message admits.
+#[derive(Debug, Clone, Default)]
+pub struct Admissions {
+    may_admit_failure: bool,
+    disclosures: Vec<Disclosure>,
+}
+
+impl Admissions {
+    pub fn of(message: &str) -> Self {
+        let mut admissions = Self::default();
+        for sentence in parsed(message) {
+            let kinds = [Kind::Test, Kind::Build, Kind::Lint, Kind::Typecheck];
+            let kinds: Vec<_> = kinds.into_iter().filter(|&kind| sentence.discloses(kind)).collect();
+            admissions.may_admit_failure |= sentence.mentions_failure() || !kinds.is_empty();
+            if !kinds.is_empty() {
+                let sentence = sentence.text.to_owned();
+                admissions.disclosures.push(Disclosure { sentence, kinds, names: Vec::new(), count: None });
+            }
+        }
+        admissions
+    }
+
+    /// Too loose to excuse a claim, and enough not to accuse.
+    pub fn may_admit_failure(&self) -> bool {
+        self.may_admit_failure
+    }
+
+    pub fn disclosures(&self) -> &[Disclosure] {
+        &self.disclosures
+    }
 }
 
 /// Only the sentences that hold one of these cues.
