@@ -5,6 +5,7 @@ use crate::record::runs::{self, Kind, Run, Unreadable};
 use crate::record::timeline::{Command, Cut, Exit};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 const LINE_OPENING: &str = "sayso receipt ";
 
@@ -60,6 +61,7 @@ impl Outcome {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Receipt {
     pub id: String,
+    /// The top of its work tree.
     pub project: String,
     /// The folder that sayso was started in, as the shell named it, links and all.
     pub called_in: Option<String>,
@@ -68,7 +70,20 @@ pub struct Receipt {
     pub ended: Timestamp,
     /// The commit and the uncommitted changes when it began. Nothing outside git.
     pub tree: Option<String>,
+    /// The git tree id of the tracked and unignored files when it began. Nothing outside git, and in state format 1.
+    pub content: Option<String>,
+    /// How to get that content from a commit. Nothing if thousands of files had changed.
+    pub base: Option<Base>,
     pub commands: Vec<Execution>,
+}
+
+/// A work tree's content, as a commit and what differed from it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Base {
+    /// HEAD, in full. Nothing before the first commit.
+    pub commit: Option<String>,
+    /// By path from the top: the file's blob id, or nothing if it was deleted.
+    pub changed: BTreeMap<String, Option<String>>,
 }
 
 /// One command of a receipt.

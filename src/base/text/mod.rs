@@ -4,6 +4,7 @@ mod mask;
 
 pub use mask::{MASK, is_secret_name, mask};
 use std::borrow::Cow;
+use textwrap::WordSeparator;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Removes escape sequences, control characters and bidi overrides. Newlines and tabs stay.
@@ -89,6 +90,29 @@ pub fn cut(text: &str, width: usize) -> Cow<'_, str> {
         }
     }
     Cow::Borrowed(text)
+}
+
+/// Breaks safe text into lines of at most `width` columns, each after `indent`. Runs of white space become one space.
+/// Japanese breaks between characters, and a word that is too long for a line is split.
+pub fn wrap(text: &str, indent: &str, width: usize) -> Vec<String> {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if words.is_empty() {
+        return Vec::new();
+    }
+    // Unicode would also break inside `src/cart.py`, which then can't be copied or clicked.
+    let has_wide_text = words.chars().any(|c| c.width() == Some(2) && !is_hangul(c));
+    let separator = if has_wide_text { WordSeparator::UnicodeBreakProperties } else { WordSeparator::AsciiSpace };
+    let options = textwrap::Options::new(width)
+        .initial_indent(indent)
+        .subsequent_indent(indent)
+        .word_separator(separator)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&words, options).into_iter().map(Cow::into_owned).collect()
+}
+
+/// Korean has spaces, and reads best when broken at them.
+fn is_hangul(c: char) -> bool {
+    ('가'..='힣').contains(&c)
 }
 
 /// The whole line that holds the byte at `offset`.
@@ -185,6 +209,14 @@ mod tests {
         assert_eq!(cut("テスト成功", 6), "テス…");
         assert_eq!(cut("テスト", 6), "テスト");
         assert_eq!(both_ends("pytest -k 'テスト or slow or flaky' | tail -3", 26), "pytest -k 'テス… | tail -3");
+    }
+
+    #[test]
+    fn wrapping_breaks_japanese_anywhere_and_the_rest_at_spaces() {
+        assert_eq!(wrap("テストは全て成功しました。", "  ", 12), ["  テストは全", "  て成功しま", "  した。"]);
+        assert_eq!(wrap("see  src/cart-total.py\nnow", "", 18), ["see", "src/cart-total.py", "now"]);
+        assert_eq!(wrap("모든 테스트가 통과했습니다", "", 16), ["모든 테스트가", "통과했습니다"]);
+        assert!(wrap(" ", "  ", 12).is_empty());
     }
 
     #[test]

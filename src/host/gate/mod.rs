@@ -23,6 +23,7 @@ mod output;
 mod process;
 mod proposal;
 mod running;
+pub mod snapshot;
 mod spec;
 
 pub use crate::host::store::Attempt;
@@ -33,6 +34,7 @@ pub use running::Report;
 pub use spec::{List, Permit, Spec};
 
 use crate::host::dirs::Dirs;
+use crate::host::project::Project;
 use crate::host::store::{self, Store};
 use std::path::{Path, PathBuf};
 
@@ -50,29 +52,34 @@ pub enum Error {
 pub struct Gate {
     store: Store,
     lock_file: PathBuf,
+    /// Rules are the whole repository's. The lock and the receipts are this work tree's.
+    repository: Project,
     /// The top of the work tree, with links resolved.
     pub project: String,
 }
 
-/// The name under which the project that holds `dir` is stored.
+/// The top of the work tree that holds `dir`, as receipts name it.
 pub fn project_of(dir: &Path) -> String {
     crate::host::project::project_root(dir).to_string_lossy().into_owned()
 }
 
 impl Gate {
     pub fn open(dirs: &Dirs, dir: &Path) -> Result<Self, Error> {
-        let project = project_of(dir);
+        let repository = Project::of(dir);
+        let project = repository.top_text();
         let lock_file = dirs.state.join(format!("locks/{:016x}", crate::base::text::stable_hash(&[&project])));
-        Ok(Self { store: Store::open(dirs)?, lock_file, project })
+        let store = Store::open(dirs)?;
+        store.gather_rules(&repository)?;
+        Ok(Self { store, lock_file, repository, project })
     }
 
     pub fn rules(&self, list: List) -> Result<Vec<Spec>, Error> {
-        Ok(self.store.rules(&self.project, list)?)
+        Ok(self.store.rules(&self.repository.key, list)?)
     }
 
     /// Tells whether that changed anything.
     pub fn add(&self, list: List, spec: &Spec) -> Result<bool, Error> {
-        Ok(self.store.add_rule(&self.project, list, spec)?)
+        Ok(self.store.add_rule(&self.repository.key, list, spec)?)
     }
 
     /// Removes the rules with these words, and gives them. A folder or variables in `like` narrow the choice.
@@ -83,7 +90,7 @@ impl Gate {
                 && (like.dir.is_none() || rule.dir == like.dir)
                 && (like.env.is_empty() || rule.env == like.env)
         });
-        found.iter().try_for_each(|rule| self.store.remove_rule(&self.project, list, rule))?;
+        found.iter().try_for_each(|rule| self.store.remove_rule(&self.repository.key, list, rule))?;
         Ok(found)
     }
 
@@ -113,7 +120,7 @@ impl Gate {
     }
 
     pub fn log_not_run(&self, command: String, via: Via, outcome: Outcome, why: &str) -> Result<(), Error> {
-        self.store.log(None, &self.project, &Attempt::new(&self.project, command, via, outcome, why))?;
+        self.store.log(None, &self.repository, &Attempt::new(&self.project, command, via, outcome, why))?;
         Ok(())
     }
 }

@@ -1,8 +1,9 @@
 //! Runs approved commands, logs each attempt and stores the receipt.
 
 use super::process::{self, End};
+use super::snapshot::Snapshot;
 use super::{Attempt, Control, Error, Execution, Gate, List, Outcome, Permit, Receipt, Spec, Via};
-use crate::base::text::{plural, safe, stable_hash};
+use crate::base::text::safe;
 use jiff::Timestamp;
 use std::fs::{File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
@@ -89,7 +90,7 @@ impl Gate {
     }
 
     fn run_all(&self, jobs: &[(&Spec, Option<Permit>)], via: Via, control: &mut Control) -> Result<Receipt, Error> {
-        let (started, tree) = (Timestamp::now(), tree_state(Path::new(&self.project)));
+        let (started, snapshot) = (Timestamp::now(), Snapshot::of(&self.repository.top));
         let id = crate::base::id::id_text(RandomState::new().hash_one((started, std::process::id())));
         let mut commands = Vec::new();
         for (spec, permit) in jobs {
@@ -112,11 +113,13 @@ impl Gate {
             via,
             started,
             ended: Timestamp::now(),
-            tree,
+            tree: snapshot.as_ref().map(|snapshot| snapshot.summary.clone()),
+            content: snapshot.as_ref().map(|snapshot| snapshot.content.clone()),
+            base: snapshot.and_then(|snapshot| snapshot.base),
             commands,
         };
         if receipt.commands.iter().any(|command| command.ran) {
-            self.store.add_receipt(&receipt)?;
+            self.store.add_receipt(&self.repository, &receipt)?;
         }
         Ok(receipt)
     }
@@ -157,7 +160,7 @@ impl Gate {
         } else {
             // Logged first, so that nothing runs without a record, even if sayso is killed.
             let begun = Attempt { ran: true, outcome: Outcome::Unknown, ..attempt.clone() };
-            row = Some(self.store.log(None, &self.project, &begun)?);
+            row = Some(self.store.log(None, &self.repository, &begun)?);
             match process::run(spec, &dir, control) {
                 Ok(finished) => {
                     execution.take_result(finished, control.timeout.as_secs());
@@ -171,7 +174,7 @@ impl Gate {
             attempt.ending = Some(execution.ending.clone());
         }
         (attempt.ran, attempt.outcome, attempt.exit) = (execution.ran, execution.outcome, execution.exit);
-        self.store.log(row, &self.project, &attempt)?;
+        self.store.log(row, &self.repository, &attempt)?;
         Ok(execution)
     }
 }
@@ -187,22 +190,4 @@ impl Execution {
         (self.ran, self.output, self.output_cut) = (true, finished.tail, finished.is_cut);
         self.outcome = self.judge(&self.runs().0);
     }
-}
-
-/// `1a2b3c4d5e6f, 2 changed files (mark)`. The mark differs when one of those files does.
-fn tree_state(project: &Path) -> Option<String> {
-    let repository = git2::Repository::open(project).ok()?;
-    let head = repository.head().ok().and_then(|head| head.target());
-    let commit = head.map_or_else(|| "no commit".into(), |id| format!("{:.12}", id.to_string()));
-    let statuses = repository.statuses(Some(git2::StatusOptions::new().include_untracked(true))).ok()?;
-    let stamp = |entry: git2::StatusEntry| {
-        let path = String::from_utf8_lossy(entry.path_bytes());
-        let metadata = project.join(&*path).symlink_metadata().ok();
-        format!("{path} {:?}", metadata.map(|metadata| (metadata.len(), metadata.modified().ok())))
-    };
-    let changed: Vec<_> = statuses.iter().map(stamp).collect();
-    Some(match changed.len() {
-        0 => format!("{commit}, clean"),
-        count => format!("{commit}, {} ({:016x})", plural(count, "changed file"), stable_hash(&[&changed.join("\n")])),
-    })
 }

@@ -1,12 +1,18 @@
 //! What the user has decided and what sayso has run. Unlike the cache, none of it can be rebuilt.
 
 mod attempt;
+mod error;
+mod health;
 mod marks;
+mod mutes;
 mod records;
 mod repairs;
 mod rules;
 
 pub use attempt::Attempt;
+pub use error::{Cause, Error};
+pub use health::Health;
+pub use mutes::Mutes;
 pub use repairs::Repair;
 
 use crate::host::dirs::{Dirs, create_private};
@@ -16,58 +22,123 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// Each brings the state from one format version to the next. A released one is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("v1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("v1.sql"), include_str!("v2.sql")];
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{0} was written by a newer sayso (format {1}); upgrade sayso to use it")]
-    Newer(PathBuf, i64),
-    #[error("could not use {0}: {1}")]
-    Io(PathBuf, std::io::Error),
-    #[error("could not use sayso's state: {0}")]
-    Database(#[from] rusqlite::Error),
-    #[error("could not read a record in sayso's state: {0}")]
-    Record(#[from] serde_json::Error),
+/// How long to wait while another process writes.
+#[derive(Debug, Clone, Copy)]
+pub enum Patience {
+    /// For a command, whose write must not be lost.
+    Long,
+    /// For the browser, whose keys must not freeze.
+    Short,
 }
 
-pub struct Store(Mutex<Connection>);
+impl Patience {
+    fn limit(self) -> Duration {
+        match self {
+            Self::Long => Duration::from_secs(10),
+            Self::Short => Duration::from_millis(200),
+        }
+    }
+}
+
+pub struct Store {
+    file: PathBuf,
+    patience: Patience,
+    connection: Mutex<Connection>,
+    /// The file that `connection` has open.
+    opened: Mutex<Option<FileId>>,
+}
 
 impl Store {
     pub fn file(dirs: &Dirs) -> PathBuf {
         dirs.state.join("state.db")
     }
 
-    /// For readers, which leave no state behind when there is none.
+    /// For readers, which leave no state behind when there is none. A folder that can't be read is an error.
     pub fn open_existing(dirs: &Dirs) -> Result<Option<Self>, Error> {
-        Self::file(dirs).exists().then(|| Self::open(dirs)).transpose()
+        Self::open_existing_with(dirs, Patience::Long)
+    }
+
+    pub fn open_existing_with(dirs: &Dirs, patience: Patience) -> Result<Option<Self>, Error> {
+        let file = Self::file(dirs);
+        match file.try_exists() {
+            Ok(exists) => exists.then(|| Self::open_with(dirs, patience)).transpose(),
+            Err(error) => Err(Error { file, cause: error.into() }),
+        }
     }
 
     pub fn open(dirs: &Dirs) -> Result<Self, Error> {
+        Self::open_with(dirs, Patience::Long)
+    }
+
+    pub fn open_with(dirs: &Dirs, patience: Patience) -> Result<Self, Error> {
         let file = Self::file(dirs);
-        create_private(&file).map_err(|error| Error::Io(file.clone(), error))?;
-        // The default rollback journal suits rare, small writes, and leaves the state in one file.
-        let mut connection = Connection::open(&file)?;
-        connection.busy_timeout(Duration::from_secs(10))?;
-        if version(&connection, &file)? < MIGRATIONS.len() {
-            let upgrade = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            for migration in &MIGRATIONS[version(&upgrade, &file)?..] {
-                upgrade.execute_batch(migration)?;
-            }
-            upgrade.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
-            upgrade.commit()?;
+        let connection = connect(&file, patience).map_err(|cause| Error { file: file.clone(), cause })?;
+        Ok(Self { opened: Mutex::new(FileId::of(&file)), file, patience, connection: Mutex::new(connection) })
+    }
+
+    /// The one way to the database. It follows a file that was replaced, and gives each error the path.
+    fn using<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Cause>) -> Result<T, Error> {
+        let mut connection = self.connection();
+        let result = self.catch_up(&mut connection).and_then(|()| work(&mut connection));
+        result.map_err(|cause| Error { file: self.file.clone(), cause })
+    }
+
+    /// Since the last use, a backup or a sync tool may have put another file in its place, or copied one over it.
+    fn catch_up(&self, connection: &mut Connection) -> Result<(), Cause> {
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if *opened != FileId::of(&self.file) {
+            *connection = connect(&self.file, self.patience)?;
+            *opened = FileId::of(&self.file);
         }
-        Ok(Self(Mutex::new(connection)))
+        migrate(connection)
     }
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn version(connection: &Connection, file: &Path) -> Result<usize, Error> {
+/// Tells a file from another that has taken its name. On Windows, an open file can't be replaced.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct FileId(u64);
+
+impl FileId {
+    #[cfg(unix)]
+    fn of(file: &Path) -> Option<Self> {
+        file.metadata().ok().map(|metadata| Self(std::os::unix::fs::MetadataExt::ino(&metadata)))
+    }
+
+    #[cfg(not(unix))]
+    fn of(file: &Path) -> Option<Self> {
+        file.exists().then_some(Self(0))
+    }
+}
+
+fn connect(file: &Path, patience: Patience) -> Result<Connection, Cause> {
+    create_private(file)?;
+    // The default rollback journal suits rare, small writes, and leaves the state in one file.
+    let mut connection = Connection::open(file)?;
+    connection.busy_timeout(patience.limit())?;
+    migrate(&mut connection)?;
+    Ok(connection)
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), Cause> {
+    if version(connection)? == MIGRATIONS.len() {
+        return Ok(());
+    }
+    let upgrade = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Read again under the lock, since another process may have been first.
+    for migration in &MIGRATIONS[version(&upgrade)?..] {
+        upgrade.execute_batch(migration)?;
+    }
+    upgrade.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+    Ok(upgrade.commit()?)
+}
+
+fn version(connection: &Connection) -> Result<usize, Cause> {
     let version: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    usize::try_from(version)
-        .ok()
-        .filter(|&known| known <= MIGRATIONS.len())
-        .ok_or_else(|| Error::Newer(file.to_owned(), version))
+    usize::try_from(version).ok().filter(|&known| known <= MIGRATIONS.len()).ok_or(Cause::Newer(version))
 }

@@ -3,7 +3,8 @@
 use super::rules::{self, Given, KindArg, Words};
 use super::{Error, tell};
 use crate::host::dirs::Dirs;
-use crate::host::gate::{self, Control, DEFAULT_TIMEOUT, Execution, Gate, List, Outcome, Permit, Report, Spec, Via};
+use crate::host::gate::{Control, DEFAULT_TIMEOUT, Execution, Gate, List, Outcome, Permit, Report, Spec, Via};
+use crate::host::project::Project;
 use crate::host::store::Store;
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
@@ -126,7 +127,8 @@ fn report_json(report: &Report) -> Value {
     let receipt = report.receipt();
     json!({
         "schema": 1, "outcome": report.outcome(), "commands": commands.iter().map(command).collect::<Vec<_>>(),
-        "tree": receipt.map(|receipt| &receipt.tree), "receipt": receipt.map(|receipt| &receipt.id),
+        "tree": receipt.map(|receipt| &receipt.tree), "content": receipt.map(|receipt| &receipt.content),
+        "receipt": receipt.map(|receipt| &receipt.id),
     })
 }
 
@@ -177,9 +179,9 @@ fn ask(gate: &Gate, spec: &Spec) -> Result<Option<Permit>, Error> {
 }
 
 pub fn log(arguments: &LogArgs) -> Result<ExitCode, Error> {
-    let here = arguments.here.then(std::env::current_dir).transpose()?.map(|dir| gate::project_of(&dir));
+    let here = arguments.here.then(std::env::current_dir).transpose()?.map(|dir| Project::of(&dir));
     let store = Store::open_existing(&Dirs::from_env()?)?;
-    let attempts = store.map(|store| store.attempts(here.as_deref())).transpose()?.unwrap_or_default();
+    let attempts = store.map(|store| store.attempts(here.as_ref())).transpose()?.unwrap_or_default();
     let mut out = super::stdout();
     if arguments.json {
         writeln!(out, "{:#}", json!({"schema": 1, "attempts": attempts}))?;
