@@ -34,11 +34,20 @@ fn stamp(metadata: Option<&Metadata>) -> u64 {
 #[derive(Debug, Default)]
 pub struct Files {
     pub consulted: Vec<Consulted>,
+    finds_nothing: bool,
 }
 
 impl Files {
+    /// For a transcript from another machine, whose names must not be looked up on this one.
+    pub fn none() -> Self {
+        Self { finds_nothing: true, ..Self::default() }
+    }
+
     /// Stamps come before reads, so that a write in between makes the verdict stale rather than wrong.
     pub fn metadata(&mut self, path: &Path) -> io::Result<Metadata> {
+        if self.finds_nothing {
+            return Err(io::ErrorKind::NotFound.into());
+        }
         let metadata = fs::metadata(path);
         if !self.consulted.iter().rev().take(64).any(|seen| seen.0 == path) {
             self.consulted.push(Consulted(path.to_owned(), stamp(metadata.as_ref().ok())));

@@ -72,6 +72,7 @@ fn session(dir: &Path, range: Option<&str>) -> Result<Session, git2::Error> {
                 at: None,
                 record,
                 subagent: None,
+                rewound: false,
                 kind: EventKind::Edit(Edit { path, delta, before }),
             });
         };

@@ -18,13 +18,41 @@ pub struct Session {
     pub client_version: Option<String>,
     /// The command that continues the session in its client.
     pub resume: Option<Vec<String>>,
+    /// The option of that command which takes a prompt. Without one, the prompt is the last argument.
+    pub prompt_option: Option<&'static str>,
+    /// The models that the record names, in order of first use.
+    pub models: Vec<String>,
+    /// The pull requests that the client linked to the session.
+    pub pull_requests: Vec<u32>,
     pub events: Vec<Event>,
+    /// The client marks that the latest message is not the last of its turn.
+    pub turn_goes_on: bool,
+    /// Stored marks know the session by this.
+    pub opening: Opening,
     pub warnings: Vec<String>,
     /// Record types that were skipped as unknown, with how many of each.
     pub unknown_records: BTreeMap<String, u32>,
 }
 
+/// The record with which the conversation began. What the client put before it does not count.
+#[derive(Debug, Default, Clone)]
+pub struct Opening {
+    pub record: String,
+    pub at: Option<Timestamp>,
+}
+
 impl Session {
+    /// The command that continues the session in its client, starting with `prompt` where the client can take one.
+    pub fn resume_with(&self, prompt: &str) -> Option<Vec<String>> {
+        let mut words = self.resume.clone()?;
+        // A leading space keeps a prompt from being read as an option, a slash command or a file.
+        let is_plain = prompt.starts_with(char::is_alphanumeric);
+        let prompt = if is_plain { prompt.to_owned() } else { format!(" {prompt}") };
+        words.extend(self.prompt_option.map(str::to_owned));
+        words.push(prompt);
+        Some(words)
+    }
+
     pub fn last_active(&self) -> Option<Timestamp> {
         self.events.iter().filter_map(|event| event.at).max()
     }
@@ -44,6 +72,8 @@ pub struct Event {
     /// The source record's own id.
     pub record: String,
     pub subagent: Option<Arc<str>>,
+    /// It is in a turn that the person rewound or rolled back.
+    pub rewound: bool,
     pub kind: EventKind,
 }
 
@@ -62,11 +92,31 @@ pub enum EventKind {
         content: String,
         whole: bool,
     },
+    /// What somebody else says happened. Nothing in this record shows it.
+    Report {
+        from: Reporter,
+        text: String,
+    },
+    /// The project's instructions or an invoked skill's text, as the transcript shows them.
+    Instructions(String),
+    /// The client marked the end of a turn, or a Stop hook fired. Never a subagent's.
+    TurnEnd,
     Opaque(Opaque),
-    /// A record that could not be read.
+    /// A record that could not be read, or that others cite and is gone.
     Gap {
         place: String,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reporter {
+    /// A subagent's result, or the notification that it has ended.
+    Subagent,
+    Teammate,
+    /// A summary made at compaction, or a plan that was handed over.
+    EarlierSession,
+    /// A file that the person attached.
+    Attachment,
 }
 
 #[derive(Debug, Default, Clone)]
@@ -179,6 +229,24 @@ pub struct Replacement {
 pub struct Opaque {
     pub what: String,
     pub output: String,
-    /// It is a part of the transcript that should be there and is not.
-    pub is_missing: bool,
+    pub kind: OpaqueKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OpaqueKind {
+    /// A tool, a hook or a record that we don't know.
+    Tool,
+    /// A tool that drives a browser or a device's screen.
+    Browser,
+    /// Something was done here, and the record of it is missing.
+    LostCall,
+    /// Another agent worked, and its transcript is missing.
+    LostSubagent { may_edit: bool },
+}
+
+impl OpaqueKind {
+    /// Whether it is a part of the transcript that should be there and is not.
+    pub fn is_missing(self) -> bool {
+        matches!(self, Self::LostCall | Self::LostSubagent { .. })
+    }
 }

@@ -86,6 +86,7 @@ mod tests {
             at: None,
             record: String::new(),
             subagent: None,
+            rewound: false,
             kind,
         });
         let session = Session { cwd, events: events.into(), ..Session::default() };

@@ -113,7 +113,6 @@ impl Summary {
 }
 
 pub fn identity(session: &Session) -> u64 {
-    let first = session.events.first();
-    let began = first.and_then(|event| event.at).map_or(0, Timestamp::as_millisecond);
-    stable_hash(&[session.agent, &session.id, first.map_or("", |event| &event.record), &began.to_string()])
+    let began = session.opening.at.map_or(0, Timestamp::as_millisecond);
+    stable_hash(&[session.agent, &session.id, &session.opening.record, &began.to_string()])
 }

@@ -2,7 +2,9 @@
 
 use super::json::{self, Damage};
 use crate::base::paths;
-use crate::record::timeline::{Command, Delta, Edit, Event, EventKind, Exit, Followup, Opaque, Replacement, Session};
+use crate::record::timeline::{
+    Command, Delta, Edit, Event, EventKind, Exit, Followup, Opaque, OpaqueKind, Opening, Replacement, Session,
+};
 use jiff::Timestamp;
 use std::path::Path;
 use std::sync::Arc;
@@ -47,6 +49,7 @@ impl Builder {
             at: self.at,
             record: self.record.clone(),
             subagent: self.subagent.clone(),
+            rewound: false,
             kind,
         }));
         self.slots.len() - 1
@@ -116,11 +119,11 @@ impl Builder {
     }
 
     pub fn opaque(&mut self, what: impl Into<String>, output: impl Into<String>) -> Slot {
-        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into(), is_missing: false }))
+        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into(), kind: OpaqueKind::Tool }))
     }
 
     pub fn missing(&mut self, what: &str, output: impl Into<String>) -> Slot {
-        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into(), is_missing: true }))
+        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into(), kind: OpaqueKind::LostCall }))
     }
 
     pub fn unknown_tool(&mut self, name: &str, output: impl Into<String>) -> Slot {
@@ -128,7 +131,9 @@ impl Builder {
     }
 
     pub fn missing_subagent(&mut self, report: impl Into<String>) -> Slot {
-        self.missing("a subagent whose transcript is missing", report)
+        let what = "a subagent whose transcript is missing".into();
+        let kind = OpaqueKind::LostSubagent { may_edit: true };
+        self.push(EventKind::Opaque(Opaque { what, output: report.into(), kind }))
     }
 
     pub fn lost_call(&mut self, output: impl Into<String>) {
@@ -199,7 +204,15 @@ impl Builder {
     }
 
     /// Weaves subagents' events in by time. Each list keeps its own order, since clocks step backwards.
-    pub fn finish_with(mut self, subagents: Vec<Vec<Event>>) -> Session {
+    pub fn finish_with(self, subagents: Vec<Vec<Event>>) -> Session {
+        let mut session = self.weave(subagents);
+        if let Some(first) = session.events.first() {
+            session.opening = Opening { record: first.record.clone(), at: first.at };
+        }
+        session
+    }
+
+    fn weave(mut self, subagents: Vec<Vec<Event>>) -> Session {
         self.slots.retain(Option::is_some);
         // Unlike `flatten`, this reuses the allocation.
         let own = self.slots.into_iter().map_while(|slot| slot);

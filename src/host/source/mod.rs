@@ -124,6 +124,14 @@ pub fn load(source: &Source, files: &mut Files) -> Result<Option<Session>, Error
     with_json(&source.path, files, |text, files| (recognise(text)?.read)(source, text, files))?
 }
 
+/// A transcript that is in no folder, such as one kept in git. `name` becomes its path; side files are not looked for.
+pub fn load_bytes(name: &str, mut bytes: Vec<u8>) -> Result<Option<Session>, Error> {
+    let source = Source { path: name.into(), row: None, modified: SystemTime::UNIX_EPOCH, named: true };
+    json::replace_lone_surrogates(&mut bytes);
+    let text = decode(&bytes);
+    (recognise(&text)?.read)(&source, &text, &mut Files::none())
+}
+
 fn recognise(text: &str) -> Result<&'static Adapter, Error> {
     let mut probes =
         text.lines().filter(|line| !line.trim_ascii().is_empty()).take(500).filter_map(|line| Probe::of(line).ok());

@@ -72,7 +72,13 @@ fn load(input: &Value) -> Result<Option<Session>, Error> {
         }
         if reads == READS {
             let (at, record) = (session.last_active(), format!("{}/last", session.id));
-            session.events.push(Event { at, record, subagent: None, kind: EventKind::Said(last.into()) });
+            session.events.push(Event {
+                at,
+                record,
+                subagent: None,
+                rewound: false,
+                kind: EventKind::Said(last.into()),
+            });
             return Ok(Some(session));
         }
         reads += 1;
