@@ -13,6 +13,12 @@ pub struct GitAct {
     /// `Commit` or `Push`.
     pub act: Subject,
     pub result: GitResult,
+    /// The commit that git printed for it, abbreviated.
+    pub hash: Option<String>,
+    /// The first line of the commit's message, from git's output or else from the command.
+    pub subject: Option<String>,
+    /// The branch that git said it committed on.
+    pub branch: Option<String>,
     pub amends: bool,
     /// The flag, setting or variable that turned hooks off.
     pub hooks_off: Option<String>,
@@ -80,7 +86,13 @@ pub fn act(reading: &StepReading, output: &str, pos: Pos, configured_off: Option
     };
     let has_own_error =
         || OWN_ERRORS.iter().chain(&["changes added to commit", "nothing added"]).any(|error| output.contains(error));
+    let commit_line = crate::base::assets::regex!(r"(?m)^\[(\S+)[^\]\n]* ([0-9a-f]{7,})\] (.*)$");
+    let printed = commit_line.captures(output).filter(|_| act == Subject::Commit);
+    let part = |group: usize| printed.as_ref().map(|line| line[group].to_owned());
     Some(GitAct {
+        branch: part(1),
+        hash: part(2),
+        subject: part(3).or_else(|| Some(published_text(step)?.lines().next()?.to_owned())),
         pos,
         act,
         result,
