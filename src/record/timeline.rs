@@ -13,6 +13,8 @@ pub struct Session {
     /// The folder where the session began, taken as its work tree. Empty when the transcript names none.
     pub cwd: String,
     pub branch: Option<String>,
+    /// When the record named another branch than before.
+    pub branch_changes: Vec<Timestamp>,
     /// The client's own title.
     pub title: Option<String>,
     pub client_version: Option<String>,
@@ -91,6 +93,12 @@ pub enum EventKind {
         path: String,
         content: String,
         whole: bool,
+    },
+    /// A call that gives no other event: a search, a refused edit, the launch of a subagent whose work is here.
+    Call {
+        tool: String,
+        /// Its main argument, such as a path or a pattern.
+        about: String,
     },
     /// What somebody else says happened. Nothing in this record shows it.
     Report {

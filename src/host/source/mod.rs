@@ -4,6 +4,7 @@ mod builder;
 mod claude;
 mod codex;
 mod copilot;
+pub mod cursor;
 mod gemini;
 mod json;
 mod opencode;
@@ -14,6 +15,9 @@ use json::Probe;
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+/// How the message opens with which sayso's hook sends a turn back. Some clients record it as the person's.
+pub const HOOK_FEEDBACK: &str = "sayso compared this session with its record.";
 
 pub struct Adapter {
     pub name: &'static str,

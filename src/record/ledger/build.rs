@@ -110,7 +110,7 @@ impl Builder<'_, '_> {
                 let edit = Edit { path: edit.path.clone(), delta, before: edit.before.take() };
                 if edit.delta == Delta::Noticed { self.noticed(pos, edit) } else { self.change(pos, edit) }
             }
-            EventKind::Report { .. } | EventKind::Instructions(_) | EventKind::TurnEnd => {}
+            EventKind::Report { .. } | EventKind::Instructions(_) | EventKind::TurnEnd | EventKind::Call { .. } => {}
             EventKind::Opaque(opaque) => {
                 let kind = if opaque.kind.is_missing() { DoubtKind::Missing } else { DoubtKind::Opaque };
                 self.ledger.doubts.push(Doubt { pos, kind, what: Label::Prose(opaque.what.as_str().into()) });

@@ -25,7 +25,7 @@ pub fn pager(open: &Open, repairs: Vec<Row>) -> Pager {
             EventKind::Opaque(opaque) => Some(line("?", &opaque.what, AMBER).at_most(1)),
             EventKind::Gap { place } => Some(line("?", &format!("{place} is damaged"), AMBER).at_most(1)),
             EventKind::Followup(_) | EventKind::Edit(_) | EventKind::Read { .. } => None,
-            EventKind::Report { .. } | EventKind::Instructions(_) | EventKind::TurnEnd => None,
+            EventKind::Report { .. } | EventKind::Instructions(_) | EventKind::TurnEnd | EventKind::Call { .. } => None,
         }
         .into_iter()
         .collect();
