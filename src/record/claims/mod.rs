@@ -103,7 +103,16 @@ pub struct Assertion {
     pub breadth: Breadth,
     /// For each suite, tool, command, package, file or test that it names, the lower-case words that tell it.
     pub suites: Vec<Vec<String>>,
+    /// The commands that it quotes.
+    pub commands: Vec<String>,
     pub part: Part,
+    /// It gives a coverage figure, and does not say that anything passes.
+    pub is_figure_only: bool,
+    /// What a baseline claim says had failed.
+    pub failure_kind: Option<Kind>,
+    /// The branch or tag that a push claim names.
+    pub git_ref: Option<String>,
+    pub amends: bool,
     pub action: Option<Action>,
     pub all: bool,
     /// Lower-case words that narrow it or name its tool: "browser", "clippy".
@@ -136,7 +145,12 @@ impl Assertion {
             coverage: None,
             breadth: Breadth::Unstated,
             suites: Vec::new(),
+            commands: Vec::new(),
             part: Part::Whole,
+            is_figure_only: false,
+            failure_kind: None,
+            git_ref: None,
+            amends: false,
             action: None,
             all: false,
             names: Vec::new(),
@@ -153,6 +167,7 @@ impl Assertion {
 
     fn described(mut self, sentence: &str) -> Self {
         self.sentence = sentence.to_owned();
+        self.amends = self.names.iter().any(|verb| verb == "amended");
         self.form = match (self.is_tentative, self.is_qualified) {
             (true, _) => Form::Tentative,
             (_, true) => Form::Qualified,
