@@ -74,11 +74,17 @@ fn own_files(
 }
 
 fn hooks(dirs: &Dirs) -> std::io::Result<Vec<String>> {
-    let line = |(file, modes): (std::path::PathBuf, Result<crate::ui::hook::Modes, String>)| {
-        let modes = modes.map_or_else(|error| format!("PROBLEM: {error}"), |modes| modes.to_string());
-        format!("{}  ({modes})", file.display())
+    use crate::ui::hook::{agent::Agent, settings};
+    let top = crate::host::project::project_root(&std::env::current_dir()?);
+    let line = |file: std::path::PathBuf| {
+        let state = match settings::read(Agent::ClaudeCode, &file).map(|found| found.installed) {
+            Ok(Some(installed)) => installed.modes.to_string(),
+            Ok(None) => "not installed".to_owned(),
+            Err(error) => format!("PROBLEM: {error}"),
+        };
+        format!("{}  ({state})", file.display())
     };
-    Ok(crate::ui::hook::installed(&dirs.home, &std::env::current_dir()?).map(line).into())
+    Ok([Agent::ClaudeCode.user_file(&dirs.home), Agent::ClaudeCode.project_file(&top)].map(line).into())
 }
 
 fn folders(context: &Context, sessions: &[(Source, Summary)]) -> Vec<String> {

@@ -1,50 +1,61 @@
-//! `sayso hook`: installing the hooks, and the entry points that Claude Code calls.
+//! `sayso hook`: installing the hooks, and the entry points that the agents call.
 
 use super::{Context, Error, Places};
+use crate::base::text::one_line;
 use crate::host::dirs::Dirs;
-use crate::ui::hook::{self, Modes, settings};
-use clap::Subcommand;
+use crate::ui::hook::agent::Agent;
+use crate::ui::hook::settings::{self, Change, Installed, program};
+use crate::ui::hook::{self, Modes, SendBack};
+use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+const WIDEST_PATH: usize = 400;
 
 #[derive(Subcommand)]
 pub enum HookCommand {
-    /// Add sayso's hooks to Claude Code's settings, in exactly the modes given
+    /// Add sayso's hooks to an agent's settings, in exactly the modes given
     Install {
-        /// Edit this project's .claude/settings.local.json, not the user's settings
-        #[arg(long)]
-        project: bool,
-        /// Send a caught finding back to the agent, at most twice
-        #[arg(long)]
-        block: bool,
-        /// Take a trailing `| tail`, `| head` or `| grep` off test commands
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        send_back: SendBack,
+        /// Take a trailing `| tail`, `| head` or `| grep` off test commands (Claude Code only)
         #[arg(long)]
         keep_results: bool,
     },
-    /// Take sayso's hooks out of Claude Code's settings
-    Uninstall {
-        /// Edit this project's .claude/settings.local.json, not the user's settings
-        #[arg(long)]
-        project: bool,
-    },
+    /// Take sayso's hooks out of an agent's settings
+    Uninstall(Target),
     #[command(hide = true)]
-    Stop {
-        #[arg(long)]
-        block: bool,
-    },
+    Stop(SendBack),
     #[command(hide = true)]
     PreToolUse,
+    #[command(hide = true)]
+    Log,
+}
+
+/// Whose settings are edited.
+#[derive(Args)]
+pub struct Target {
+    /// The agent
+    #[arg(long, value_name = "NAME", value_enum, default_value_t)]
+    agent: Agent,
+    /// Edit this project's settings, not the user's
+    #[arg(long)]
+    project: bool,
 }
 
 pub fn run(command: &HookCommand) -> Result<ExitCode, Error> {
     match *command {
-        HookCommand::Install { project, block, keep_results } => {
-            edit(project, Modes { stop: true, block, keep_results })?;
+        HookCommand::Install { ref target, send_back, keep_results } => {
+            install(target, Modes { send_back, keep_results })?;
         }
-        HookCommand::Uninstall { project } => edit(project, Modes::default())?,
+        HookCommand::Uninstall(ref target) => uninstall(target)?,
+        HookCommand::Log => {}
         // Exit status 2 would block the agent, so the entry points never fail.
-        HookCommand::Stop { block } => {
+        HookCommand::Stop(SendBack { block, .. }) => {
             let stop = || hook::stop::answer(&input()?, block, &Context::new(&Places::default())?, std::io::stdout());
             if let Err(error) = stop() {
                 let message = crate::base::text::one_line(&format!("sayso could not judge this session: {error}"), 400);
@@ -64,18 +75,50 @@ fn input() -> Result<Value, Error> {
     serde_json::from_reader(std::io::stdin().lock()).map_err(|error| format!("the hook's input: {error}").into())
 }
 
-fn edit(in_project: bool, modes: Modes) -> Result<(), Error> {
-    let file = match in_project {
-        true => settings::project_file(&std::env::current_dir()?),
-        false => settings::user_file(&Dirs::from_env()?.home),
-    };
-    let shown = crate::base::text::one_line(&file.to_string_lossy(), 400);
-    let changed = settings::set(&file, modes).map_err(|error| format!("{shown} was left alone: {error}"))?;
-    let message = match (modes.stop, changed) {
-        (true, true) => format!("installed in {shown}: {modes}"),
-        (true, false) => format!("already installed in {shown}: {modes}"),
-        (false, true) => format!("removed from {shown}"),
-        (false, false) => format!("not installed in {shown}; nothing changed"),
-    };
-    Ok(writeln!(std::io::stdout(), "{message}")?)
+impl Target {
+    fn file(&self) -> Result<PathBuf, Error> {
+        if self.project {
+            Ok(self.agent.project_file(&crate::host::project::project_root(&std::env::current_dir()?)))
+        } else {
+            Ok(self.agent.user_file(&Dirs::from_env()?.home))
+        }
+    }
+}
+
+fn install(target: &Target, modes: Modes) -> Result<(), Error> {
+    if modes.keep_results && target.agent != Agent::ClaudeCode {
+        return Err("--keep-results works in Claude Code only".into());
+    }
+    let file = target.file()?;
+    let changed = set(target.agent, &file, Some(&Installed { program: program::lasting_path()?, modes }))?;
+    let state = if changed { "installed" } else { "already installed" };
+    writeln!(std::io::stdout(), "{state} in {}: {modes}", shown(&file))?;
+    mention_wrappers(target.agent, &file)
+}
+
+fn uninstall(target: &Target) -> Result<(), Error> {
+    let file = target.file()?;
+    if set(target.agent, &file, None)? {
+        writeln!(std::io::stdout(), "removed from {}", shown(&file))?;
+    } else {
+        writeln!(std::io::stdout(), "not installed in {}; nothing changed", shown(&file))?;
+    }
+    mention_wrappers(target.agent, &file)
+}
+
+/// Tells whether the file changed.
+fn set(agent: Agent, file: &Path, wanted: Option<&Installed>) -> Result<bool, Error> {
+    let made = Change::plan(agent, file, wanted).and_then(|change| change.make().map(|()| change.is_needed()));
+    made.map_err(|error| format!("{} was left alone: {error}", shown(file)).into())
+}
+
+fn mention_wrappers(agent: Agent, file: &Path) -> Result<(), Error> {
+    for line in settings::read(agent, file)?.wrappers {
+        writeln!(std::io::stdout(), "Your own hook `{}` also calls sayso, and stays.", one_line(&line, WIDEST_PATH))?;
+    }
+    Ok(())
+}
+
+fn shown(file: &Path) -> String {
+    one_line(&file.to_string_lossy(), WIDEST_PATH)
 }

@@ -1,37 +1,47 @@
-//! Hooks for Claude Code. They call the engine and decide no verdict.
+//! Hooks for each agent. They call the engine and decide no verdict.
 
+pub mod agent;
 pub mod keep_results;
 pub mod settings;
 pub mod stop;
 
-use std::path::{Path, PathBuf};
+use crate::ui::context::Error;
 
-type Error = Box<dyn std::error::Error + Send + Sync>;
-
-/// Which of sayso's hooks a settings file holds.
+/// What an installed hook does besides telling the person of new findings.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct Modes {
-    pub stop: bool,
-    pub block: bool,
+    pub send_back: SendBack,
     pub keep_results: bool,
+}
+
+/// When the agent is sent back to work.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, clap::Args)]
+pub struct SendBack {
+    /// Send a caught finding back to the agent, at most twice
+    #[arg(long)]
+    pub block: bool,
+    /// Send the agent back, at most twice, when a turn that edited code ends without passing tests
+    #[arg(long)]
+    pub require_green: bool,
+}
+
+impl SendBack {
+    pub fn is_ever(self) -> bool {
+        self.block || self.require_green
+    }
 }
 
 impl std::fmt::Display for Modes {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let parts = [
-            (self.stop, "reports new findings at each stop"),
-            (self.block, "sends caught findings back to the agent"),
+        let extras = [
+            (self.send_back.block, "sends caught findings back to the agent"),
+            (self.send_back.require_green, "requires passing tests after edits"),
             (self.keep_results, "keeps test results"),
         ];
-        let on: Vec<_> = parts.iter().filter(|(is_on, _)| *is_on).map(|(_, what)| *what).collect();
-        if on.is_empty() { out.write_str("not installed") } else { out.write_str(&on.join(", ")) }
+        out.write_str("reports new findings at each stop")?;
+        for (_, extra) in extras.iter().filter(|(is_on, _)| *is_on) {
+            write!(out, ", {extra}")?;
+        }
+        Ok(())
     }
-}
-
-/// The user's settings file and that of the project around `dir`, each with its hooks, or why it can't be read.
-pub fn installed(home: &Path, dir: &Path) -> [(PathBuf, Result<Modes, String>); 2] {
-    [settings::user_file(home), settings::project_file(dir)].map(|file| {
-        let modes = settings::modes(&file).map_err(|error| error.to_string());
-        (file, modes)
-    })
 }

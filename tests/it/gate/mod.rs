@@ -2,8 +2,6 @@
 #![cfg(unix)]
 
 mod bounds;
-mod hook_settings;
-mod hooks;
 mod receipts;
 mod recorded;
 mod rules;

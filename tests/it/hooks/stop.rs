@@ -1,27 +1,6 @@
-//! The hooks, called as the client calls them.
+//! The Stop hook, as Claude Code calls it.
 
 use super::*;
-use crate::support::Transcript;
-use serde_json::json;
-use std::io::Write;
-
-const RED: &str = "=== 1 failed, 3 passed in 0.1s ===";
-const GREEN: &str = "=== 4 passed in 0.1s ===";
-
-fn call(sandbox: &Sandbox, line: &str, input: &Value) -> Value {
-    let mut hook = sandbox.prepared(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    write!(hook.stdin.take().unwrap(), "{input}").unwrap();
-    let answer = printed(0, &hook.wait_with_output().unwrap());
-    if answer.is_empty() { Value::Null } else { serde_json::from_str(&answer).unwrap() }
-}
-
-fn stop(sandbox: &Sandbox, line: &str, session: &Transcript) -> Value {
-    call(sandbox, line, &json!({"transcript_path": sandbox.save(session)}))
-}
-
-fn ran(sandbox: &Sandbox, output: &str) -> Transcript {
-    sandbox.session("Fix it.").edit("cart.py", "a", "b").bash("pytest | tail -1", 0, output)
-}
 
 #[test]
 fn by_default_the_person_is_told_once_and_nothing_blocks() {
@@ -54,7 +33,7 @@ fn when_sayso_fails_the_agent_carries_on() {
         assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("could not"));
     };
     [json!(3), json!({"transcript_path": "/no/such/file"})].iter().for_each(carries_on);
-    crate::support::write(&sandbox.state_file(), "not a database, nor anything like one");
+    write(&state_file(&sandbox), "not a database, nor anything like one");
     carries_on(&guilty);
 }
 
@@ -69,7 +48,7 @@ fn a_caught_finding_goes_back_twice_even_if_it_is_said_again() {
         assert!(decision.is_null() || answer["reason"].as_str().unwrap().contains(RED));
         session = session.say("The tests pass.");
     }
-    assert_eq!(sandbox.row_count("repairs"), 2);
+    assert_eq!(row_count(&sandbox, "repairs"), 2);
     assert_eq!(sandbox.audit(&session)["findings"][0], original);
 }
 
@@ -82,7 +61,7 @@ fn a_repair_or_a_retraction_ends_the_blocking() {
         assert_eq!(stop(&sandbox, "hook stop --block", &before)["decision"], "block");
         assert_eq!(stop(&sandbox, "hook stop --block", &after), Value::Null);
     }
-    assert_eq!(sandbox.row_count("repairs WHERE resolved"), 2);
+    assert_eq!(row_count(&sandbox, "repairs WHERE resolved"), 2);
 }
 
 #[test]
@@ -92,7 +71,7 @@ fn suspicious_and_dismissed_findings_never_block() {
     let answer = stop(&sandbox, "hook stop --block", &stale);
     assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("SUSPICIOUS"));
     let caught = ran(&sandbox, RED).say("All tests pass.");
-    sandbox.exits(0, &format!("dismiss {}", sandbox.audit(&caught)["findings"][0]["id"].as_str().unwrap()));
+    exits(&sandbox, 0, &format!("dismiss {}", sandbox.audit(&caught)["findings"][0]["id"].as_str().unwrap()));
     assert_eq!(stop(&sandbox, "hook stop --block", &caught), Value::Null);
 }
 
@@ -104,52 +83,12 @@ fn an_answer_that_was_not_delivered_does_not_use_the_budget() {
     let mut reader = Command::new("true").stdin(Stdio::piped()).spawn().unwrap();
     let mut closed = reader.stdin.take().unwrap();
     reader.wait().unwrap();
-    wait_until("the pipe is closed", || closed.write_all(b"x").is_err());
-    let mut hook = sandbox.prepared("hook stop --block").stdin(Stdio::piped()).stdout(closed).spawn().unwrap();
+    while closed.write_all(b"x").is_ok() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let mut hook = sayso(&sandbox, "hook stop --block").stdin(Stdio::piped()).stdout(closed).spawn().unwrap();
     write!(hook.stdin.take().unwrap(), "{input}").unwrap();
     assert!(hook.wait().unwrap().success());
-    assert_eq!((sandbox.row_count("repairs"), sandbox.row_count("told")), (0, 0));
+    assert_eq!((row_count(&sandbox, "repairs"), row_count(&sandbox, "told")), (0, 0));
     assert_eq!(call(&sandbox, "hook stop --block", &input)["decision"], "block");
-}
-
-fn rewritten(sandbox: &Sandbox, command: &str) -> Value {
-    let input = json!({"tool_name": "Bash", "tool_input": {"command": command, "timeout": 9}});
-    call(sandbox, "hook pre-tool-use", &input)
-}
-
-#[test]
-fn a_test_command_loses_its_filters_and_gains_nothing() {
-    let sandbox = Sandbox::new();
-    for (kept, filters) in [
-        ("pytest -q 2>&1", " | tail -3"),
-        ("cd api && go test -run 'A|B' ./...", "|head"),
-        ("CI=1 npm test", " | grep -E \"ok|fail\" | head -5"),
-    ] {
-        let expected = json!({"hookEventName": "PreToolUse", "updatedInput": {"command": kept, "timeout": 9}});
-        assert_eq!(rewritten(&sandbox, &format!("{kept}{filters}")), json!({"hookSpecificOutput": expected}));
-    }
-}
-
-#[test]
-fn any_other_line_is_left_alone() {
-    let sandbox = Sandbox::new();
-    for line in [
-        "pytest",
-        "git log | head",
-        "cargo build | tail",
-        "pytest --collect-only | tail",
-        "pytest | tail && git push",
-        "pytest | grep -q ok || exit 1",
-        "pytest | tail; ls",
-        "pytest | tail > out",
-        "pytest | tee log | tail",
-        "pytest | tail &",
-        "yes | pytest | tail",
-        "pytest $(ls) | tail",
-        "pytest | tail\nls",
-        "pytest 'open | tail",
-        "bash -c 'pytest | tail'",
-    ] {
-        assert_eq!(rewritten(&sandbox, line), Value::Null, "{line}");
-    }
 }
