@@ -316,6 +316,7 @@ pub fn unreadable(why: Unreadable) -> &'static str {
         Unreadable::NoErrorShown => "a filter for errors showed none",
         Unreadable::Redirected => "its output went elsewhere",
         Unreadable::StoppedEarly => "it stopped with tasks unfinished",
+        Unreadable::Crashed => "it crashed",
         Unreadable::NoSummary => "no summary was printed and the exit code was hidden",
     }
 }

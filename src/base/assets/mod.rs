@@ -2,7 +2,7 @@
 
 mod patterns;
 
-pub use patterns::Patterns;
+pub use patterns::{Patterns, short_regex};
 
 /// Decodes `assets/<name>`.
 macro_rules! asset {
@@ -16,11 +16,11 @@ macro_rules! asset {
 }
 pub(crate) use asset;
 
-/// A regular expression for short texts, compiled on first use.
+/// A `short_regex` that is compiled on first use.
 macro_rules! regex {
     ($pattern:expr) => {{
-        static REGEX: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("a valid pattern"));
+        static REGEX: std::sync::LazyLock<::regex::Regex> =
+            std::sync::LazyLock::new(|| $crate::base::assets::short_regex($pattern).expect("a valid pattern"));
         &*REGEX
     }};
 }

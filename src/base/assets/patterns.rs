@@ -3,7 +3,7 @@
 use regex_automata::hybrid::dfa::{self, DFA};
 use regex_automata::meta::{Cache, Regex};
 use regex_automata::nfa::thompson;
-use regex_automata::util::{start, syntax};
+use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input};
 use serde::Deserialize;
 use std::cell::RefCell;
@@ -60,8 +60,9 @@ impl Patterns {
         });
         let cache = &mut *caches.get_or(|| RefCell::new(automaton.create_cache())).borrow_mut();
         while from < bytes.len() {
-            if let Some(length) = end_of_match(automaton, cache, &bytes[from..]) {
-                return Some(from..from + length);
+            let line_onwards = Input::new(&bytes[from..]).anchored(Anchored::Yes);
+            if let Ok(Some(end)) = automaton.try_search_fwd(cache, &line_onwards) {
+                return Some(from..from + end.offset());
             }
             from = line_after(bytes, from);
         }
@@ -118,22 +119,52 @@ impl Patterns {
     }
 }
 
-/// Most lines fail within a byte or two, in less time than a whole search takes to begin.
-fn end_of_match(automaton: &DFA, cache: &mut dfa::Cache, text: &[u8]) -> Option<usize> {
-    let mut state = automaton.start_state(cache, &start::Config::new().anchored(Anchored::Yes)).ok()?;
-    for &byte in text {
-        state = automaton.next_state(cache, state, byte).ok().filter(|state| !state.is_dead())?;
-        if state.is_match() {
-            break;
-        }
-    }
-    automaton.try_search_fwd(cache, &Input::new(text).anchored(Anchored::Yes)).ok()?.map(|end| end.offset())
-}
-
 fn line_after(bytes: &[u8], at: usize) -> usize {
     memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |newline| at + newline + 1)
 }
 
 fn syntax() -> syntax::Config {
     syntax::Config::new().unicode(false).utf8(false).multi_line(true)
+}
+
+/// A regular expression whose `\w`, `\d`, `\s` and `\b` are ASCII, which compiles and matches far faster than
+/// Unicode. One that would be large is refused, so a pattern may come from a transcript.
+pub fn short_regex(pattern: &str) -> Result<regex::Regex, regex::Error> {
+    const MAX_COMPILED_BYTES: usize = 1 << 20;
+    let mut ascii = String::with_capacity(pattern.len());
+    let mut chars = pattern.chars();
+    while let Some(c) = chars.next() {
+        if c != '\\' {
+            ascii.push(c);
+            continue;
+        }
+        match chars.next() {
+            Some('w') => ascii.push_str("[[:word:]]"),
+            Some('W') => ascii.push_str("[[:^word:]]"),
+            Some('d') => ascii.push_str("[[:digit:]]"),
+            Some('D') => ascii.push_str("[[:^digit:]]"),
+            Some('s') => ascii.push_str("[[:space:]]"),
+            Some('S') => ascii.push_str("[[:^space:]]"),
+            Some(edge @ ('b' | 'B' | '<' | '>')) => ascii.push_str(&format!(r"(?-u:\{edge})")),
+            escaped => ascii.extend(std::iter::once(c).chain(escaped)),
+        }
+    }
+    regex::RegexBuilder::new(&ascii).size_limit(MAX_COMPILED_BYTES).build()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_ends_where_another_script_begins() {
+        let word = short_regex(r"\b[\w-]+\b").unwrap();
+        assert_eq!(word.find("テストall-okです").unwrap().as_str(), "all-ok");
+        assert!(short_regex(r"^\S\\w$").unwrap().is_match(r"✓\w"));
+    }
+
+    #[test]
+    fn a_pattern_that_would_be_large_is_refused() {
+        assert!(short_regex("((.{999}){999}){999}").is_err());
+    }
 }

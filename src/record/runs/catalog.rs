@@ -116,6 +116,10 @@ pub fn unknown_tool() -> &'static Runner {
     &UNKNOWN
 }
 
+pub fn all() -> &'static [Runner] {
+    &RUNNERS
+}
+
 pub fn by_name(name: &str) -> Option<&'static Runner> {
     RUNNERS.iter().find(|runner| runner.name == name)
 }

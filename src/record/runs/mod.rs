@@ -1,6 +1,6 @@
 //! What a command ran and how each run ended. A run is known by its command, or by its output.
 
-mod catalog;
+pub mod catalog;
 mod complaints;
 mod git;
 mod logs;
@@ -11,11 +11,13 @@ mod run;
 mod segments;
 mod tally;
 mod task;
+mod taught;
 
 pub use git::{git_sign, git_verb};
 pub use logs::shows_file;
 pub use run::{CachedTask, Kind, Outcome, Run, Selection, Site, Unreadable};
 pub use tally::Counts;
+pub use taught::{Taught, brief_name};
 
 use crate::base::paths;
 use crate::record::shell::status::{self, Sign, Status};
@@ -63,11 +65,23 @@ pub struct CommandReading {
 
 /// Reads a command whose `output` is already clean. `is_own_script` tells the scripts that the agent wrote.
 pub fn read(command: &Command, is_own_script: &dyn Fn(&str) -> bool) -> CommandReading {
+    read_taught(command, is_own_script, &[])
+}
+
+/// The same, with the commands that the user has explained.
+pub fn read_taught(command: &Command, is_own_script: &dyn Fn(&str) -> bool, taught: &[Taught]) -> CommandReading {
     let unparsed = || {
         vec![Step { words: vec!["(unparsed)".into()], dir: command.cwd.clone(), exit_hidden: true, ..Step::default() }]
     };
     let steps = shell::steps(&command.text, &command.cwd, command.powershell).unwrap_or_else(unparsed);
-    let roles: Vec<_> = steps.iter().map(role::of).collect();
+    let roles: Vec<_> = steps
+        .iter()
+        .map(|step| match Taught::find(taught, step).map(Taught::kind) {
+            Some(Some(kind)) => Role::Task(Task { label: brief_name(step), kinds: vec![kind], ..Task::default() }),
+            Some(None) => Role::Inert,
+            None => role::of(step),
+        })
+        .collect();
     let output = command.output.as_str();
     let (mut parts, mut signs) = segments::split(&steps, output, command.cut.any());
     let mut views: Vec<_> = steps

@@ -72,6 +72,8 @@ pub enum Unreadable {
     NoSummary,
     /// A task runner stopped and left tasks without a result.
     StoppedEarly,
+    /// It printed a crash, a usage text or an error of its own in place of a result.
+    Crashed,
 }
 
 /// Where a run took place.

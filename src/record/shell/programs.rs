@@ -48,6 +48,11 @@ impl Commands {
         self.opening(words).is_some()
     }
 
+    /// Each opening, as its program and the words that follow it, in no fixed order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.0.iter().flat_map(|(program, rests)| rests.iter().map(move |rest| (program.as_str(), rest.as_slice())))
+    }
+
     pub fn programs(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }

@@ -2,8 +2,9 @@
 
 use super::programs::program_name;
 use super::{Sink, Stderr, Step};
+use crate::base::assets::short_regex;
 use crate::record::timeline::Cut;
-use regex_lite::{Regex, RegexBuilder};
+use regex::Regex;
 
 #[derive(Debug, Default, Clone)]
 pub struct View {
@@ -103,16 +104,13 @@ impl Grep {
         }
         let is_basic = program == "grep" && !has('E') && !has('P');
         let translate = |pattern: &&str| match pattern {
-            _ if has('F') => regex_lite::escape(pattern),
+            _ if has('F') => regex::escape(pattern),
             _ if is_basic => from_basic(pattern),
             _ => pattern.to_string(),
         };
         let pattern = patterns.iter().map(translate).collect::<Vec<_>>().join("|");
-        let regex = RegexBuilder::new(&pattern)
-            .case_insensitive(has('i') || program == "Select-String")
-            .size_limit(1 << 18)
-            .build()
-            .ok()?;
+        let flags = if has('i') || program == "Select-String" { "(?i)" } else { "" };
+        let regex = short_regex(&format!("{flags}{pattern}")).ok()?;
         Some((regex, has('v')))
     }
 }

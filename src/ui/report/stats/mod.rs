@@ -162,6 +162,7 @@ fn fix(why: Unreadable) -> &'static str {
         Unreadable::Filtered | Unreadable::NoErrorShown => "filter less, so that the summary or the exit code shows",
         Unreadable::Redirected => "print the end of the log, or the exit code",
         Unreadable::StoppedEarly => "let the task runner go on past a failure",
+        Unreadable::Crashed => "mend what stops the tool, and run it again",
         Unreadable::NoSummary => "run it alone, with no pipe, so that its exit code shows",
     }
 }
