@@ -1,1 +1,3 @@
-//! Whether a branch is verified: its commits, their sessions, and the runs that saw its tip.
+//! Gathers what a review needs: the commits, the sessions behind them and the receipts.
+
+pub mod git;
