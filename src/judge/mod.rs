@@ -5,4 +5,5 @@ pub mod checks;
 pub mod finding;
 pub mod options;
 pub mod proof;
+pub mod review;
 pub mod tree;

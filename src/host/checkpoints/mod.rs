@@ -2,7 +2,7 @@
 
 mod store;
 
-pub use store::{Checkpoints, Copy, Problem};
+pub use store::{Checkpoints, Copy};
 
 use crate::host::review::git::Git;
 use crate::host::source::{self, Source};

@@ -132,7 +132,7 @@ impl<'a> Checkpoints<'a> {
             session: metadata.session_id.unwrap_or_else(|| tree.clone()),
             tree,
             bytes,
-            created: metadata.created_at.map_or(SystemTime::UNIX_EPOCH, SystemTime::from),
+            created: metadata.created_at.and_then(|at| at.try_into().ok()).unwrap_or(SystemTime::UNIX_EPOCH),
         })
     }
 }

@@ -61,9 +61,8 @@ impl Trail {
                 }
             }
         }
-        let is_related = |former: &&Commit| {
-            former.files.iter().any(|file| commits.iter().any(|commit| commit.files.contains(file)))
-        };
+        let is_related =
+            |former: &&Commit| former.files.iter().any(|file| commits.iter().any(|commit| commit.files.contains(file)));
         trail.hashes.extend(history.former_commits().iter().filter(is_related).map(|former| hash_mark(&former.id)));
         trail
     }

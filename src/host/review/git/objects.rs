@@ -100,7 +100,12 @@ impl Batch {
     }
 
     /// `read` takes whatever follows the object's header.
-    fn ask<T>(&self, top: &Path, name: &str, read: impl FnOnce(Object, &mut dyn BufRead) -> io::Result<T>) -> Option<T> {
+    fn ask<T>(
+        &self,
+        top: &Path,
+        name: &str,
+        read: impl FnOnce(Object, &mut dyn BufRead) -> io::Result<T>,
+    ) -> Option<T> {
         if name.contains(['\n', '\r', '\0']) {
             return None;
         }
