@@ -1,11 +1,13 @@
 //! Transcript text on its way out: cleaned, masked and cut, in that order.
 
 mod mask;
+mod writer;
 
-pub use mask::{MASK, is_secret_name, mask};
+pub use mask::{MASK, Masker, is_secret_name, mask};
 use std::borrow::Cow;
 use textwrap::WordSeparator;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+pub use writer::Masked;
 
 /// Removes escape sequences, control characters and bidi overrides. Newlines and tabs stay.
 pub fn clean(text: &str) -> Cow<'_, str> {
