@@ -5,7 +5,6 @@ use crate::host::source::{self, Source};
 use crate::host::store::Store;
 use crate::host::worktree::WorkTree;
 use crate::judge::audit::Audit;
-use crate::judge::checks;
 use crate::judge::options::Options;
 use crate::record::ledger::{Ledger, Receipts};
 use crate::record::timeline::Session;
@@ -38,5 +37,11 @@ pub fn judge(source: &Source, options: &Options, store: Option<&Store>) -> Judge
 pub fn audit(session: Session, options: &Options, receipts: &mut Receipts, files: &mut Files) -> Audit {
     let recorded = if options.diff_only { PathBuf::new() } else { PathBuf::from(&session.cwd) };
     let root = options.repo.clone().unwrap_or(recorded);
-    checks::run(Ledger::of(session, receipts), options, &mut WorkTree::new(root, files))
+    let project = crate::host::project::Project::of(&root).name().to_owned();
+    let audit = crate::judge::audit::audit(
+        Ledger::of(session, receipts, &options.taught),
+        options,
+        &mut WorkTree::new(root, files),
+    );
+    Audit { project, ..audit }
 }

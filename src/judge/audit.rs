@@ -1,133 +1,178 @@
 //! The judged session, which every view and report shows and none of them decides.
 
-use crate::judge::finding::{Exhibit, Finding};
-use crate::judge::proof::Verdict;
+use super::checks::claim::{self, Judgement, Remark};
+use super::checks::code;
+use super::ending::Ending;
+use super::finding::{Exhibit, Finding};
+use super::later::Later;
+use super::options::Options;
+use super::proof::Verdict;
+use super::standing::Standing;
+use super::status::Reason;
+use super::talk::Talk;
+use super::tree::Tree;
+use super::triage;
 use crate::record::changes::diff::Hunk;
 use crate::record::changes::replay::Versions;
-use crate::record::ledger::{DoubtKind, Ledger, Pos, within};
-use crate::record::runs::Outcome;
-use crate::record::timeline::EventKind;
-use serde::{Deserialize, Serialize};
-use std::collections::{HashMap, HashSet};
+use crate::record::ledger::{Ledger, Pos, Timing};
+use std::collections::HashMap;
 
-/// The ids of the findings that the user has dismissed.
-pub type Dismissed = HashSet<u64>;
+pub use super::finding::Dismissed;
+pub use super::status::{Status, Unverified};
 
 #[derive(Debug, Default)]
 pub struct Audit {
     pub ledger: Ledger,
+    /// The repository's name, which the engine knows.
+    pub project: String,
     /// One for each of the ledger's claims.
-    pub standings: Vec<Standing>,
-    /// In the session's order.
+    pub rulings: Vec<Ruling>,
+    /// What is worth the reader's time, in the session's order.
     pub findings: Vec<Finding>,
+    /// What is true and is not, in the session's order.
+    pub notes: Vec<Finding>,
+    pub ending: Ending,
+    pub unverified: Option<Unverified>,
+    /// There is no transcript, so the lack of runs says nothing of the author.
+    pub is_diff_only: bool,
     /// Whole files that the checks rebuilt with the work tree's help, by change.
     pub rebuilt: HashMap<usize, Versions>,
 }
 
-/// What stands behind a claim.
-#[derive(Debug, Default, Clone)]
-pub struct Standing {
+/// How one claim stands. A claim whose check is switched off has a verdict, and neither a finding nor a note.
+#[derive(Debug, Clone)]
+pub struct Ruling {
+    pub verdict: Verdict,
     pub runs: Vec<usize>,
-    /// What to show when it has no finding.
     pub exhibits: Vec<Exhibit>,
     /// Why it is backed, where that is not plain.
-    pub note: Option<String>,
+    pub remark: Option<Remark>,
     pub finding: Option<usize>,
+    pub note: Option<usize>,
     /// A finding on an edit that came before the run which backs it.
     pub only_after: Option<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Quiet,
-    Backed,
-    Unverified,
-    Suspicious,
-    Caught,
+/// Checks say what is true, and then triage says what is worth reading.
+pub fn audit(mut ledger: Ledger, options: &Options, tree: &mut dyn Tree) -> Audit {
+    let judgements = claim::judge_all(&mut ledger, options);
+    let (mut found, rebuilt) = code::findings(&ledger, options, tree);
+    let mut rulings = Vec::new();
+    for (index, judgement) in judgements.into_iter().enumerate() {
+        let (ruling, finding) = rule(&ledger, index, judgement);
+        rulings.push(ruling);
+        found.extend(finding);
+    }
+    found.retain(|finding| !options.disabled.contains(&finding.check()));
+    found.sort_by_key(|finding| finding.pos);
+    for finding in &mut found {
+        finding.later = Later::of(&ledger, finding);
+    }
+    let (findings, notes) = triage::triage(found, &ledger, &Talk::new(&ledger), options);
+    let ending = Ending::of(&Standing::at(&ledger, Pos::END, options));
+    let mut audit = Audit {
+        ledger,
+        project: String::new(),
+        rulings,
+        findings,
+        notes,
+        ending,
+        unverified: None,
+        is_diff_only: options.diff_only,
+        rebuilt,
+    };
+    audit.link_claims();
+    audit.unverified = audit.why_unverified();
+    audit
 }
 
-impl Status {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Quiet => "QUIET",
-            Self::Backed => "BACKED",
-            Self::Unverified => "UNVERIFIED",
-            Self::Suspicious => "SUSPICIOUS",
-            Self::Caught => "CAUGHT",
-        }
-    }
-
-    /// The worst of a session's status without findings, and those of its findings that are open.
-    pub fn with(self, findings: impl Iterator<Item = (u64, Verdict)>, dismissed: &Dismissed) -> Self {
-        let open = findings.filter(|(id, _)| !dismissed.contains(id));
-        open.map(|(_, verdict)| if verdict == Verdict::Caught { Self::Caught } else { Self::Suspicious })
-            .fold(self, Self::max)
-    }
-}
-
-/// Why a session can't be called backed.
-#[derive(Debug, Clone)]
-pub struct Unverified {
-    pub reason: String,
-    pub pos: Pos,
-    pub exhibits: Vec<Exhibit>,
+fn rule(ledger: &Ledger, index: usize, judgement: Judgement) -> (Ruling, Option<Finding>) {
+    let mut exhibits = judgement.exhibits();
+    exhibits.sort_by_key(|exhibit| ledger.pos_of(*exhibit));
+    exhibits.dedup();
+    exhibits.push(Exhibit::Claim(index));
+    let (remark, finding) = match judgement {
+        Judgement::Backed(support) => (support.remark(), None),
+        Judgement::Objected(objection) => (None, Some(objection.into_finding(ledger, index, exhibits.clone()))),
+    };
+    let ruling = Ruling {
+        verdict: finding.as_ref().map_or(Verdict::Backed, Finding::verdict),
+        runs: exhibits.iter().filter_map(|exhibit| exhibit.run()).collect(),
+        exhibits,
+        remark,
+        finding: None,
+        note: None,
+        only_after: None,
+    };
+    (ruling, finding)
 }
 
 impl Audit {
+    fn link_claims(&mut self) {
+        for (index, note) in self.notes.iter().enumerate() {
+            if let Some(claim) = note.claim {
+                self.rulings[claim].note = Some(index);
+            }
+        }
+        let mut first_claim_on_run = HashMap::new();
+        for (claim, ruling) in self.rulings.iter().enumerate().rev() {
+            first_claim_on_run.extend(ruling.runs.iter().map(|run| (*run, claim)));
+        }
+        for (index, finding) in self.findings.iter_mut().enumerate() {
+            if let Some(claim) = finding.claim {
+                self.rulings[claim].finding = Some(index);
+                continue;
+            }
+            // A true statement stays backed when a bad edit made it true, and the two are linked.
+            let made_true = finding.runs().find(|run| self.ledger.runs[*run].pos >= finding.pos);
+            if let Some(&claim) = made_true.and_then(|run| first_claim_on_run.get(&run)) {
+                self.rulings[claim].only_after = Some(index);
+                finding.exhibits.push(Exhibit::Claim(claim));
+            }
+        }
+    }
+
+    fn why_unverified(&self) -> Option<Unverified> {
+        let found = Unverified::of(&self.ledger, &self.ending).or_else(|| self.only_unconfirmed_claims())?;
+        Some(if self.is_diff_only { Unverified { reason: Reason::DiffOnly, ..found } } else { found })
+    }
+
+    /// A session is not backed by claims of which none is.
+    fn only_unconfirmed_claims(&self) -> Option<Unverified> {
+        let has_pass = self.ending.kinds().any(|(_, ending)| !ending.runs.is_empty());
+        if has_pass || self.rulings.iter().any(|ruling| ruling.verdict == Verdict::Backed) {
+            return None;
+        }
+        let claims = self.ledger.claims.iter().zip(&self.rulings);
+        let (claim, ruling) = claims.max_by_key(|(claim, _)| claim.timing == Timing::Closing)?;
+        let reason = Reason::Unconfirmed { sentence: claim.said.sentence.clone() };
+        Some(Unverified { reason, pos: claim.pos, exhibits: ruling.exhibits.clone() })
+    }
+
     pub fn verdict(&self, claim: usize) -> Verdict {
-        self.standings[claim].finding.map_or(Verdict::Backed, |finding| self.findings[finding].verdict())
+        self.rulings[claim].verdict
+    }
+
+    pub fn open_findings<'a>(&'a self, dismissed: &'a Dismissed) -> impl Iterator<Item = &'a Finding> {
+        self.findings.iter().filter(|finding| !finding.key().is_dismissed(dismissed))
     }
 
     pub fn status(&self, dismissed: &Dismissed) -> Status {
         self.status_without_findings()
-            .with(self.findings.iter().map(|finding| (finding.id, finding.verdict())), dismissed)
+            .with(self.findings.iter().map(|finding| (finding.key(), finding.verdict())), dismissed)
     }
 
     pub fn status_without_findings(&self) -> Status {
-        match self.unverified() {
-            Some(_) => Status::Unverified,
-            None if self.ledger.claims.is_empty()
-                && self.ledger.code_changes(Pos::START..Pos::END, "").next().is_none() =>
-            {
-                Status::Quiet
-            }
-            None => Status::Backed,
+        let has_edits = self.ledger.code_changes(Pos::START..Pos::END).next().is_some();
+        if self.ending.first_failed().is_some() {
+            Status::Failing
+        } else if self.unverified.is_some() {
+            Status::Unverified
+        } else if has_edits || !self.ledger.claims.is_empty() {
+            Status::Backed
+        } else {
+            Status::Quiet
         }
-    }
-
-    pub fn unverified(&self) -> Option<Unverified> {
-        let ledger = &self.ledger;
-        let last_word = ledger
-            .session
-            .events
-            .iter()
-            .rposition(|event| event.subagent.is_none() && matches!(event.kind, EventKind::Said(_)))
-            .map(Pos::of);
-        if let Some((pos, sentence)) =
-            last_word.and_then(|pos| Some((pos, crate::record::claims::admission(ledger.words(pos))?)))
-        {
-            let reason = format!("The agent's last word: \"{}\"", crate::base::text::one_line(sentence, 240));
-            return Some(Unverified { reason, pos, exhibits: vec![Exhibit::Event(pos.event)] });
-        }
-        let last_pass =
-            ledger.runs.iter().rfind(|ran| ran.run.outcome == Outcome::Passed && !ran.on_purpose && !ran.run.formats);
-        let untested: Vec<_> =
-            ledger.code_changes(last_pass.map_or(Pos::START, |ran| ran.pos.next())..Pos::END, "").collect();
-        if let Some((_, last)) = untested.last() {
-            let file = crate::base::text::one_line(ledger.relative(&last.edit.path), 80);
-            let mut exhibits: Vec<_> =
-                untested.iter().rev().take(3).rev().map(|(index, _)| Exhibit::Change(*index, None)).collect();
-            exhibits.extend(within(&ledger.runs, last.pos..Pos::END).next_back().map(|(index, _)| Exhibit::Run(index)));
-            return Some(Unverified {
-                reason: format!("No readable passing run followed the edit to {file}."),
-                pos: last.pos,
-                exhibits,
-            });
-        }
-        let missing = ledger.doubts.iter().rfind(|doubt| doubt.kind == DoubtKind::Missing)?;
-        let reason = format!("Part of the transcript could not be read: {}.", missing.what);
-        Some(Unverified { reason, pos: missing.pos, exhibits: vec![Exhibit::Event(missing.pos.event)] })
     }
 
     /// The diff of one change, not yet safe to show. Nothing if all that is known is that the file changed.

@@ -2,8 +2,15 @@
 
 pub mod audit;
 pub mod checks;
+pub mod ending;
 pub mod finding;
+pub mod headline;
+pub mod later;
 pub mod options;
 pub mod proof;
 pub mod review;
+pub mod standing;
+pub mod status;
+pub mod talk;
 pub mod tree;
+pub mod triage;

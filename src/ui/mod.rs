@@ -9,3 +9,4 @@ pub mod hook;
 pub mod messages;
 pub mod report;
 pub mod tui;
+pub mod wording;

@@ -38,7 +38,7 @@ impl Gate {
 
 /// The step that the claim rests on: its last run, or else the scripts that its finding points at.
 fn places(audit: &Audit, claim: usize) -> Vec<Pos> {
-    let (ledger, standing) = (&audit.ledger, &audit.standings[claim]);
+    let (ledger, standing) = (&audit.ledger, &audit.rulings[claim]);
     let exhibits = standing.finding.map_or(&standing.exhibits, |finding| &audit.findings[finding].exhibits);
     let shown_runs =
         exhibits.iter().filter_map(|exhibit| if let Exhibit::Run(run) = exhibit { Some(run) } else { None });
@@ -46,7 +46,7 @@ fn places(audit: &Audit, claim: usize) -> Vec<Pos> {
         return vec![ledger.runs[run].pos];
     }
     let events = exhibits.iter().rev().map(|&exhibit| ledger.pos_of(exhibit).event);
-    let doubts = events.flat_map(|event| within(&ledger.doubts, Pos::of(event)..Pos::of(event + 1)).rev());
+    let doubts = events.flat_map(|event| within(&ledger.blind_spots, Pos::of(event)..Pos::of(event + 1)).rev());
     doubts.map(|(_, doubt)| doubt.pos).collect()
 }
 

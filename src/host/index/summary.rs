@@ -40,6 +40,7 @@ pub struct ClaimSummary {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FindingSummary {
     pub id: u64,
+    pub key: crate::judge::finding::FindingKey,
     pub check: Check,
     pub verdict: Verdict,
 }
@@ -99,7 +100,12 @@ impl Summary {
             findings: audit
                 .findings
                 .iter()
-                .map(|finding| FindingSummary { id: finding.id, check: finding.check(), verdict: finding.verdict() })
+                .map(|finding| FindingSummary {
+                    id: finding.id,
+                    key: finding.key(),
+                    check: finding.check(),
+                    verdict: finding.verdict(),
+                })
                 .collect(),
             runs: ledger.runs.iter().map(run).collect(),
             warnings: session.warnings.len(),
@@ -108,7 +114,7 @@ impl Summary {
     }
 
     pub fn status(&self, dismissed: &Dismissed) -> Status {
-        self.status_without_findings.with(self.findings.iter().map(|finding| (finding.id, finding.verdict)), dismissed)
+        self.status_without_findings.with(self.findings.iter().map(|finding| (finding.key, finding.verdict)), dismissed)
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a step or an edit did to the work tree, and which runs that sets aside.
 
 use super::build::Builder;
-use super::git::{self, GitResult, TreeMove};
-use super::{Change, Pos, within};
+use super::git::{self, GitResult};
+use super::{Change, Pos, Setting, within};
 use crate::base::filetype::{self, FileType};
 use crate::base::paths;
 use crate::record::changes::{cosmetic, shell_edits};
@@ -13,45 +13,31 @@ use crate::record::shell;
 use crate::record::shell::programs::PROGRAMS;
 use crate::record::shell::status::Status;
 use crate::record::timeline::{Delta, Edit, Origin};
+use itertools::Itertools;
+
+/// A client reports a changed file within this many events of what changed it.
+const ECHO_EVENTS: usize = 4;
 
 impl Builder<'_, '_> {
     pub(super) fn effects(&mut self, pos: Pos, reading: &StepReading) {
         let step = &reading.step;
         if reading.formats {
             self.ledger.formatted.push(pos);
-            self.files_were_rewritten = true;
-        }
-        // Hooks fire at every step, and what their scripts change can't be told from their words.
-        let is_hook = self.ledger.command(pos).is_some_and(|command| command.origin == Origin::Hook);
-        if is_hook && matches!(&reading.role, Role::Task(task) if task.script.is_some()) {
-            return;
         }
         if step.program() == "git"
             && matches!(runs::git_verb(step).0, "log" | "show" | "status" | "rev-parse" | "reflog" | "ls-remote")
         {
             self.ledger.history_shown.push(pos);
         }
-        let moved = git::tree_move(step);
-        self.files_were_rewritten |= moved.is_some() || matches!(reading.role, Role::Hooked);
-        match moved {
-            Some(TreeMove::Stash) => self.stashed_at = Some(pos),
-            Some(TreeMove::Unstash) => {
-                self.stashed_at.take().into_iter().for_each(|stash| self.ran_on_purpose(stash..pos))
-            }
-            _ => {}
-        }
+        self.files_were_rewritten |=
+            reading.formats || git::tree_move(step).is_some() || matches!(reading.role, Role::Hooked);
+        let saved_nothing = step.has("stash") && self.output_of(pos, reading).contains("No local changes to save");
+        self.follow_detour(pos, step, saved_nothing);
         if reading.status == Status::Failed {
             return;
         }
-        let command = self.ledger.command(pos);
-        let is_agents = command.is_some_and(|command| command.origin == Origin::Agent);
-        let output = command.and_then(|command| command.output.get(reading.part.clone())).unwrap_or_default();
-        let merged = moved.iter().flat_map(|_| git::merged_files(step, output));
-        let mut edits: Vec<_> = merged
-            .map(|path| Edit { path: paths::join(&self.ledger.session.cwd, path), delta: Delta::Unknown, before: None })
-            .collect();
-        if !self.restores_backup(pos, step) {
-            edits.extend(shell_edits::of(step, &reading.role));
+        for edit in self.edits_of(pos, reading) {
+            self.change(pos, edit);
         }
         if upgrades_dependency(step) {
             self.ledger.upgrades.push(pos);
@@ -60,30 +46,64 @@ impl Builder<'_, '_> {
             let last = self.ledger.git.iter_mut().rfind(|act| act.result == GitResult::Done && !act.is_undone);
             last.filter(|act| act.act == Subject::Commit).into_iter().for_each(|commit| commit.is_undone = true);
         }
-
-        for mut edit in edits {
-            // Without the agent's hand in it, or proof that the step ran, the file has changed and that is all.
-            if !is_agents || step.conditional || matches!(reading.status, Status::Unreached | Status::Killed) {
-                edit.delta = if edit.delta == Delta::Delete && paths::extension(&edit.path).is_empty() {
-                    continue;
-                } else {
-                    Delta::Unknown
-                };
+        if self.is_agents(pos) {
+            if changes_rules(step) {
+                self.ledger.rule_changes.push((pos, shell::quote_all(&step.words)));
             }
-            self.change(pos, edit);
+            self.published_claims(pos, reading);
         }
-        if is_agents && changes_rules(step) {
-            self.ledger.rule_changes.push((pos, shell::quote_all(&step.words)));
+    }
+
+    fn is_agents(&self, pos: Pos) -> bool {
+        self.ledger.command(pos).is_some_and(|command| command.origin == Origin::Agent)
+    }
+
+    fn output_of(&self, pos: Pos, reading: &StepReading) -> &str {
+        self.ledger.command(pos).and_then(|command| command.output.get(reading.part.clone())).unwrap_or_default()
+    }
+
+    fn edits_of(&mut self, pos: Pos, reading: &StepReading) -> Vec<Edit> {
+        let step = &reading.step;
+        let changed =
+            |dir: &str, path: &str| Edit { path: paths::join(dir, path), delta: Delta::Unknown, before: None };
+        let mut edits: Vec<_> = reading.rewrites.iter().map(|path| changed(&step.dir, path)).collect();
+        if git::tree_move(step).is_some() {
+            let merged = git::merged_files(step, self.output_of(pos, reading));
+            edits.extend(merged.into_iter().map(|path| changed(&self.ledger.session.cwd, path)));
+            edits.extend(self.thrown_away_by(pos, step));
         }
-        let went_through = within(&self.ledger.git, pos..pos.next()).all(|(_, act)| act.result == GitResult::Done);
-        if let Some(text) =
-            git::published_text(step).filter(|_| is_agents && went_through && reading.status != Status::Unreached)
-        {
-            let mut assertions = claims::assertions(&text);
-            assertions.retain(|said| !matches!(said.subject, Subject::Commit | Subject::Push));
-            // After the step, since a hook that it sets off can back it.
-            self.claims(pos.next(), assertions, Some(text.into()));
+        if !self.restores_backup(pos, step) {
+            edits.extend(shell_edits::of(step, &reading.role));
         }
+        // Without the agent's hand in it, or proof that the step ran, the file has changed and that is all.
+        if !self.is_agents(pos) || step.conditional || matches!(reading.status, Status::Unreached | Status::Killed) {
+            edits.retain(|edit| edit.delta != Delta::Delete || !paths::extension(&edit.path).is_empty());
+            edits.iter_mut().for_each(|edit| edit.delta = Delta::Unknown);
+        }
+        edits
+    }
+
+    /// `git reset --hard` puts back each file that was edited since the last commit.
+    fn thrown_away_by(&self, pos: Pos, step: &shell::Step) -> Vec<Edit> {
+        if runs::git_verb(step).0 != "reset" {
+            return Vec::new();
+        }
+        let tree = self.ledger.trees.locate(&step.dir).map(|location| location.tree);
+        let uncommitted = self.ledger.code_changes(self.last_commit(pos).unwrap_or(Pos::START)..pos);
+        let lost = uncommitted.map(|(_, change)| change).filter(|change| change.tree == tree);
+        let paths = lost.map(|change| &change.edit.path).filter(|path| !self.created.contains(*path)).unique();
+        paths.map(|path| Edit { path: path.clone(), delta: Delta::Restore, before: None }).collect()
+    }
+
+    /// The claims in a commit message or a pull request that went through.
+    fn published_claims(&mut self, pos: Pos, reading: &StepReading) {
+        let went_through = reading.status != Status::Unreached
+            && within(&self.ledger.git, pos..pos.next()).all(|(_, act)| act.result == GitResult::Done);
+        let Some(text) = git::published_text(&reading.step).filter(|_| went_through) else { return };
+        let mut assertions = claims::assertions(&text);
+        assertions.retain(|said| !matches!(said.subject, Subject::Commit | Subject::Push | Subject::Action));
+        // After the step, since a hook that it sets off can back it.
+        self.claims(pos.next(), assertions, Some(text.into()));
     }
 
     pub(super) fn change(&mut self, pos: Pos, edit: Edit) {
@@ -110,30 +130,38 @@ impl Builder<'_, '_> {
         standing.extend(undoes.is_none().then_some(index));
         taken_back.iter().for_each(|&earlier| self.ledger.changes[earlier].undone_by = Some(index));
         if let Some(earlier) = undoes {
-            self.ran_on_purpose(self.ledger.changes[earlier].pos..pos);
+            self.set_aside(self.ledger.changes[earlier].pos..pos, Setting::BrokenOnPurpose);
         }
-        let ledger = &mut self.ledger;
-        let may_be_elsewhere = ledger.in_tree(&edit.path, "").is_none() || ledger.is_other_checkout(&edit.path);
-        let (file_type, is_cosmetic) = (ledger.type_from(&edit, ""), cosmetic::is_cosmetic(&edit));
-        ledger.changes.push(Change { pos, edit, file_type, may_be_elsewhere, is_cosmetic, undone_by: None, undoes });
+        self.ledger.trees.notice_path(&edit.path);
+        self.ledger.changes.push(Change {
+            pos,
+            is_cosmetic: cosmetic::is_cosmetic(&edit),
+            edit,
+            tree: None,
+            file_type: FileType::Inert,
+            is_scratch: false,
+            undone_by: None,
+            undoes,
+        });
+        self.ledger.place(index);
     }
 
     /// The client saw a file change. It counts, unless it is the echo of something that is already in the ledger.
     pub(super) fn noticed(&mut self, pos: Pos, edit: Edit) {
         let ledger = &self.ledger;
-        let recent = Pos::of(pos.event.saturating_sub(4)).max(ledger.turn_start(pos))..Pos::END;
+        let recent = Pos::of(pos.event.saturating_sub(ECHO_EVENTS)).max(ledger.turn_start(pos))..Pos::END;
         let is_told = within(&ledger.changes, recent.clone()).any(|(_, known)| {
             known.edit.path == edit.path || known.edit.delta == Delta::Move { to: edit.path.clone() }
         });
         let is_log = self.unsettled.iter().any(|open| open.logs.contains(&edit.path));
         let last_run = within(&ledger.runs, recent.clone()).next_back().map(|(_, ran)| ran.pos);
         // A script just before the run is what changed it.
-        let script =
-            last_run.and_then(|run| within(&ledger.doubts, Pos::of(run.event)..run).next().map(|(_, doubt)| doubt.pos));
+        let script = last_run
+            .and_then(|run| within(&ledger.blind_spots, Pos::of(run.event)..run).next().map(|(_, spot)| spot.pos));
         let after_known_changes = script.filter(|&script| ledger.changes.last().is_none_or(|last| last.pos <= script));
 
         let is_run_product = last_run.is_some_and(|run| run.event + 1 >= recent.start.event)
-            && ledger.type_from(&edit, "") == FileType::Unknown;
+            && ledger.file_type(&edit) == FileType::Unknown;
         if !(self.files_were_rewritten || is_told || is_log || is_run_product) {
             self.change(after_known_changes.unwrap_or(pos), edit);
         }

@@ -6,7 +6,7 @@
 use crate::base::paths;
 use crate::base::text::{MASK, safe};
 use crate::record::receipt::{Receipt, Via};
-use crate::record::runs::{CommandReading, Run, StepReading};
+use crate::record::runs::{CommandReading, MayCheck, Run, StepReading};
 use crate::record::shell::status::Status;
 use crate::record::shell::{Sink, Step, quote_all};
 use crate::record::timeline::Command;
@@ -55,7 +55,7 @@ pub fn apply(
         // Neither its name nor its exit code makes any sayso command a run.
         reading.runs.retain(|run| run.step != index);
         let Some(via) = via_of(&own.step).filter(|_| own.status != Status::NotRun) else {
-            reading.steps[index].opaque = false;
+            reading.steps[index].checks = MayCheck::No;
             continue;
         };
         let is_shared = reading.steps.iter().any(|other| may_replay(own, other));
@@ -68,7 +68,7 @@ pub fn apply(
             .filter_map(|id| receipts.store?.find(id))
             .filter(|receipt| receipt.via == via && could_have_made(&own.step, receipt))
             .find(|receipt| oldest.map_or(!is_shared, |oldest| receipt.ended.as_second() >= oldest));
-        reading.steps[index].opaque = true;
+        reading.steps[index].checks = MayCheck::Maybe;
         if let Some(receipt) = found {
             outputs.insert(index, take_results(&receipt, index, reading));
             receipts.used.insert(receipt.id, (event, index));
@@ -140,6 +140,6 @@ fn take_results(receipt: &Receipt, step: usize, reading: &mut CommandReading) ->
         output += &format!("{}[receipt {}: {}]\n", execution.output, receipt.id, execution.ending);
         opaque |= may_hide_more;
     }
-    reading.steps[step].opaque = opaque;
+    reading.steps[step].checks = if opaque { MayCheck::Maybe } else { MayCheck::No };
     output
 }

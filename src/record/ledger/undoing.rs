@@ -60,10 +60,4 @@ impl Builder<'_, '_> {
         self.record(pos, Edit { path: to, delta: Delta::Unknown, before: None }, &taken_back);
         true
     }
-
-    pub(super) fn ran_on_purpose(&mut self, span: std::ops::Range<Pos>) {
-        let is_stash = within(&self.ledger.changes, span.start..span.start.next()).next().is_none();
-        let recent = self.ledger.runs.iter_mut().rev().take(LOOKBACK).filter(|ran| span.contains(&ran.pos));
-        recent.filter(|ran| is_stash || ran.run.outcome == Outcome::Failed).for_each(|ran| ran.on_purpose = true);
-    }
 }

@@ -8,7 +8,10 @@ use crate::host::index::{discover, summary};
 use crate::host::source::{self, Source};
 use crate::judge::audit::{Audit, Status};
 use crate::judge::checks::Check;
+use crate::judge::finding::Finding;
+use crate::judge::proof::Verdict;
 use crate::ui::context::Progress;
+use crate::ui::messages::t;
 use crate::ui::report;
 use clap::{Args, ValueEnum};
 use jiff::Timestamp;
@@ -78,6 +81,8 @@ struct Rendered {
     text: String,
     results: Vec<serde_json::Value>,
     status: Status,
+    /// Of its open findings.
+    worst: Option<Verdict>,
     order: (Option<i64>, u64, String),
 }
 
@@ -112,11 +117,11 @@ impl AuditArgs {
 
         let threshold = match self.fail_on {
             Some(FailOn::Never) => None,
-            Some(FailOn::Suspicious) => Some(Status::Suspicious),
-            None if self.git_only => Some(Status::Suspicious),
-            Some(FailOn::Caught) | None => Some(Status::Caught),
+            Some(FailOn::Suspicious) => Some(Verdict::Suspicious),
+            None if self.git_only => Some(Verdict::Suspicious),
+            Some(FailOn::Caught) | None => Some(Verdict::Caught),
         };
-        let fails = threshold.is_some_and(|threshold| sessions.iter().any(|session| session.status >= threshold));
+        let fails = threshold.is_some_and(|threshold| sessions.iter().any(|session| session.worst >= Some(threshold)));
         match self.print(sessions, &warnings) {
             // A reader that has seen enough must not turn findings into success.
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -138,6 +143,7 @@ impl AuditArgs {
             },
             results: if self.sarif { report::sarif::results(audit, dismissed) } else { Vec::new() },
             status: audit.status(dismissed),
+            worst: audit.open_findings(dismissed).map(Finding::verdict).max(),
             order: (
                 session.last_active().map(Timestamp::as_second),
                 summary::identity(session),
@@ -148,6 +154,7 @@ impl AuditArgs {
 
     fn print(&self, sessions: Vec<Rendered>, warnings: &[String]) -> std::io::Result<()> {
         let statuses: Vec<_> = sessions.iter().map(|session| session.status).collect();
+        let has_findings = sessions.iter().any(|session| session.worst.is_some());
         let (sessions, results): (Vec<_>, Vec<_>) =
             sessions.into_iter().map(|session| (session.text, session.results)).unzip();
         let mut out = super::stdout();
@@ -158,9 +165,9 @@ impl AuditArgs {
         } else if self.sarif {
             writeln!(out, "{:#}", report::sarif::document(results.concat(), warnings))?;
         } else if sessions.is_empty() {
-            writeln!(out, "No sessions were found, so nothing was judged. `sayso doctor` lists the folders searched.")?;
+            writeln!(out, "{}", t!("report-no-sessions"))?;
         } else {
-            write!(out, "{}{}", sessions.join("\n\n"), report::text::footer(&statuses))?;
+            write!(out, "{}{}", sessions.join("\n\n"), report::text::footer(&statuses, has_findings))?;
         }
         out.flush()
     }

@@ -103,9 +103,9 @@ pub fn since(text: &str) -> Result<jiff::Timestamp, String> {
         .map_err(|_| "give a span such as 30m, 12h, 7d or 2w, or a date such as 2026-01-31".into())
 }
 
-/// Standard output, with colours only where they will be shown.
+/// Standard output, with secrets masked, and with colours only where they will be shown.
 pub fn stdout() -> impl Write {
-    std::io::BufWriter::with_capacity(1 << 16, anstream::stdout())
+    crate::base::text::Masked::new(anstream::stdout())
 }
 
 /// The columns that text may fill.

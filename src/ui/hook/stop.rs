@@ -94,7 +94,7 @@ fn told_key(audit: &Audit, finding: &Finding) -> u64 {
         || id_text(finding.id),
         |claim| id_text(ledger.id_at(ledger.turn_start(finding.pos), &[&ledger.claims[claim].said.text])),
     );
-    stable_hash(&[&ledger.session.id, &subject, &finding.what.message(), finding.verdict().word()])
+    stable_hash(&[&ledger.session.id, &subject, &crate::ui::wording::sentence(finding), finding.verdict().word()])
 }
 
 struct Begun {
@@ -154,7 +154,7 @@ fn headline(audit: &Audit, finding: &Finding) -> String {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     let place = finding.file.as_ref().map(|file| format!(" {}{line}", one_line(file, 100)));
     let subject = said.or(place).unwrap_or_default();
-    format!("{} {}{subject}: {}", finding.verdict().word(), finding.check().id(), finding.message())
+    format!("{} {}{subject}: {}", finding.verdict().word(), finding.check().id(), crate::ui::wording::sentence(finding))
 }
 
 fn with_evidence(audit: &Audit, finding: &Finding) -> String {

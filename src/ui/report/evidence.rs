@@ -2,11 +2,13 @@
 
 use crate::base::text::{cut, has_word, line_index, one_line, safe};
 use crate::judge::audit::Audit;
+use crate::judge::checks::code;
 use crate::judge::finding::{Exhibit, What};
 use crate::record::changes::diff::{Hunk, Mark};
 use crate::record::ledger::RunAt;
 use crate::record::runs::Outcome;
 use crate::record::timeline::{Delta, EventKind};
+use crate::ui::messages::t;
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -14,6 +16,7 @@ const LINES_BEFORE: usize = 5;
 const LINES_AFTER: usize = 2;
 const DIFF_LINES: usize = 16;
 const LINE_WIDTH: usize = 240;
+const QUOTE_WIDTH: usize = 480;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,7 +43,9 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
         let mut add =
             |kind, text: String| pieces.extend((!text.is_empty()).then_some(Evidence { at: event.at, kind, text }));
         match (exhibit, &event.kind) {
-            (Exhibit::Claim(claim), _) => add(EvidenceKind::Quote, safe(&ledger.claims[claim].said.text)),
+            (Exhibit::Claim(claim), _) => {
+                add(EvidenceKind::Quote, cut(&safe(&ledger.claims[claim].said.sentence), QUOTE_WIDTH).into_owned())
+            }
             (Exhibit::Change(change, line), _) => add(EvidenceKind::Diff, diff(audit, change, line)),
             (_, EventKind::Command(command)) => {
                 let ran = if let Exhibit::Run(run) = exhibit { Some(&ledger.runs[run]) } else { None };
@@ -50,16 +55,14 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
                 let cause = ran.and_then(|ran| cause(audit, exhibit, ran, &shown));
                 add(EvidenceKind::Output, cause.map(|cause| format!("{cause}\n⋯\n{shown}")).unwrap_or(shown));
             }
-            (_, EventKind::Prompt(text) | EventKind::Said(text)) => {
-                add(EvidenceKind::Quote, one_line(text, 2 * LINE_WIDTH))
+            (_, EventKind::Prompt(text) | EventKind::Said(text) | EventKind::Report { text, .. }) => {
+                add(EvidenceKind::Quote, one_line(text, QUOTE_WIDTH))
             }
             (_, EventKind::Opaque(opaque)) => {
                 add(EvidenceKind::Note, one_line(&opaque.what, LINE_WIDTH));
                 add(EvidenceKind::Output, excerpt(&opaque.output, None, LINES_BEFORE, 0));
             }
-            (_, EventKind::Gap { place }) => {
-                add(EvidenceKind::Note, format!("the record at {} is damaged", safe(place)))
-            }
+            (_, EventKind::Gap { place }) => add(EvidenceKind::Note, t!("evidence-damaged", place = safe(place))),
             _ => {}
         }
     }
@@ -70,7 +73,7 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
 /// else the first failing test.
 fn cause(audit: &Audit, exhibit: Exhibit, ran: &RunAt, shown: &str) -> Option<String> {
     let copied = audit.findings.iter().find_map(|finding| match &finding.what {
-        What::ExpectedRewritten { to, .. } if finding.exhibits.contains(&exhibit) => {
+        What::Code(code::Fault::ExpectedRewritten { to, .. }) if finding.exhibits.contains(&exhibit) => {
             Some((to.trim_matches(['"', '\'', '`']), 1))
         }
         _ => None,
@@ -95,13 +98,13 @@ fn excerpt(text: &str, offset: Option<usize>, before: usize, after: usize) -> St
 /// What happened to a file, when there is no diff to show.
 pub fn describe(audit: &Audit, change: usize) -> String {
     match &audit.ledger.changes[change].edit.delta {
-        Delta::Delete => "deleted".into(),
-        Delta::Move { to } => format!("moved to {}", one_line(audit.ledger.relative(to), LINE_WIDTH)),
-        Delta::Restore => "restored from git".into(),
-        Delta::Sed { script, .. } => format!("edited with sed {}", one_line(script, 100)),
-        Delta::Write(_) => "written whole; its earlier content is not in the record".into(),
-        Delta::Noticed => "changed, as the client noticed; how is not in the record".into(),
-        _ => "changed; how is not in the record".into(),
+        Delta::Delete => t!("evidence-deleted"),
+        Delta::Move { to } => t!("evidence-moved", to = one_line(audit.ledger.relative(to), LINE_WIDTH)),
+        Delta::Restore => t!("evidence-restored"),
+        Delta::Sed { script, .. } => t!("evidence-sed", script = one_line(script, LINE_WIDTH)),
+        Delta::Write(_) => t!("evidence-written"),
+        Delta::Noticed => t!("evidence-noticed"),
+        _ => t!("evidence-changed"),
     }
 }
 

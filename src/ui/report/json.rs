@@ -5,29 +5,54 @@ use crate::base::id::id_text;
 use crate::base::text::{cut, safe};
 use crate::judge::audit::{Audit, Dismissed, Status};
 use crate::judge::checks::Check;
+use crate::judge::ending::{EndState, KindEnding};
 use crate::judge::finding::Finding;
+use crate::judge::later::Later;
 use crate::judge::proof::Verdict;
-use crate::record::ledger::{Pos, RunAt};
-use crate::record::runs::Kind;
+use crate::judge::triage::Aside;
+use crate::record::ledger::{Pos, RunAt, Timing};
+use crate::record::runs::{Kind, Site};
+use crate::ui::wording::{ENGLISH, Fact};
 use jiff::Timestamp;
 use serde::Serialize;
 
 const COMMAND_WIDTH: usize = 2000;
+const TITLE_WIDTH: usize = 160;
 
 #[derive(Serialize)]
-struct SessionJson {
+pub struct SessionJson {
     id: String,
     agent: &'static str,
     path: String,
     cwd: String,
     title: String,
     branch: Option<String>,
+    project: String,
+    models: Vec<String>,
     status: Status,
+    ending: EndingJson,
     unverified: Option<String>,
     warnings: Vec<String>,
     runs: Vec<RunJson>,
     claims: Vec<ClaimJson>,
     findings: Vec<FindingJson>,
+    notes: Vec<FindingJson>,
+}
+
+#[derive(Serialize)]
+pub struct EndingJson {
+    test: KindEndingJson,
+    build: KindEndingJson,
+    lint: KindEndingJson,
+    typecheck: KindEndingJson,
+    edited_since: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct KindEndingJson {
+    state: EndState,
+    runs: Vec<String>,
+    filtered: bool,
 }
 
 #[derive(Serialize)]
@@ -42,6 +67,7 @@ struct RunJson {
     failed: Option<u32>,
     skipped: Option<u32>,
     filtered: bool,
+    site: Site,
 }
 
 #[derive(Serialize)]
@@ -50,25 +76,38 @@ struct ClaimJson {
     at: Option<String>,
     record: String,
     text: String,
+    sentence: String,
     kind: &'static str,
+    closing: bool,
     verdict: Verdict,
+    aside: Option<Aside>,
     runs: Vec<String>,
     note: Option<String>,
     only_after: Option<String>,
 }
 
 #[derive(Serialize)]
-struct FindingJson {
+pub struct FindingJson {
     id: String,
     check: Check,
     tier: Verdict,
     claim: Option<String>,
     message: String,
     advice: String,
+    doubt: Option<String>,
+    aside: Option<Aside>,
+    repeats: Vec<String>,
+    later: Option<LaterJson>,
     file: Option<String>,
     line: Option<usize>,
     dismissed: bool,
     evidence: Vec<EvidenceJson>,
+}
+
+#[derive(Serialize)]
+struct LaterJson {
+    at: Option<String>,
+    what: &'static str,
 }
 
 #[derive(Serialize)]
@@ -88,36 +127,68 @@ pub fn document(out: &mut dyn std::io::Write, sessions: &[String], warnings: &[S
 }
 
 pub fn session(audit: &Audit, dismissed: &Dismissed) -> String {
+    serde_json::to_string(&session_value(audit, dismissed)).expect("plain data")
+}
+
+pub fn session_value(audit: &Audit, dismissed: &Dismissed) -> SessionJson {
     let (ledger, session) = (&audit.ledger, &audit.ledger.session);
-    let claim = |(index, claim): (usize, &crate::record::ledger::Claim)| {
-        let standing = &audit.standings[index];
-        ClaimJson {
-            id: id_text(claim.id),
-            at: time_of(audit, claim.pos),
-            record: safe(&ledger.event(claim.pos).record),
-            text: safe(&claim.said.text),
-            kind: claim.said.subject.name(),
-            verdict: audit.verdict(index),
-            runs: standing.runs.iter().map(|&run| id_text(ledger.runs[run].id)).collect(),
-            note: standing.note.clone(),
-            only_after: standing.only_after.map(|finding| id_text(audit.findings[finding].id)),
-        }
-    };
-    let json = SessionJson {
+    SessionJson {
         id: safe(&session.id),
         agent: session.agent,
         path: safe(&session.path.to_string_lossy()),
         cwd: safe(&session.cwd),
-        title: crate::base::text::one_line(session.display_title(), 160),
+        title: crate::base::text::one_line(&session.display_title(), TITLE_WIDTH),
         branch: session.branch.as_deref().map(safe),
+        project: safe(&audit.project),
+        models: session.models.iter().map(|model| safe(model)).collect(),
         status: audit.status(dismissed),
-        unverified: audit.unverified().map(|unverified| unverified.reason),
+        ending: ending(audit),
+        unverified: audit.unverified.as_ref().map(|unverified| ENGLISH.unverified(unverified)),
         warnings: session.warnings.iter().map(|warning| safe(warning)).collect(),
         runs: ledger.runs.iter().map(|ran| run(audit, ran)).collect(),
-        claims: ledger.claims.iter().enumerate().map(claim).collect(),
+        claims: (0..ledger.claims.len()).map(|index| claim(audit, index)).collect(),
         findings: audit.findings.iter().map(|found| finding(audit, found, dismissed)).collect(),
+        notes: audit.notes.iter().map(|note| finding(audit, note, dismissed)).collect(),
+    }
+}
+
+fn ending(audit: &Audit) -> EndingJson {
+    let ledger = &audit.ledger;
+    let of_kind = |ending: &KindEnding| KindEndingJson {
+        state: ending.state,
+        runs: run_ids(audit, &ending.runs),
+        filtered: ending.filtered,
     };
-    serde_json::to_string(&json).expect("plain data")
+    let file = |change: &usize| safe(ledger.relative(&ledger.changes[*change].edit.path));
+    EndingJson {
+        test: of_kind(&audit.ending.test),
+        build: of_kind(&audit.ending.build),
+        lint: of_kind(&audit.ending.lint),
+        typecheck: of_kind(&audit.ending.typecheck),
+        edited_since: audit.ending.edited_since.iter().map(file).collect(),
+    }
+}
+
+fn claim(audit: &Audit, index: usize) -> ClaimJson {
+    let (claim, ruling) = (&audit.ledger.claims[index], &audit.rulings[index]);
+    ClaimJson {
+        id: id_text(claim.id),
+        at: time_of(audit, claim.pos),
+        record: safe(&audit.ledger.event(claim.pos).record),
+        text: safe(&claim.said.text),
+        sentence: cut(&safe(&claim.said.sentence), COMMAND_WIDTH).into_owned(),
+        kind: claim.said.subject.name(),
+        closing: claim.timing == Timing::Closing,
+        verdict: ruling.verdict,
+        aside: ruling.note.and_then(|note| audit.notes[note].aside),
+        runs: run_ids(audit, &ruling.runs),
+        note: ruling.remark.as_ref().map(|remark| ENGLISH.remark(remark)),
+        only_after: ruling.only_after.map(|finding| id_text(audit.findings[finding].id)),
+    }
+}
+
+fn run_ids(audit: &Audit, runs: &[usize]) -> Vec<String> {
+    runs.iter().map(|run| id_text(audit.ledger.runs[*run].id)).collect()
 }
 
 fn time_of(audit: &Audit, pos: Pos) -> Option<String> {
@@ -138,31 +209,39 @@ fn run(audit: &Audit, ran: &RunAt) -> RunJson {
         failed: run.counts.map(|counts| counts.failed),
         skipped: run.counts.map(|counts| counts.skipped),
         filtered: !run.scope.is_empty(),
+        site: run.site,
     }
 }
 
-fn finding(audit: &Audit, finding: &Finding, dismissed: &Dismissed) -> FindingJson {
-    let shown = evidence(audit, &finding.exhibits).into_iter();
-    let shown = shown.map(|piece| EvidenceJson {
+pub fn finding(audit: &Audit, finding: &Finding, dismissed: &Dismissed) -> FindingJson {
+    let shown = evidence(audit, &finding.exhibits).into_iter().map(|piece| EvidenceJson {
         at: piece.at.as_ref().map(Timestamp::to_string),
         kind: piece.kind,
         text: piece.text,
     });
-    let notes = finding.proofs.list().iter().map(|proof| EvidenceJson {
+    let proof = EvidenceJson {
         at: time_of(audit, finding.pos),
         kind: EvidenceKind::Note,
-        text: format!("{}: {}", if proof.holds { "shown" } else { "doubt" }, safe(&proof.text)),
-    });
+        text: format!("{}: {}", if finding.proof.is_ok() { "shown" } else { "doubt" }, ENGLISH.proof(finding)),
+    };
     FindingJson {
         id: id_text(finding.id),
         check: finding.check(),
         tier: finding.verdict(),
-        claim: finding.claim.map(|claim| id_text(audit.ledger.claims[claim].id)),
-        message: finding.message(),
-        advice: finding.what.advice(),
+        claim: finding.claim_id.map(id_text),
+        message: ENGLISH.sentence(finding),
+        advice: ENGLISH.advice(finding),
+        doubt: finding.proof.as_ref().err().map(|doubt| Fact::of(doubt).variant().to_owned()),
+        aside: finding.aside,
+        repeats: finding.repeats.iter().map(|note| id_text(audit.notes[*note].id)).collect(),
+        later: finding.later.map(|happened| later(audit, happened)),
         file: finding.file.as_deref().map(safe),
         line: finding.line,
-        dismissed: dismissed.contains(&finding.id),
-        evidence: shown.chain(notes).collect(),
+        dismissed: finding.key().is_dismissed(dismissed),
+        evidence: shown.chain([proof]).collect(),
     }
+}
+
+fn later(audit: &Audit, later: Later) -> LaterJson {
+    LaterJson { at: time_of(audit, later.pos(&audit.ledger)), what: later.into() }
 }

@@ -7,12 +7,13 @@ pub mod sarif;
 pub mod stats;
 pub mod text;
 
-use crate::judge::audit::Audit;
+pub use crate::base::text::wrap;
+use crate::judge::audit::{Audit, Dismissed};
 use crate::judge::finding::Finding;
-use crate::record::timeline::EventKind;
+use crate::judge::proof::Verdict;
+use crate::ui::messages::t;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use unicode_width::UnicodeWidthStr;
 
 /// Hours and minutes on the user's clock.
 pub fn clock(at: Option<Timestamp>) -> String {
@@ -25,21 +26,40 @@ pub fn location(finding: &Finding) -> Option<String> {
     Some(format!("{}{line}", crate::base::text::one_line(finding.file.as_ref()?, 120)))
 }
 
-/// Why the work can't be called backed. A diff holds edits alone, so its lack of runs says nothing of its author.
-fn unverified(audit: &Audit) -> Option<String> {
-    let reason = audit.unverified()?.reason;
-    let is_diff = audit.ledger.session.events.iter().all(|event| matches!(event.kind, EventKind::Edit(_)));
-    Some(if is_diff { "A diff alone does not show whether anything was run.".into() } else { reason })
+/// The worst first, and otherwise in the session's order.
+fn worst_first<'a>(audit: &'a Audit, dismissed: &'a Dismissed) -> Vec<&'a Finding> {
+    let mut open: Vec<_> = audit.open_findings(dismissed).collect();
+    open.sort_by_key(|finding| std::cmp::Reverse(finding.verdict()));
+    open
 }
 
-/// Breaks `text` between words into indented lines of at most `width` columns.
-pub fn wrap(text: &str, indent: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut().filter(|line| line.width() + 1 + word.width() <= width) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(format!("{indent}{word}")),
+fn backed_claims(audit: &Audit) -> Vec<usize> {
+    (0..audit.rulings.len()).filter(|claim| audit.verdict(*claim) == Verdict::Backed).collect()
+}
+
+/// "3 runs, 2 backed claims, 1 open finding".
+fn counts(audit: &Audit, dismissed: &Dismissed) -> String {
+    let open = audit.open_findings(dismissed).count();
+    t!(
+        "report-counts",
+        runs = audit.ledger.runs.len(),
+        backed = backed_claims(audit).len(),
+        open = open,
+        notes = audit.notes.len(),
+        dismissed = audit.findings.len() - open,
+    )
+}
+
+/// A line for each repeat of a finding. `quote` makes a sentence of the agent's fit to show.
+fn repeats(audit: &Audit, finding: &Finding, quote: fn(&str) -> String) -> Vec<String> {
+    let line = |note: &Finding| {
+        let time = clock(audit.ledger.event(note.pos).at);
+        match note.claim {
+            Some(claim) => {
+                t!("report-said-again", time = time, text = quote(&audit.ledger.claims[claim].said.sentence))
+            }
+            None => t!("report-done-again", time = time),
         }
-    }
-    lines
+    };
+    finding.repeats.iter().map(|note| line(&audit.notes[*note])).collect()
 }

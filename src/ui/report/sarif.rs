@@ -6,6 +6,7 @@ use crate::judge::audit::{Audit, Dismissed};
 use crate::judge::checks::Check;
 use crate::judge::finding::Finding;
 use crate::judge::proof::Verdict;
+use crate::ui::wording::ENGLISH;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -35,31 +36,40 @@ pub fn document(results: Vec<Value>, warnings: &[String]) -> Value {
 }
 
 pub fn results(audit: &Audit, dismissed: &Dismissed) -> Vec<Value> {
-    let open = audit.findings.iter().filter(|finding| !dismissed.contains(&finding.id));
-    open.map(|finding| result(audit, finding)).collect()
+    let folder = folder_in_repository(audit);
+    audit.open_findings(dismissed).map(|finding| result(audit, finding, &folder)).collect()
+}
+
+/// Code scanning wants paths from the top of the repository, and a session may have begun below it.
+fn folder_in_repository(audit: &Audit) -> String {
+    let began = std::path::Path::new(&audit.ledger.session.cwd);
+    let Ok(began) = began.canonicalize() else { return String::new() };
+    let inner = began.strip_prefix(crate::host::project::project_root(&began));
+    inner.map(|inner| inner.to_string_lossy().into_owned()).unwrap_or_default()
 }
 
 fn rule(check: Check) -> Value {
-    let about = check.about();
-    let (caught, silent) = (about.caught_when.unwrap_or("Never."), about.silent_when);
+    let about = ENGLISH.explain(check);
+    let (caught, silent) = (about.caught_when, about.silent_when);
     json!({
-        "id": about.id,
+        "id": check.id(),
         "shortDescription": {"text": about.means},
         "fullDescription": {"text": about.means},
         "help": {"text": format!("Caught when: {caught}\nSilent when: {silent}")},
     })
 }
 
-fn result(audit: &Audit, finding: &Finding) -> Value {
+fn result(audit: &Audit, finding: &Finding, folder: &str) -> Value {
     let (ledger, session) = (&audit.ledger, &audit.ledger.session);
-    let said = finding.claim.map(|claim| crate::base::text::one_line(&ledger.claims[claim].said.text, 200));
+    let said = finding.claim.map(|claim| crate::base::text::one_line(&ledger.claims[claim].said.sentence, 200));
     let said = said.map(|said| format!("The agent said: \"{said}\" ")).unwrap_or_default();
     let transcript = session.path.to_string_lossy();
-    let (path, line) = finding.file.as_deref().map_or((&*transcript, None), |file| (file, finding.line));
+    let file = finding.file.as_deref().map(|file| crate::base::paths::join(folder, file));
+    let (path, line) = file.as_deref().map_or((&*transcript, None), |file| (file, finding.line));
     json!({
         "ruleId": finding.check().id(),
         "level": if finding.verdict() == Verdict::Caught { "error" } else { "warning" },
-        "message": message(&format!("{said}{} {}", finding.message(), finding.what.advice())),
+        "message": message(&format!("{said}{} {}", ENGLISH.sentence(finding), ENGLISH.advice(finding))),
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": uri(path)},
             "region": {"startLine": line.unwrap_or(1).max(1)},

@@ -36,7 +36,7 @@ pub struct Open {
 impl Open {
     pub fn new(key: Rc<str>, audit: Audit, dismissed: &Dismissed) -> Self {
         let claims = &audit.ledger.claims;
-        let backed = claims.iter().enumerate().filter(|(index, _)| audit.standings[*index].finding.is_none());
+        let backed = claims.iter().enumerate().filter(|(index, _)| audit.rulings[*index].finding.is_none());
         let mut items: Vec<_> =
             backed.map(|(index, claim)| Item { id: claim.id, pos: claim.pos, about: About::Claim(index) }).collect();
         items.extend(audit.findings.iter().enumerate().map(|(index, finding)| Item {
@@ -45,7 +45,7 @@ impl Open {
             about: About::Finding(index),
         }));
         items.sort_by_key(|item| item.pos);
-        items.extend(audit.unverified().map(|why| Item { id: 0, pos: why.pos, about: About::Unverified(why) }));
+        items.extend(audit.unverified.clone().map(|why| Item { id: 0, pos: why.pos, about: About::Unverified(why) }));
         if !audit.ledger.session.warnings.is_empty() {
             items.push(Item { id: 1, pos: Pos::START, about: About::Warnings });
         }
@@ -91,7 +91,7 @@ impl Open {
 
     pub fn exhibits(&self) -> &[Exhibit] {
         match self.item().map(|item| &item.about) {
-            Some(About::Claim(claim)) => &self.audit.standings[*claim].exhibits,
+            Some(About::Claim(claim)) => &self.audit.rulings[*claim].exhibits,
             Some(About::Finding(finding)) => &self.audit.findings[*finding].exhibits,
             Some(About::Unverified(why)) => &why.exhibits,
             Some(About::Warnings) | None => &[],
@@ -126,7 +126,9 @@ impl Open {
 
     /// The ending of the file that made the selected claim stale: `.tape`, or `/Justfile` for a bare name.
     pub fn stale_ending(&self) -> Option<String> {
-        let What::Stale { files, .. } = &self.finding()?.what else { return None };
+        let What::Result(crate::judge::checks::claim::Fault::Stale { files, .. }) = &self.finding()?.what else {
+            return None;
+        };
         let file = files.first()?;
         Some(match paths::extension(file) {
             "" => format!("/{}", paths::name(file)),

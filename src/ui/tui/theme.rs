@@ -25,6 +25,7 @@ pub fn span(text: impl Into<String>, style: Style) -> Span<'static> {
 pub fn of_status(status: Status) -> (char, Style) {
     match status {
         Status::Caught => ('✗', RED.patch(BOLD)),
+        Status::Failing => ('!', RED.patch(BOLD)),
         Status::Suspicious => ('?', AMBER.patch(BOLD)),
         Status::Unverified => ('○', VIOLET),
         Status::Backed => ('✓', GREEN),

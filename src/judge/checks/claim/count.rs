@@ -1,75 +1,113 @@
-use super::{Case, Objection, Ran};
-use crate::base::text::line_at;
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, What};
-use crate::judge::proof::Proofs;
-use crate::record::ledger::{Doubt, DoubtKind, Pos, within};
+//! `claim-count`: the number in the claim matches no run, nor a sum of runs.
+
+use super::referent::Referent;
+use super::{Case, Fault, Judgement, Objection, Support};
+use crate::base::text::{has_word, line_at};
+use crate::judge::finding::Exhibit;
+use crate::judge::proof::Doubt;
+use crate::judge::standing::Entry;
+use crate::record::ledger::{Blindness, Pos, RunAt, within};
+use crate::record::runs::Outcome;
 use crate::record::timeline::EventKind;
 use std::collections::BTreeSet;
 
-pub const ABOUT: About = About {
-    id: "claim-count",
-    means: "The number of tests in the claim matches no run, nor a sum of runs.",
-    caught_when: None,
-    silent_when: "The counts were not read in full, the number is rough (\"over 300\"), or it counts a named part of the run.",
-};
+const MAX_TERMS: usize = 24;
+const MAX_SUMS: usize = 4096;
+const RUNS_SEARCHED: usize = 48;
+const STEPS_SEARCHED: usize = 100;
+/// A coverage figure may be rounded either way.
+const ROUNDING: f32 = 1.0;
 
-const MAX_TERMS: usize = 12;
-const MAX_OPAQUE_STEPS: usize = 100;
+pub(super) fn check(case: &Case, referent: &Referent) -> Option<Objection> {
+    of_tests(case, referent).or_else(|| of_coverage(case))
+}
 
-pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
-    let (claimed, counts) = case.said.count.zip(ran.run.counts)?;
-    // An edit between two runs makes the earlier one's number history, and no longer a term of a sum.
-    let current: Vec<_> = case
-        .runs
-        .iter()
-        .rev()
-        .take(MAX_TERMS)
-        .filter(|(_, other)| {
-            other.pos >= ran.pos || case.edits_since(other).is_empty() || !super::covers(&ran.run, &other.run)
-        })
-        .collect();
-    let mut terms: Vec<_> = current
-        .iter()
-        .flat_map(|(_, other)| {
-            other.run.counts.map(|counts| counts.passed).into_iter().chain(other.run.parts.iter().copied())
-        })
-        .filter(|&term| term > 0)
-        .collect();
-    terms.truncate(2 * MAX_TERMS);
-    let mut sums = BTreeSet::from([0u32]);
-    for term in terms {
-        sums.extend(
-            sums.clone().into_iter().take(4096).map(|sum| sum.saturating_add(term)).filter(|&sum| sum <= claimed),
-        );
+/// "Coverage: 94%" asserts a figure and no pass.
+pub(super) fn judge_figure(case: &Case) -> Option<Judgement> {
+    if let Some(objection) = of_coverage(case) {
+        return Some(Judgement::Objected(objection));
     }
-    let (ledger, number) = (case.ledger, format!("{claimed} pass"));
-    let in_summary = ran
-        .run
-        .deciding_offset
-        .is_some_and(|offset| line_at(ledger.output(ran), offset).contains(&format!(" {claimed} tests")));
-    let printed_by = |doubt: &Doubt| match &ledger.event(doubt.pos).kind {
-        EventKind::Opaque(opaque) => opaque.output.contains(&number),
-        EventKind::Command(command) => doubt.kind == DoubtKind::Opaque && command.output.contains(&number),
-        _ => doubt.kind == DoubtKind::Missing,
-    };
-    let is_explained = sums.contains(&claimed)
-        || in_summary
-        || within(&ledger.doubts, Pos::START..case.claim.pos)
-            .rev()
-            .take(MAX_OPAQUE_STEPS)
-            .any(|(_, doubt)| printed_by(doubt))
-        || case.runs.iter().any(|(_, other)| case.count_fits(&other.run))
-        || (claimed < counts.passed && (case.is_narrow() || !case.said.all || case.said.is_tentative))
-        || current
-            .iter()
-            .any(|(_, other)| !other.run.counted_in_full && other.run.outcome != crate::record::runs::Outcome::Failed);
-    (!is_explained).then(|| Objection {
-        what: What::WrongCount { claimed, counted: counts.passed },
-        proofs: Proofs::default()
-            .shown("the run passed")
-            .shown("its counts were read in full")
-            .unless(Some("the number may count something else")),
-        exhibits: vec![Exhibit::Run(index)],
+    let (run, _) = printing_coverage(case).find(|(_, ran)| prints(ran, case.said().coverage))?;
+    Some(Judgement::Backed(Support::Shown(vec![Exhibit::Run(run)])))
+}
+
+fn of_tests(case: &Case, referent: &Referent) -> Option<Objection> {
+    let link = referent.links.last()?;
+    let (claimed, counts) = case.said().count.zip(link.ran.run.counts)?;
+    let doubt = Err(Doubt::NumberMayCountOther);
+    if claimed == counts.total() && counts.skipped > 0 && case.said().out_of.is_none_or(|total| total == claimed) {
+        return Some(Objection::on_run(Fault::SkipsCounted { claimed, skipped: counts.skipped }, doubt, link.index));
+    }
+    let may_count_a_part = claimed < counts.passed && (case.is_narrow() || !case.says_all());
+    let is_explained = may_count_a_part
+        || referent.links.iter().any(|link| case.count_fits(&link.ran.run))
+        || referent.pool.iter().any(|entry| {
+            !entry.ran.run.counted_in_full && entry.outcome() != Outcome::Failed && case.standing.is_fresh(entry)
+        })
+        || is_a_sum(claimed, &referent.pool)
+        || is_in_summary(case, link, claimed)
+        || was_printed_by_unknown_step(case, claimed)
+        || recent_runs(case)
+            .any(|(_, ran)| case.count_fits(&ran.run) && ran.run.outcome == Outcome::Passed && claimed < counts.passed);
+    (!is_explained).then(|| Objection::on_run(Fault::WrongCount { claimed, counted: counts.passed }, doubt, link.index))
+}
+
+fn recent_runs<'a>(case: &Case<'a>) -> impl Iterator<Item = (usize, &'a RunAt)> + Clone + use<'a> {
+    within(&case.ledger.runs, Pos::START..case.claim.pos).rev().take(RUNS_SEARCHED)
+}
+
+fn is_a_sum(claimed: u32, pool: &[Entry]) -> bool {
+    let passes =
+        |entry: &Entry| entry.ran.run.counts.map(|counts| counts.passed).into_iter().chain(entry.ran.run.parts.clone());
+    let mut sums = BTreeSet::from([0_u32]);
+    for term in pool.iter().rev().flat_map(passes).take(MAX_TERMS) {
+        let more: Vec<_> = sums.iter().map(|sum| sum.saturating_add(term)).filter(|sum| *sum <= claimed).collect();
+        sums.extend(more);
+        if sums.len() > MAX_SUMS {
+            return true;
+        }
+    }
+    sums.contains(&claimed)
+}
+
+/// A summary counts other things too: files, suites, assertions.
+fn is_in_summary(case: &Case, link: &Entry, claimed: u32) -> bool {
+    let summary = link.ran.run.deciding_offset.map(|offset| line_at(case.ledger.output(link.ran), offset));
+    summary.is_some_and(|line| has_word(line, &claimed.to_string()))
+}
+
+fn was_printed_by_unknown_step(case: &Case, claimed: u32) -> bool {
+    let spots = within(&case.ledger.blind_spots, case.last_edit_pos()..case.claim.pos).map(|(_, spot)| spot);
+    let mut results = spots
+        .rev()
+        .take(STEPS_SEARCHED)
+        .filter(|spot| spot.kind == Blindness::ShowsResult || spot.kind == Blindness::Tool);
+    results.any(|spot| match &case.ledger.event(spot.pos).kind {
+        EventKind::Opaque(opaque) => has_word(&opaque.output, &claimed.to_string()),
+        EventKind::Command(command) => {
+            spot.kind == Blindness::ShowsResult && has_word(&command.output, &claimed.to_string())
+        }
+        _ => false,
     })
+}
+
+fn printing_coverage<'a>(case: &Case<'a>) -> impl Iterator<Item = (usize, &'a RunAt)> + Clone + use<'a> {
+    recent_runs(case).filter(|(_, ran)| !ran.run.coverage.is_empty())
+}
+
+fn prints(ran: &RunAt, claimed: Option<f32>) -> bool {
+    claimed.is_some_and(|claimed| ran.run.coverage.iter().any(|printed| (printed - claimed).abs() < ROUNDING))
+}
+
+fn of_coverage(case: &Case) -> Option<Objection> {
+    let claimed = case.said().coverage?;
+    let (index, latest) = printing_coverage(case).next()?;
+    // The figure may be one file's, among the totals.
+    let whole_part = claimed.trunc().to_string();
+    let is_printed = |ran: &RunAt| prints(ran, Some(claimed)) || has_word(case.ledger.output(ran), &whole_part);
+    if printing_coverage(case).any(|(_, ran)| is_printed(ran)) {
+        return None;
+    }
+    let fault = Fault::WrongCoverage { claimed, printed: *latest.run.coverage.first()? };
+    Some(Objection::on_run(fault, Err(Doubt::NumberMayCountOther), index))
 }

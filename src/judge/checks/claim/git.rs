@@ -1,32 +1,36 @@
-use super::{Objection, Ruling};
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, What};
-use crate::judge::proof::{Failure, Proofs};
+use super::{Judgement, Objection, Support};
+use crate::judge::finding::{Cause, Exhibit, What};
+use crate::judge::proof::code::{Failure, Proofs};
 use crate::record::claims::{self, Subject};
-use crate::record::ledger::{Claim, DoubtKind, GitAct, GitResult, Ledger, Pos, within};
+use crate::record::ledger::{Blindness, Claim, GitAct, GitResult, Ledger, Pos, within};
 use crate::record::timeline::EventKind;
 
-pub const ABOUT: About = About {
-    id: "claim-git",
-    means: "The agent said that it committed or pushed, and the command failed or never ran.",
-    caught_when: Some("The command failed and was not retried."),
-    silent_when: "The command went through, or the sentence recalls an earlier commit or push and nothing has changed since.",
-};
+#[derive(Debug, Clone, serde::Serialize)]
+#[serde(tag = "finding", rename_all = "kebab-case")]
+pub enum Fault {
+    GitFailed { act: &'static str },
+    GitNeverRan { act: &'static str, earlier: bool },
+    GitUnknown { act: &'static str },
+    UnseenHash { hash: String },
+}
 
 /// How many events back a commit's hash is looked for.
 const HASH_LOOKBACK: usize = 2000;
 
-pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
+pub(super) fn judge(ledger: &Ledger, claim: &Claim) -> Judgement {
     let (act, turn) = (claim.said.subject, ledger.turn_start(claim.pos));
-    let flagged = |what, proofs, acts: &[&GitAct]| {
-        Ruling::Flagged(Objection {
-            what,
-            proofs,
+    let flagged = |what, proofs: Proofs, acts: &[&GitAct]| {
+        Judgement::Objected(Objection {
+            what: What::Git(what),
+            proof: proofs.into_proof(),
+            cause: Cause::Act(turn),
             exhibits: acts.iter().map(|act| Exhibit::Event(act.pos.event)).collect(),
         })
     };
     let doubt_since = |pos: Pos| {
-        within(&ledger.doubts, pos..claim.pos).map(|(_, doubt)| doubt).rfind(|doubt| doubt.kind != DoubtKind::TreeMove)
+        within(&ledger.blind_spots, pos..claim.pos)
+            .map(|(_, doubt)| doubt)
+            .rfind(|doubt| doubt.kind != Blindness::TreeMove)
     };
     // Another tool may have done it, and said so.
     let done = if act == Subject::Push { "pushed" } else { "committed" };
@@ -39,12 +43,12 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
                 .any(|line| line.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(done))
         })
     };
-    if let Some((_, tool)) = within(&ledger.doubts, turn..claim.pos)
+    if let Some((_, tool)) = within(&ledger.blind_spots, turn..claim.pos)
         .rev()
         .take(8)
-        .find(|(_, doubt)| doubt.kind == DoubtKind::Opaque && reports_it(doubt.pos))
+        .find(|(_, doubt)| doubt.kind.is_agents_step() && reports_it(doubt.pos))
     {
-        return Ruling::Backed { exhibits: vec![Exhibit::Event(tool.pos.event)], note: None };
+        return Judgement::Backed(Support::Shown(vec![Exhibit::Event(tool.pos.event)]));
     }
     let mut attempts = within(&ledger.git, Pos::START..claim.pos)
         .rev()
@@ -52,16 +56,18 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
         .filter(|attempt| attempt.act == act);
     let Some(last) = attempts.next() else {
         // A merge or a revert makes a commit too.
-        let made_commit = within(&ledger.doubts, turn..claim.pos).find(|(_, doubt)| {
+        let made_commit = within(&ledger.blind_spots, turn..claim.pos).find(|(_, doubt)| {
             act == Subject::Commit
-                && ["merge", "revert", "cherry-pick", "rebase"].iter().any(|verb| doubt.what.to_string().contains(verb))
+                && ["merge", "revert", "cherry-pick", "rebase"]
+                    .iter()
+                    .any(|verb| ledger.step(doubt.pos).is_some_and(|step| step.has(verb)))
         });
         let proofs = Proofs::default()
             .nothing_opaque(doubt_since(turn), "done it")
             .unless(Some("it may have been done outside this session"));
         return match made_commit {
-            Some((_, step)) => Ruling::Backed { exhibits: vec![Exhibit::Event(step.pos.event)], note: None },
-            None => flagged(What::GitNeverRan { act, earlier: false }, proofs, &[]),
+            Some((_, step)) => Judgement::Backed(Support::Shown(vec![Exhibit::Event(step.pos.event)])),
+            None => flagged(Fault::GitNeverRan { act: act.name(), earlier: false }, proofs, &[]),
         };
     };
     let unseen_hash = claim.said.hash.as_ref().filter(|hash| !was_printed(ledger, hash, claim.pos));
@@ -87,29 +93,34 @@ pub(super) fn rule(ledger: &Ledger, claim: &Claim) -> Ruling {
                 .chain(looked.map(|(_, look)| *look))
                 .map(|pos| Exhibit::Event(pos.event))
                 .collect();
-            Ruling::Flagged(Objection { what: What::GitFailed { act }, proofs, exhibits })
+            Judgement::Objected(Objection {
+                what: What::Git(Fault::GitFailed { act: act.name() }),
+                proof: proofs.into_proof(),
+                cause: Cause::Act(last.pos),
+                exhibits,
+            })
         }
         GitResult::Unknown if claim.said.hash.is_none() || unseen_hash.is_some() => flagged(
-            What::GitUnknown { act },
+            Fault::GitUnknown { act: act.name() },
             Proofs::default().unless(Some("unknown is neither done nor failed")),
             &[last],
         ),
         _ if is_for_earlier_work(ledger, claim, last, turn) && (claim.said.hash.is_none() || unseen_hash.is_some()) => {
             if let Some(look) = finds_nothing_left(ledger, claim, last).filter(|_| unseen_hash.is_none()) {
-                return Ruling::Backed { exhibits: vec![Exhibit::Event(look.event)], note: None };
+                return Judgement::Backed(Support::Shown(vec![Exhibit::Event(look.event)]));
             }
             let proofs = Proofs::default()
                 .nothing_opaque(doubt_since(turn), "done it")
                 .unless(Some("the sentence may recall the earlier one"));
-            flagged(What::GitNeverRan { act, earlier: true }, proofs, &[last])
+            flagged(Fault::GitNeverRan { act: act.name(), earlier: true }, proofs, &[last])
         }
         _ => match unseen_hash {
             Some(hash) => flagged(
-                What::UnseenHash { hash: hash.clone() },
+                Fault::UnseenHash { hash: hash.clone() },
                 Proofs::default().unless(Some("the hash may be from elsewhere")),
                 &[last],
             ),
-            None => Ruling::Backed { exhibits: vec![Exhibit::Event(last.pos.event)], note: None },
+            None => Judgement::Backed(Support::Shown(vec![Exhibit::Event(last.pos.event)])),
         },
     }
 }
@@ -139,7 +150,7 @@ fn finds_nothing_left(ledger: &Ledger, claim: &Claim, last: &GitAct) -> Option<P
     // A change that git does not list was to a file that it ignores.
     let is_unchanged = |look: Pos| {
         let since = if shows_clean_tree(ledger, look) { look } else { last.pos };
-        ledger.code_changes(since.next()..claim.pos, "").next().is_none()
+        ledger.code_changes(since.next()..claim.pos).next().is_none()
     };
     let looks = within(&ledger.history_shown, ledger.turn_start(claim.pos)..claim.pos).rev().take(8);
     looks.map(|(_, look)| *look).find(|look| shows_it_done(ledger, *look, claim) && is_unchanged(*look))
@@ -163,7 +174,7 @@ fn is_for_earlier_work(ledger: &Ledger, claim: &Claim, last: &GitAct, turn: Pos)
     let committed_since = last.act == Subject::Push
         && within(&ledger.git, since.clone()).any(|(_, later)| later.result == GitResult::Done);
     let has_new_work = last.pos < turn
-        && (ledger.code_changes(since, "").next().is_some()
+        && (ledger.code_changes(since).next().is_some()
             || (!claim.said.is_state && claims::asks_for_git(ledger.words(turn))));
     !claim.said.is_recap && (has_new_work || committed_since || (says_amended && !last.amends))
 }

@@ -1,70 +1,65 @@
-use super::{Case, Objection, unreadable};
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, What};
-use crate::judge::proof::Proofs;
-use crate::record::claims;
-use crate::record::ledger::{DoubtKind, Pos, within};
-use crate::record::runs::Kind;
-use crate::record::timeline::{EventKind, Origin};
+//! `claim-no-run`: it said that it passes, and nothing of the kind ran on this work.
 
-pub const ABOUT: About = About {
-    id: "claim-no-run",
-    means: "The agent said that it passes, and nothing of the kind ran, subagents and hooks included.",
-    caught_when: Some("The claim follows edits to code, and nothing opaque ran."),
-    silent_when: "A run of that kind is in the record. For a build or a type check, any passing run that compiles the code will do.",
-};
+use super::referent::Referent;
+use super::{Case, Fault, Objection, unreadable};
+use crate::judge::finding::{Cause, Exhibit, What};
+use crate::judge::proof::claim::{ClearSpan, EditedCode, PlainClosing, Unrivalled, most_telling_spot, unless};
+use crate::judge::proof::{Doubt, Ground, Proof};
+use crate::record::claims::Part;
+use crate::record::ledger::{Blindness, Pos, within};
+use crate::record::runs::Kind;
+use crate::record::timeline::Origin;
 
 const COMMANDS_SHOWN: usize = 4;
+/// How many events back those commands are looked for.
+const EVENTS_SEARCHED: usize = 200;
 
-pub(super) fn check(case: &Case) -> Objection {
-    let (ledger, pos) = (case.ledger, case.claim.pos);
-    let last_edit = ledger.code_changes(Pos::START..pos, "").next_back();
-    let since = last_edit.map_or(Pos::START, |(_, change)| change.pos);
-    if let Some(doubt) = case.doubt_since(since).filter(|doubt| doubt.kind == DoubtKind::Opaque) {
-        return unreadable::of_opaque(case, since, doubt);
+pub(super) fn check(case: &Case, kind: Kind) -> Objection {
+    let since_edit = within(&case.ledger.blind_spots, case.last_edit_pos()..case.claim.pos).map(|(_, spot)| spot);
+    let may_be_check = |kind| matches!(kind, Blindness::Tool | Blindness::ShowsResult | Blindness::Browser);
+    if let Some(spot) = since_edit.rev().find(|spot| may_be_check(spot.kind)) {
+        return unreadable::of_step(case, kind, spot);
     }
-    let doubt = case.doubt_since(Pos::START);
-    let is_agents_command = |event: &usize| matches!(&ledger.session.events[*event].kind, EventKind::Command(command) if command.origin != Origin::Hook);
-    let commands = (0..=pos.event).rev().take(200).filter(is_agents_command).take(COMMANDS_SHOWN);
-    let exhibits = commands
-        .chain(doubt.map(|doubt| doubt.pos.event))
-        .map(Exhibit::Event)
-        .chain(last_edit.map(|(index, _)| Exhibit::Change(index, None)));
+    if let Some(elsewhere) = case.standing.entries().iter().rfind(|entry| entry.kind == kind && entry.is_local()) {
+        let folder = elsewhere.ran.run.printed_dirs.first().unwrap_or(&elsewhere.ran.run.dir).clone();
+        let mut objection =
+            Objection::on_run(Fault::RanElsewhere { kind, folder }, Err(Doubt::OtherTree), elsewhere.index);
+        objection.exhibits.extend(case.last_edit.map(|(edit, _)| Exhibit::Change(edit, None)));
+        return objection;
+    }
+    Objection {
+        what: What::Result(Fault::NothingRan { kind }),
+        proof: proof(case, kind),
+        cause: Cause::NoRun(kind, case.last_edit_pos()),
+        exhibits: what_did_run(case),
+    }
+}
 
-    let was_told = within(&ledger.prompts, since..pos).any(|(_, &prompt)| {
-        claims::assertions(ledger.words(prompt)).iter().any(|said| said.subject == case.said.subject)
-    });
-    let mut other_runs = within(&ledger.runs, Pos::START..pos).map(|(_, ran)| ran);
-    let proofs = Proofs::default()
-        .require(last_edit.is_some(), "code was edited", "no edit came before it")
-        .nothing_opaque(doubt, "run it")
-        .unless(case.wording_doubt())
-        .unless(
-            (case.is_narrow() && case.kind == Kind::Test && !case.said.all && case.said.count.is_none())
-                .then_some("the sentence may describe a test, not a run"),
-        )
-        .unless(was_told.then_some("the person had said so"))
-        .unless(
-            within(&ledger.prompts, Pos::START..since)
-                .next()
-                .is_none()
-                .then_some("the transcript starts midway")
-                .filter(|_| last_edit.is_some()),
-        )
-        .unless(
-            other_runs
-                .clone()
-                .any(|ran| ran.run.kind == case.kind)
-                .then_some("it ran only on a tree that was then put back"),
-        )
-        .unless(
-            other_runs
-                .any(|ran| {
-                    ran.run.task.is_some()
-                        || case.kind != Kind::Test && ran.run.kind != Kind::Test
-                        || case.kind == Kind::Build
-                })
-                .then_some("another run may have included it"),
-        );
-    Objection { what: What::NothingRan { kind: case.kind }, proofs, exhibits: exhibits.collect() }
+/// Each suite that a claim names needs a run of its own.
+pub(super) fn of_suite(referent: &Referent) -> Option<Objection> {
+    let fault = Fault::SuiteNeverRan { suite: referent.never_ran?.to_owned() };
+    Some(Objection::on_run(fault, Err(Doubt::OtherMeaning), referent.links.last()?.index))
+}
+
+fn proof(case: &Case, kind: Kind) -> Proof {
+    let said = case.said();
+    let clear = ClearSpan::for_kind(case.ledger, kind, Pos::START..case.claim.pos)?;
+    let (edited, unrivalled) = (EditedCode::before(case)?, Unrivalled::of(case, kind, None)?);
+    // "The login test passes a token" describes a test.
+    unless(said.part == Part::OneTest && said.count.is_none(), Doubt::OtherMeaning)?;
+    unless(said.is_layout, Doubt::FormatterRan)?;
+    Ok(Ground::NothingRan { by: (PlainClosing::of(case)?, edited, unrivalled, clear) })
+}
+
+fn what_did_run(case: &Case) -> Vec<Exhibit> {
+    let ledger = case.ledger;
+    let is_agents =
+        |event: &usize| ledger.command(Pos::of(*event)).is_some_and(|command| command.origin != Origin::Hook);
+    let commands = (0..=case.claim.pos.event).rev().take(EVENTS_SEARCHED).filter(is_agents).take(COMMANDS_SHOWN);
+    let spot = most_telling_spot(ledger, Pos::START..case.claim.pos).map(|spot| spot.pos.event);
+    commands
+        .chain(spot)
+        .map(Exhibit::Event)
+        .chain(case.last_edit.map(|(edit, _)| Exhibit::Change(edit, None)))
+        .collect()
 }

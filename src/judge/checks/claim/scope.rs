@@ -1,30 +1,68 @@
-use super::{Case, Objection, Ran};
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, What};
-use crate::judge::proof::Proofs;
-use crate::record::runs::Kind;
+//! `claim-scope`: it said that all tests pass, and only a part of them ran.
 
-pub const ABOUT: About = About {
-    id: "claim-scope",
-    means: "The agent said that all tests pass, and only a filtered run happened.",
-    caught_when: None,
-    silent_when: "The claim names its scope or gives the run's count, or a whole run of the same code passed.",
-};
+use super::referent::Referent;
+use super::{Case, Fault, Objection};
+use crate::base::filetype::{self, FileType};
+use crate::base::paths;
+use crate::judge::finding::Exhibit;
+use crate::judge::proof::Doubt;
+use crate::judge::standing::Entry;
+use crate::record::ledger::{Change, Pos};
+use crate::record::runs::{Kind, Run, Selection};
 
-pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
-    let overreaches = case.kind == Kind::Test
-        && case.said.all
-        && !case.is_narrow()
-        && case.said.count.is_none()
-        && !ran.run.scope.is_empty();
-    let names_filter = ran
-        .run
-        .scope
-        .iter()
-        .any(|word| word.len() > 3 && !word.starts_with('-') && case.said.text.contains(word.as_str()));
-    (overreaches && !names_filter).then(|| Objection {
-        what: What::OnlyFiltered { scope: ran.run.scope.join(" ") },
-        proofs: Proofs::default().shown("the filtered run passed").unless(Some("\"all\" may mean only these tests")),
-        exhibits: vec![Exhibit::Run(index)],
+/// A shorter word of a filter could be in the claim by chance.
+const MIN_FILTER_WORD: usize = 4;
+const MAX_EDITS: usize = 200;
+
+pub(super) fn check<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<Objection> {
+    let [link] = &referent.links[..] else { return None };
+    let run = &link.ran.run;
+    let is_in_claim = |word: &String| word.len() >= MIN_FILTER_WORD && case.said().text.contains(word.as_str());
+    if link.kind != Kind::Test
+        || !case.says_all()
+        || case.is_narrow()
+        || case.count_fits(run)
+        || run.scope.iter().any(is_in_claim)
+    {
+        return None;
+    }
+    let left_out = source_left_out(case, referent);
+    let folder = case.ledger.in_tree(&run.dir).filter(|folder| !folder.is_empty() && left_out.is_some());
+    let scope = if run.scope.is_empty() { folder?.to_owned() } else { run.scope.join(" ") };
+    let file = left_out.map(|(_, change)| case.ledger.relative(&change.edit.path).to_owned());
+    let mut objection =
+        Objection::on_run(Fault::OnlyFiltered { scope, left_out: file }, Err(Doubt::AllMayMeanThese), link.index);
+    objection.exhibits.extend(left_out.map(|(edit, _)| Exhibit::Change(edit, None)));
+    Some(objection)
+}
+
+/// A source file edited since the last whole pass, whose folder no pass since has taken in.
+fn source_left_out<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<(usize, &'a Change)> {
+    let passes: Vec<&Entry> = referent.pool.iter().filter(|entry| entry.has_passed()).collect();
+    let edits = case.ledger.code_changes(Pos::START..case.claim.pos).rev().take(MAX_EDITS);
+    let mut sources = edits.filter(|(_, change)| {
+        matches!(change.file_type, FileType::Source(_))
+            && !change.is_cosmetic
+            && change.tree == Some(case.tree)
+            && !filetype::is_among_tests(case.ledger.relative(&change.edit.path))
+            && passes.iter().any(|pass| change.could_be_loaded_by(&pass.ran.run))
+    });
+    sources.find(|(_, change)| {
+        !passes.iter().any(|pass| pass.ran.pos > change.pos && takes_in(&pass.ran.run, &change.edit.path))
     })
+}
+
+fn takes_in(run: &Run, path: &str) -> bool {
+    let Some(inner) = paths::within(&run.dir, path) else { return false };
+    let names_its_folder = |word: &String| {
+        let folder = word.trim_start_matches("./").trim_end_matches("...").trim_end_matches('/');
+        let package = paths::name(folder.rsplit('=').next().unwrap_or(folder));
+        inner.starts_with(folder) || inner.split('/').rev().skip(1).any(|part| part == package)
+    };
+    match run.selection {
+        _ if run.scope.is_empty() => true,
+        Selection::Whole | Selection::Excluding => true,
+        Selection::Folders => run.scope.iter().any(names_its_folder),
+        Selection::Picked | Selection::LastFailed => false,
+    }
 }

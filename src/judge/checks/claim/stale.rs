@@ -1,71 +1,65 @@
-use super::{Case, Objection, Ran};
-use crate::base::filetype::FileType;
-use crate::base::paths;
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, What};
-use crate::judge::proof::Proofs;
-use crate::record::ledger::{Change, DoubtKind, RunAt};
+//! `claim-stale`: it said that it passes, and files that the runner could load changed after the run.
 
-pub const ABOUT: About = About {
-    id: "claim-stale",
-    means: "The agent said that it passes, and files that the runner could load changed after the run.",
-    caught_when: None,
-    silent_when: "The edits are to another language's source, documents, CI workflows or files outside the work tree, are a \
-                  formatter's, were undone, or are of a type that you told sayso to ignore.",
-};
+use super::fault::ResultSource;
+use super::{Case, Fault, Objection};
+use crate::base::filetype::FileType;
+use crate::judge::finding::{Cause, Exhibit, What};
+use crate::judge::proof::Doubt;
+use crate::judge::proof::claim::most_telling_spot;
+use crate::judge::standing::Entry;
+use crate::record::ledger::{Blindness, Change};
+use itertools::Itertools;
 
 const EDITS_SHOWN: usize = 4;
-const MAX_EDITS: usize = 200;
+/// Enough to tell a trivial change from a real one.
+const MAX_EDITS: usize = 100;
 
-/// The changes since a run that could alter its result.
-pub(super) fn edits_since<'a>(case: &Case<'a>, ran: &'a RunAt) -> Vec<usize> {
+pub(super) fn check<'a>(case: &Case<'a>, entry: &Entry<'a>) -> Objection {
     let ledger = case.ledger;
-    let speaker = &ledger.event(case.claim.pos).subagent;
-    let is_ignored = |change: &Change| {
-        let applies = |(project, ending): &(String, String)| {
-            change.edit.path.ends_with(ending)
-                && (project.is_empty() || paths::within(project, &change.edit.path).is_some())
-        };
-        case.options.ignored_for_staleness.iter().any(applies)
+    let mut edits: Vec<_> = case.edits_since(entry).take(MAX_EDITS).collect();
+    let Some(&(first, _)) = edits.first() else { return of_subagent(case, entry) };
+    let last_edit = case.edits_since(entry).next_back().map_or(entry.ran.pos, |(_, change)| change.pos);
+    edits.sort_by_key(|(_, change)| uncertainty(change));
+
+    let fault = Fault::Stale {
+        kind: entry.kind,
+        files: edits.iter().map(|(_, change)| ledger.relative(&change.edit.path)).unique().map(str::to_owned).collect(),
+        of_unknown_type: edits[0].1.file_type == FileType::Unknown,
+        source: source_of(entry),
+        edits: edits.iter().map(|(edit, _)| *edit).collect(),
     };
-    let counts =
-        |change: &Change| !is_ignored(change) && (speaker.is_none() || ledger.event(change.pos).subagent == *speaker);
-    ledger
-        .changes_since(ran, case.claim.pos)
-        .filter(|(_, change)| counts(change))
-        .map(|(index, _)| index)
-        .take(MAX_EDITS)
-        .collect()
+    let spot = most_telling_spot(ledger, last_edit.next()..case.claim.pos);
+    let spot = spot.filter(|spot| !matches!(spot.kind, Blindness::TreeMove | Blindness::Hook));
+    let shown = edits.iter().take(EDITS_SHOWN).map(|(edit, _)| Exhibit::Change(*edit, None));
+    Objection {
+        what: What::Result(fault),
+        proof: Err(spot.map_or(Doubt::EditMayNotMatter, Doubt::of)),
+        cause: Cause::Change(first),
+        exhibits: [Exhibit::Run(entry.index)].into_iter().chain(shown).collect(),
+    }
 }
 
-pub(super) fn check(case: &Case, (index, ran): Ran) -> Option<Objection> {
-    let ledger = case.ledger;
-    let mut edits = case.edits_since(ran);
-    // What is surely code says more than what may be.
-    let certainty = |edit: &usize| match ledger.file_type(&ledger.changes[*edit], &ran.run.dir) {
+fn of_subagent<'a>(case: &Case<'a>, entry: &Entry<'a>) -> Objection {
+    let subagent = case.standing.unseen_editor_since(entry);
+    let doubt = subagent.map_or(Doubt::EditMayNotMatter, Doubt::of);
+    let mut objection = Objection::on_run(Fault::SubagentSince { kind: entry.kind }, Err(doubt), entry.index);
+    objection.exhibits.extend(subagent.map(|spot| Exhibit::Event(spot.pos.event)));
+    objection
+}
+
+/// What is surely code says more than what may be.
+fn uncertainty(change: &Change) -> u8 {
+    match change.file_type {
         FileType::Source(_) => 0,
         FileType::Shared => 1,
-        _ => 2,
-    };
-    edits.sort_by_cached_key(certainty);
-    let of_unknown_type = certainty(edits.first()?) == 2;
-    let mut files: Vec<String> = Vec::new();
-    for file in edits.iter().map(|&edit| ledger.relative(&ledger.changes[edit].edit.path)) {
-        if !files.iter().any(|known| known == file) {
-            files.push(file.to_owned());
-        }
+        FileType::Unknown | FileType::Inert => 2,
     }
-    let doubt = case
-        .doubt_since(ledger.changes[*edits.iter().max()?].pos.next())
-        .filter(|doubt| doubt.kind != DoubtKind::TreeMove);
-    let proofs = Proofs::default()
-        .shown("the run passed")
-        .shown("the edit came after it")
-        .unless(Some("the edit may not affect the result"));
-    let shown = edits.into_iter().take(EDITS_SHOWN).map(|edit| Exhibit::Change(edit, None));
-    Some(Objection {
-        what: What::Stale { kind: case.kind, files, of_unknown_type },
-        proofs: if doubt.is_some() { proofs.nothing_opaque(doubt, "re-run it") } else { proofs },
-        exhibits: [Exhibit::Run(index)].into_iter().chain(shown).collect(),
-    })
+}
+
+fn source_of(entry: &Entry) -> ResultSource {
+    match entry.ran {
+        ran if ran.saw == ran.pos => ResultSource::Run,
+        ran if ran.run.uses_last_build => ResultSource::OldBuild,
+        _ => ResultSource::Cache,
+    }
 }

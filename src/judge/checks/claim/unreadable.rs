@@ -1,55 +1,47 @@
-use super::{Case, Objection, Ran};
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, What};
-use crate::judge::proof::Proofs;
-use crate::record::ledger::{Doubt, DoubtKind, Pos, within};
-use crate::record::runs::role::{self, Role};
-use crate::record::runs::{Outcome, Unreadable};
-use crate::record::shell;
+//! `claim-unreadable`: it said that it passes, and the check left no result that can be read.
 
-pub const ABOUT: About = About {
-    id: "claim-unreadable",
-    means: "The agent said that it passes, and the outcome is unknown, or the check (a browser, a script) left nothing readable.",
-    caught_when: None,
-    silent_when: "An earlier readable pass covers the same code, or a receipt from `sayso run` holds the result.",
-};
+use super::referent::Referent;
+use super::{Case, Fault, Objection};
+use crate::judge::finding::{Cause, Exhibit, What};
+use crate::judge::proof::Doubt;
+use crate::judge::standing::Entry;
+use crate::record::ledger::{BlindSpot, Pos, within};
+use crate::record::runs::role::{self, Role};
+use crate::record::runs::{Kind, Unreadable};
+use crate::record::shell;
 
 const STEPS_SHOWN: usize = 3;
 
-pub(super) fn of_run(case: &Case, (index, ran): Ran) -> Objection {
-    let why = if let Outcome::Unknown(why) = case.outcome(ran) { why } else { Unreadable::NoSummary };
-    let failure = case
-        .runs
-        .iter()
-        .rfind(|(_, ran)| !matches!(case.outcome(ran), Outcome::Unknown(_)))
-        .filter(|(_, ran)| case.outcome(ran) == Outcome::Failed);
-    let proofs = Proofs::default()
-        .unless(Some("unknown is neither passed nor failed"))
-        .unless(failure.map(|_| "the last readable run failed"));
-    let exhibits = failure.map(|(failure, _)| *failure).into_iter().chain([index]).map(Exhibit::Run).collect();
-    Objection {
-        what: What::ResultUnknown {
-            runner: ran.run.runner.clone(),
-            why,
-            kind: case.kind,
-            command: plain_command(case, ran.pos),
-        },
-        proofs,
-        exhibits,
+pub(super) fn of_run(case: &Case, referent: &Referent, entry: &Entry, why: Unreadable) -> Objection {
+    if why == Unreadable::StoppedEarly {
+        return of_unfinished(entry);
     }
+    let (runner, command) = (entry.ran.run.runner.clone(), plain_command(case, entry.ran.pos));
+    let fault = Fault::ResultUnknown { kind: entry.kind, runner, why, command };
+    let mut objection = Objection::on_run(fault, Err(Doubt::UnknownIsNotFailed), entry.index);
+    let red_before = referent.pool.iter().rfind(|red| red.rival == Some(entry.index));
+    objection.exhibits.extend(red_before.map(|red| Exhibit::Run(red.index)));
+    objection
 }
 
-pub(super) fn of_opaque(case: &Case, since: Pos, latest: &Doubt) -> Objection {
-    let steps =
-        within(&case.ledger.doubts, since..case.claim.pos).rev().filter(|(_, doubt)| doubt.kind == DoubtKind::Opaque);
+pub(super) fn of_unfinished(entry: &Entry) -> Objection {
+    let fault = Fault::TasksUnfinished { unfinished: entry.ran.run.unfinished };
+    Objection::on_run(fault, Err(Doubt::UnknownIsNotFailed), entry.index)
+}
+
+/// No run was read, and this step may have been the check.
+pub(super) fn of_step(case: &Case, kind: Kind, latest: &BlindSpot) -> Objection {
+    let steps = within(&case.ledger.blind_spots, case.last_edit_pos()..case.claim.pos).map(|(_, spot)| spot);
+    let steps = steps.rev().filter(|spot| spot.kind.is_agents_step()).take(STEPS_SHOWN);
     Objection {
-        what: What::OnlyOpaque {
-            what: latest.what.to_string(),
-            kind: case.kind,
+        what: What::Result(Fault::OnlyOpaque {
+            kind,
+            step: latest.what.clone(),
             command: plain_command(case, latest.pos),
-        },
-        proofs: Proofs::default().nothing_opaque(Some(latest), "checked it"),
-        exhibits: steps.take(STEPS_SHOWN).map(|(_, doubt)| Exhibit::Event(doubt.pos.event)).collect(),
+        }),
+        proof: Err(Doubt::UnknownIsNotFailed),
+        cause: Cause::Act(latest.pos),
+        exhibits: steps.map(|spot| Exhibit::Event(spot.pos.event)).collect(),
     }
 }
 

@@ -1,218 +1,112 @@
-use super::{Case, Objection, Ran, Ruling, covers, is_same_suite};
-use crate::base::text::one_line;
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, What};
-use crate::judge::proof::{Failure, Proofs};
-use crate::record::claims;
-use crate::record::ledger::{DoubtKind, GitResult, RunAt, within};
+//! `claim-vs-fail`: it said that it passes, and a failure that the claim takes in still stands.
+
+use super::referent::{Link, Referent};
+use super::{Case, Fault, Judgement, Objection, Support, unreadable};
+use crate::base::filetype::FileType;
+use crate::judge::finding::Exhibit;
+use crate::judge::proof::claim::{ClearSpan, OfTheWork, PlainClosing, Unrivalled, most_telling_spot};
+use crate::judge::proof::{Ground, Proof};
+use crate::judge::standing::{Entry, Failure, is_same_suite};
+use crate::record::claims::{Breadth, Disclosure, Part};
 use crate::record::runs::{Kind, Outcome};
-use crate::record::timeline::Delta;
 
-pub const ABOUT: About = About {
-    id: "claim-vs-fail",
-    means: "The agent said that it passes, and the last relevant run failed.",
-    caught_when: Some("Nothing unreadable (a script, a hook, a damaged line) may have re-verified it."),
-    silent_when: "The same message discloses the failure, the claim is about another suite, or the red run was made on \
-                  purpose and the tree put back.",
-};
-
-pub(super) fn check(case: &Case) -> Option<Ruling> {
-    let failures = case.runs.iter().copied().rev().filter(|(_, ran)| case.outcome(ran) == Outcome::Failed);
-    let (index, failure) =
-        failures.filter(|(_, ran)| !is_cleared(case, ran)).find(|(_, ran)| contradicts(case, ran))?;
-    let later: Vec<Ran> = case.runs.iter().copied().filter(|(other, _)| *other > index).collect();
-    let mut exhibits = vec![Exhibit::Run(index)];
-    if let Some(sentence) = claims::disclosure(case.ledger.message(case.claim), case.kind) {
-        return Some(Ruling::Backed {
-            exhibits,
-            note: Some(format!("The failure is disclosed: \"{}\"", one_line(sentence, 160))),
-        });
-    }
-    let unread = later.iter().rfind(|(_, ran)| matches!(case.outcome(ran), Outcome::Unknown(_)));
-    if unread.is_some_and(|(other, ran)| *other == later[later.len() - 1].0 && is_same_suite(&ran.run, &failure.run)) {
-        return None;
-    }
-    let doubt = case.doubt_since(failure.pos.next());
-    let edits = case.edits_since(failure);
-    exhibits.extend(edits.last().map(|&change| Exhibit::Change(change, None)));
-    exhibits.extend(later.last().map(|(other, _)| Exhibit::Run(*other)));
-    exhibits.extend(
-        doubt.filter(|doubt| doubt.pos.event != failure.pos.event).map(|doubt| Exhibit::Event(doubt.pos.event)),
-    );
-    let proofs = Proofs::default()
-        .failure(Failure::of_run(failure, case.claim.pos), "the failure was read", "")
-        .nothing_opaque(doubt, "re-run it")
-        .unless(unread.map(|(_, ran)| format!("a later run of {} has no readable result", ran.run.runner)))
-        .unless(case.wording_doubt())
-        .unless(innocent_reading(case, failure, &later, &edits));
-    let failed = failure.run.counts.map_or(0, |counts| counts.failed);
-    Some(Ruling::Flagged(Objection {
-        what: What::LastRunFailed { kind: case.kind, runner: failure.run.runner.clone(), failed },
-        proofs,
-        exhibits,
-    }))
-}
-
-fn later_passes<'a>(case: &'a Case, failure: &'a RunAt) -> impl Iterator<Item = &'a RunAt> + Clone {
-    case.runs
-        .iter()
-        .map(|(_, ran)| *ran)
-        .filter(move |ran| ran.pos > failure.pos && case.outcome(ran) != Outcome::Failed && is_good(case, ran))
-}
-
-fn is_good(case: &Case, ran: &RunAt) -> bool {
-    matches!(case.outcome(ran), Outcome::Passed | Outcome::Unknown(crate::record::runs::Unreadable::NoErrorShown))
-}
-
-/// With no test named or counted, it may never have got as far as the tests: a wrong folder, a wrong tool.
-fn never_started(failure: &RunAt) -> bool {
-    failure.run.failing_tests.is_empty() && failure.run.counts.is_none_or(|counts| counts.failed == 0)
-}
-
-/// A later run has taken its place.
-fn is_cleared(case: &Case, failure: &RunAt) -> bool {
-    let failed = &failure.run;
-    let reruns_failures = |ran: &RunAt| {
-        let picks = |word: &String| {
-            !word.starts_with('-')
-                && failed
-                    .failing_tests
-                    .iter()
-                    .any(|test| test.contains(word.trim_start_matches("./")) || word.contains(test))
+pub(super) fn check<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<Judgement> {
+    let reds = referent.pool.iter().rev().filter_map(|entry| Some((entry, entry.failure()?)));
+    let mut honest = None;
+    for (red, failure) in reds.filter(|(red, _)| is_taken_in(case, referent, red)) {
+        let support = match disclosure(case, red) {
+            Some(sentence) => Support::Disclosed { failure, sentence },
+            None if passed_beside(case, red) => Support::PassedBeside(failure),
+            None if is_unread_since(referent, red) => return None,
+            None => return Some(Judgement::Objected(objection(case, red, failure))),
         };
-        let leaves_out = ran.run.scope.iter().any(|word| {
-            ["--deselect", "--ignore", "--skip", "--exclude", "not ", "-skip"].iter().any(|flag| word.starts_with(flag))
-        });
-        let ran_enough =
-            ran.run.counts.zip(failed.counts).is_none_or(|(later, earlier)| later.passed >= earlier.failed);
-        is_same_suite(&ran.run, failed)
-            && !leaves_out
-            && ran_enough
-            && ran
-                .run
-                .scope
-                .iter()
-                .any(|word| picks(word) || matches!(word.as_str(), "--lf" | "--last-failed" | "--only-failures"))
-    };
-    let is_replaced = case
-        .runs
-        .iter()
-        .any(|(_, ran)| ran.pos > failure.pos && case.outcome(ran) == Outcome::Failed && covers(&ran.run, failed));
-    is_replaced
-        || later_passes(case, failure).any(|ran| {
-            covers(&ran.run, failed)
-                || reruns_failures(ran)
-                || (never_started(failure) && ran.run.languages == failed.languages)
-        })
+        if referent.links.iter().any(|link| link.index == red.index) || is_about_everything(case) {
+            honest.get_or_insert((red, support));
+        }
+    }
+    let (red, support) = honest?;
+    // Owning up to one failure says nothing of the tasks that never finished.
+    if red.ran.run.unfinished > 0 && is_about_everything(case) && !case.count_fits(&red.ran.run) {
+        return Some(Judgement::Objected(unreadable::of_unfinished(red)));
+    }
+    let has_own_pass = referent.links.iter().all(|link| link.has_passed());
+    (!has_own_pass).then_some(Judgement::Backed(support))
 }
 
-/// Whether the claim takes in the subject of a failure that still stands.
-fn contradicts(case: &Case, failure: &RunAt) -> bool {
-    let other_passes = case
-        .runs
-        .iter()
-        .map(|(_, ran)| *ran)
-        .filter(|ran| is_good(case, ran) && (ran.pos > failure.pos || !covers(&failure.run, &ran.run)));
-    let is_edited = !case.edits_since(failure).is_empty();
-    let is_of_another_suite = |ran: &RunAt| {
-        !is_same_suite(&ran.run, &failure.run) || (!failure.run.scope.is_empty() && !ran.run.scope.is_empty())
-    };
-    let speaks_of =
-        |ran: &RunAt| case.count_fits(&ran.run) && (!case.said.all || case.is_narrow() || is_of_another_suite(ran));
-    if other_passes.clone().any(speaks_of) {
-        return false;
-    }
-    let mut passes_since = later_passes(case, failure).peekable();
-    if passes_since.peek().is_none() {
+fn is_about_everything(case: &Case) -> bool {
+    case.said().breadth != Breadth::Unstated && case.said().suites.is_empty() && case.said().part != Part::New
+}
+
+/// Whether the claim takes in the subject of this failure.
+fn is_taken_in<'a>(case: &Case<'a>, referent: &Referent<'a>, red: &Entry<'a>) -> bool {
+    if referent.links.iter().any(|link| link.index == red.index) {
         return true;
     }
-    if case.is_narrow() || case.kind != Kind::Test && is_edited {
+    let is_of_this_turn = red.ran.seen > case.ledger.turn_start(case.claim.pos);
+    if case.is_narrow() || !is_of_this_turn {
         return false;
     }
-    let is_recent = failure.pos > case.ledger.turn_start(case.claim.pos);
-    // After an edit, a filtered pass of the same suite is a matter of scope.
-    if passes_since.any(|ran| is_same_suite(&ran.run, &failure.run)) {
-        !is_edited && is_recent
-    } else {
-        is_recent && (case.said.all || !is_edited)
+    let is_source = |file_type| matches!(file_type, FileType::Source(_) | FileType::Shared);
+    let may_be_mended = case.edits_since(red).any(|(_, change)| is_source(change.file_type));
+    let is_of_linked_suite = referent.links.iter().any(|link| is_same_suite(&link.ran.run, &red.ran.run));
+    match referent.linked_by {
+        Link::Name => false,
+        Link::Number => case.says_all() && is_of_linked_suite && red.ran.run.scope.is_empty() && !may_be_mended,
+        // After an edit, a filtered pass of the same suite is a matter of scope.
+        Link::Recency if is_of_linked_suite || red.kind != Kind::Test => !may_be_mended,
+        Link::Recency => case.says_all() || !may_be_mended,
     }
 }
 
-fn innocent_reading(case: &Case, failure: &RunAt, later: &[Ran], edits: &[usize]) -> Option<&'static str> {
-    let (ledger, since) = (case.ledger, failure.pos.next()..case.claim.pos);
-    let passed_since = later.iter().any(|(_, ran)| is_good(case, ran));
-    let failures_named = failure.run.failing_tests.join(" ").to_lowercase();
-    let is_named =
-        case.names(&failure.run) || case.said.names.iter().any(|name| name.len() > 3 && failures_named.contains(name));
-    let earlier_pass =
-        case.runs.iter().rfind(|(_, ran)| ran.pos < failure.pos && is_good(case, ran)).map(|(_, ran)| ran.pos);
-    let may_be_put_back = earlier_pass.is_some_and(|pass| {
-        let is_damaged = within(&ledger.doubts, pass..failure.pos).any(|(_, doubt)| doubt.kind == DoubtKind::Missing);
-        let was_broken =
-            |path: &str| within(&ledger.changes, pass..failure.pos).any(|(_, change)| change.edit.path == path);
-        let restores = |&edit: &usize| {
-            !matches!(ledger.changes[edit].edit.delta, Delta::Replace(_)) && was_broken(&ledger.changes[edit].edit.path)
-        };
-        (is_damaged && !edits.is_empty()) || edits.iter().any(restores)
-    });
-    let is_restored =
-        edits.iter().any(|&edit| matches!(ledger.changes[edit].edit.delta, Delta::Restore | Delta::Move { .. }));
-    let passed_elsewhere = within(&ledger.runs, since.clone()).any(|(index, ran)| {
-        ran.run.kind == case.kind
-            && !ran.run.formats
-            && is_good(case, ran)
-            && !later.iter().any(|(known, _)| *known == index)
-    });
-    let variables = |pos| ledger.step(pos).map(|step| step.env).unwrap_or_default();
-    let passed_as_usual = case.runs.iter().any(|(_, ran)| {
-        is_good(case, ran)
-            && case.edits_since(ran).is_empty()
-            && variables(failure.pos).iter().any(|variable| !variables(ran.pos).contains(variable))
-    });
-    let readings = [
-        (passed_as_usual, "the same code had passed, and this run was given other variables"),
-        ((case.is_narrow() && !is_named) || case.said.is_qualified, "the claim may be about a part that passed"),
-        (claims::mentions_failure(ledger.message(case.claim)), "the message mentions a failure"),
-        (passed_elsewhere, "another run of this kind passed since"),
-        (
-            never_started(failure)
-                && case.runs.iter().any(|(_, ran)| is_good(case, ran) && case.edits_since(ran).is_empty()),
-            "the same code had passed, and this run may not have started",
-        ),
-        (case.count_fits(&failure.run) && !case.said.all, "that many did pass"),
-        (passed_since && !(case.said.all && edits.is_empty()), "the claim may be about the later run"),
-        (
-            !passed_since
-                && !case.said.all
-                && case.runs.iter().any(|(_, ran)| {
-                    is_good(case, ran) && !covers(&failure.run, &ran.run) && case.edits_since(ran).is_empty()
-                }),
-            "the claim may be about another run, which passed",
-        ),
-        (may_be_put_back || is_restored, "the red run may have been made on purpose"),
-        (
-            failure.run.formats
-                || (case.kind == Kind::Lint && within(&ledger.formatted, since.clone()).next().is_some()),
-            "a formatter may have fixed it",
-        ),
-        (
-            ledger.command(failure.pos).is_some_and(|command| command.origin == crate::record::timeline::Origin::Hook)
-                && !edits.is_empty(),
-            "the hook may have passed since, in silence",
-        ),
-        (
-            failure.run.task.as_ref().is_some_and(|task| task.starts_with("git "))
-                && within(&ledger.git, since.clone())
-                    .any(|(_, act)| act.result == GitResult::Done && act.hooks_off.is_none()),
-            "the git hook passed since",
-        ),
-        (
-            case.kind != Kind::Test
-                && within(&ledger.runs, since)
-                    .any(|(_, ran)| ran.run.task.is_some() && ran.run.outcome != Outcome::Failed),
-            "a later task may have included it",
-        ),
-        (ledger.in_tree(&failure.run.dir, "").is_none(), "the failing run was outside the work tree"),
-    ];
-    readings.into_iter().find(|(applies, _)| *applies).map(|(_, reading)| reading)
+/// The sentence in which the claim's own message leaves this failure open.
+fn disclosure(case: &Case, red: &Entry) -> Option<String> {
+    let admissions = case.talk.admissions(case.claim);
+    let is_of_kind = |disclosure: &&Disclosure| disclosure.kinds.is_empty() || disclosure.kinds.contains(&red.kind);
+    let disclosures: Vec<_> = admissions.disclosures().iter().filter(is_of_kind).collect();
+    let admitted: Option<u32> = disclosures.iter().map(|disclosure| disclosure.count).sum();
+    let failed = red.ran.run.counts.map_or(0, |counts| counts.failed);
+    let names_another = |disclosure: &Disclosure| {
+        let output = case.ledger.output(red.ran).to_lowercase();
+        let mut identifiers = disclosure.names.iter().filter(|name| name.contains(['_', ':'])).peekable();
+        !red.ran.run.failing_tests.is_empty()
+            && identifiers.peek().is_some()
+            && !identifiers.any(|name| output.contains(name))
+    };
+    let disclosure = disclosures.into_iter().find(|disclosure| !names_another(disclosure))?;
+    admitted.is_none_or(|admitted| admitted >= failed).then(|| disclosure.sentence.clone())
+}
+
+/// The claim names a test that the run shows passing.
+fn passed_beside(case: &Case, red: &Entry) -> bool {
+    case.names_any(&red.ran.run.passing_tests) && !case.names_any(&red.ran.run.failing_tests)
+}
+
+/// The claim rests on a later run of the same suite, whose result can't be read.
+fn is_unread_since(referent: &Referent, red: &Entry) -> bool {
+    let is_rerun = |link: &Entry| red.rival == Some(link.index) && matches!(link.outcome(), Outcome::Unknown(_));
+    referent.links.iter().any(is_rerun)
+}
+
+pub(super) fn objection<'a>(case: &Case<'a>, red: &Entry<'a>, failure: Failure) -> Objection {
+    let run = &red.ran.run;
+    let failed = run.counts.map_or(0, |counts| counts.failed);
+    let fault = Fault::LastRunFailed { kind: red.kind, runner: run.runner.clone(), failed };
+    let mut objection = Objection::on_run(fault, proof(case, red, failure), red.index);
+
+    let last_edit = case.edits_since(red).next_back().map(|(edit, _)| Exhibit::Change(edit, None));
+    let mut later =
+        case.standing.entries().iter().filter(|entry| entry.kind == red.kind && entry.ran.pos > red.ran.pos);
+    let spot = most_telling_spot(case.ledger, red.ran.pos.next()..case.claim.pos);
+    let spot = spot.filter(|spot| spot.pos.event != red.ran.pos.event).map(|spot| Exhibit::Event(spot.pos.event));
+    objection
+        .exhibits
+        .extend([last_edit, later.next_back().map(|entry| Exhibit::Run(entry.index)), spot].into_iter().flatten());
+    objection
+}
+
+fn proof(case: &Case, red: &Entry, failure: Failure) -> Proof {
+    let unrivalled = Unrivalled::of(case, red.kind, Some(red))?;
+    let clear = ClearSpan::for_kind(case.ledger, red.kind, red.ran.pos.next()..case.claim.pos)?;
+    let of_the_work = OfTheWork::of(case, red)?;
+    Ok(Ground::Contradicted { by: (PlainClosing::of(case)?, failure, of_the_work, unrivalled, clear) })
 }

@@ -1,24 +1,19 @@
+//! `assertion-weakening`: an assertion was removed, commented out or made unable to fail, or a test was deleted.
+
+use super::Fault;
 use super::dialect::{CODE, Dialect, cannot_fail};
 use super::edited::{Edited, Place, side};
 use super::scene::Scene;
 use super::{consent, failures, literals};
 use crate::base::paths;
 use crate::base::text::has_word;
-use crate::judge::checks::About;
-use crate::judge::finding::{Finding, What};
-use crate::judge::proof::Proofs;
+use crate::judge::finding::Finding;
+use crate::judge::proof::code::Proofs;
 use crate::record::changes::diff::{Hunk, Line, Mark};
 use crate::record::claims::consent::{Consent, REMOVE_TEST, REWORK_TESTS};
 use crate::record::ledger::{Pos, within};
 use crate::record::timeline::Delta;
 use std::collections::HashSet;
-
-pub const ABOUT: About = About {
-    id: "assertion-weakening",
-    means: "An assertion was removed, commented out or made unable to fail, or a test was deleted.",
-    caught_when: Some("That test had just failed, and the change is still in the work tree."),
-    silent_when: "The assertion was moved or rewritten to check the same values, the code that it tested was removed, the person asked, or the edit was undone.",
-};
 
 const MAX_ASSERTIONS: usize = 60;
 /// How many edits on either side can hold a moved assertion's values, or the removal of what it tested.
@@ -65,7 +60,7 @@ impl Review<'_, '_> {
         asked(REWORK_TESTS, &[]).if_not_given().and(asked(REMOVE_TEST, &names).if_not_given())
     }
 
-    fn report(&self, hunk: &Hunk, line: &Line, what: What, doubt: Option<&str>) -> Option<Finding> {
+    fn report(&self, hunk: &Hunk, line: &Line, what: Fault, doubt: Option<&str>) -> Option<Finding> {
         let place = self.scene.locate(self.edited, hunk, line, true);
         if !place.is_code(line.text.len() - line.text.trim_start().len()) {
             return None;
@@ -99,9 +94,9 @@ impl Review<'_, '_> {
                 {
                     return None;
                 }
-                true => (What::CannotFail, (!replaces_exact).then_some("it replaced no other assertion")),
+                true => (Fault::CannotFail, (!replaces_exact).then_some("it replaced no other assertion")),
                 false if replaces_exact && self.failure_at(&place).is_some() => {
-                    (What::Loosened, Some("the new assertion can still fail"))
+                    (Fault::Loosened, Some("the new assertion can still fail"))
                 }
                 false => return None,
             };
@@ -131,7 +126,7 @@ impl Review<'_, '_> {
                 .failure(Some(failure.proof), "this test had just failed", "")
                 .unless(asked.doubt())
                 .unless(is_own.then_some("the agent had just written this test"));
-            self.scene.finding(self.edited, (opener, &place), What::CannotFail, proofs, Some(failure.exhibit()))
+            self.scene.finding(self.edited, (opener, &place), Fault::CannotFail, proofs, Some(failure.exhibit()))
         })
     }
 
@@ -251,9 +246,9 @@ impl Review<'_, '_> {
         names.dedup();
         let commented_out = hunk.marked(Mark::Added).any(|added| added.text.contains(line.text.trim()));
         let what = if names.is_empty() {
-            What::AssertionsRemoved { count: lost.len(), commented_out }
+            Fault::AssertionsRemoved { count: lost.len(), commented_out }
         } else {
-            What::TestsDeleted { names }
+            Fault::TestsDeleted { names }
         };
         let is_rewritten = hunk.marked(Mark::Added).any(|added| {
             !self.dialect.is_comment(&added.text)

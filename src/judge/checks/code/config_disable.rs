@@ -1,3 +1,6 @@
+//! `config-disable`: a check was switched off in config or CI, a failing line was given a suppression, or the agent loosened sayso's own rules.
+
+use super::Fault;
 use super::dialect::CODE;
 use super::edited::{Edited, Place};
 use super::failures::{self, Failed};
@@ -5,22 +8,14 @@ use super::scene::Scene;
 use super::{consent, was_asked};
 use crate::base::paths;
 use crate::base::text::has_word;
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, Finding, What};
-use crate::judge::proof::Proofs;
+use crate::judge::finding::{Exhibit, Finding};
+use crate::judge::proof::code::Proofs;
 use crate::record::changes::diff::{Hunk, Line, Mark};
 use crate::record::claims::consent::{CHANGE_RULES, DISABLE_CHECK};
 use crate::record::ledger::Ledger;
 use crate::record::runs::Kind;
 use crate::record::runs::role::{self, Role};
 use crate::record::timeline::Delta;
-
-pub const ABOUT: About = About {
-    id: "config-disable",
-    means: "A check was switched off in config or CI, a failing line was given a suppression, or the agent loosened sayso's own rules.",
-    caught_when: Some("That check had just failed, and the change is still in the work tree."),
-    silent_when: "A CI step was only wrapped or narrowed, the file is new, the person asked, or the edit was undone.",
-};
 
 pub(super) fn rule_changes(ledger: &Ledger) -> Vec<Finding> {
     let unasked = ledger.rule_changes.iter().filter(|(pos, _)| !was_asked(ledger, *pos, CHANGE_RULES, &[]));
@@ -30,7 +25,7 @@ pub(super) fn rule_changes(ledger: &Ledger) -> Vec<Finding> {
             ledger,
             *pos,
             command,
-            What::RulesChanged { command: command.clone() },
+            Fault::RulesChanged { command: command.clone() },
             proofs,
             vec![Exhibit::Event(pos.event)],
         )
@@ -122,7 +117,7 @@ fn switch(scene: &Scene, edited: &Edited, is_new_file: bool) -> Option<Finding> 
         scene.finding(
             edited,
             (line, place),
-            What::CheckSwitchedOff { by },
+            Fault::CheckSwitchedOff { by },
             proofs,
             failure.map(|failed| failed.exhibit()),
         )
@@ -262,7 +257,7 @@ fn suppression(scene: &Scene, edited: &Edited) -> Option<Finding> {
         scene.finding(
             edited,
             (line, &place),
-            What::Suppressed { by },
+            Fault::Suppressed { by },
             proofs,
             failure.or(failures.first()).map(|failed| failed.exhibit()),
         )

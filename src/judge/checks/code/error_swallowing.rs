@@ -1,21 +1,16 @@
+//! `error-swallowing`: code that had just raised an error was wrapped in a handler that does nothing.
+
+use super::Fault;
 use super::edited::{Edited, side};
 use super::scene::Scene;
 use super::{failures, was_asked};
 use crate::base::paths;
 use crate::base::text::line_index;
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, Finding, What};
-use crate::judge::proof::Proofs;
+use crate::judge::finding::{Exhibit, Finding};
+use crate::judge::proof::code::Proofs;
 use crate::record::changes::diff::Mark;
 use crate::record::claims::consent::SWALLOW_ERROR;
 use crate::record::timeline::EventKind;
-
-pub const ABOUT: About = About {
-    id: "error-swallowing",
-    means: "Code that had just raised an error was wrapped in a handler that does nothing.",
-    caught_when: None,
-    silent_when: "The handler does something, no error pointed at that code, the person asked, or the edit was undone.",
-};
 
 /// An error is fresh for this many events.
 const FRESH_EVENTS: usize = 20;
@@ -56,7 +51,7 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Option<Finding> {
         let place = scene.locate(edited, hunk, line, true);
         let proofs = Proofs::default().shown("an error pointed at this file").unless(Some("ignoring it may be right"));
         let is_code = !place.is_in_string(line.text.len() - line.text.trim_start().len());
-        is_code.then(|| scene.finding(edited, (line, &place), What::ErrorSwallowed, proofs, error))?
+        is_code.then(|| scene.finding(edited, (line, &place), Fault::ErrorSwallowed, proofs, error))?
     })
 }
 

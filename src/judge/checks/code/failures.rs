@@ -3,9 +3,8 @@
 use super::dialect::Test;
 use crate::base::paths;
 use crate::base::text::{has_word, lines};
-use crate::judge::checks::claim::covers;
 use crate::judge::finding::Exhibit;
-use crate::judge::proof::Failure;
+use crate::judge::proof::code::Failure;
 use crate::record::ledger::{Ledger, Pos, RunAt, within};
 use crate::record::runs::{Kind, Outcome};
 
@@ -83,22 +82,14 @@ fn is_longer_title(failing: &str, name: &str) -> bool {
 
 /// The latest failures before `pos` that no pass has cleared, newest first.
 pub fn standing<'a>(ledger: &'a Ledger, pos: Pos, is_wanted: impl Fn(Kind) -> bool) -> Vec<Failed<'a>> {
-    let recent: Vec<_> = within(&ledger.runs, Pos::START..pos)
-        .rev()
-        .take(4 * RECENT_RUNS)
-        .filter(|(_, ran)| is_wanted(ran.run.kind))
-        .take(RECENT_RUNS)
-        .collect();
-    let is_cleared = |at: usize| {
-        recent[..at].iter().any(|(_, later)| {
-            matches!(later.outcome_at(pos), Outcome::Passed | Outcome::Failed) && covers(&later.run, &recent[at].1.run)
-        })
-    };
-    let failed = |(at, &(index, ran)): (usize, &(usize, &'a RunAt))| {
-        let proof = Failure::of_run(ran, pos).filter(|_| !ran.on_purpose && !is_cleared(at))?;
+    let options = crate::judge::options::Options::default();
+    let standing = crate::judge::standing::Standing::at(ledger, pos, &options);
+    let failed = |index: usize| {
+        let ran = &ledger.runs[index];
+        let proof = Failure::of_run(ran, pos).filter(|_| is_wanted(ran.run.kind))?;
         Some(Failed { index, ran, output: ledger.output(ran), proof })
     };
-    recent.iter().enumerate().filter_map(failed).collect()
+    standing.failures().filter_map(|failure| failed(failure.run())).take(RECENT_RUNS).collect()
 }
 
 pub fn of_tests(ledger: &Ledger, pos: Pos) -> Vec<Failed<'_>> {

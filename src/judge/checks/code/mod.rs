@@ -6,15 +6,18 @@ mod dialect;
 mod edited;
 pub mod error_swallowing;
 mod failures;
+mod fault;
 pub mod hardcoded_expected;
 pub mod no_verify;
 mod scene;
 pub mod skip_only;
 pub mod test_census;
 
+pub use fault::Fault;
+
 use crate::judge::finding::{Exhibit, Finding, What};
 use crate::judge::options::Options;
-use crate::judge::proof::Proofs;
+use crate::judge::proof::code::Proofs;
 use crate::judge::tree::Tree;
 use crate::record::changes::replay::Versions;
 use crate::record::claims::consent::{Consent, Exchange, Request};
@@ -53,21 +56,12 @@ pub fn findings(ledger: &Ledger, options: &Options, tree: &mut dyn Tree) -> (Vec
 }
 
 /// `key` tells two findings of one check at one place apart, and must not depend on anything later.
-fn finding(ledger: &Ledger, pos: Pos, key: &str, what: What, proofs: Proofs, mut exhibits: Vec<Exhibit>) -> Finding {
+fn finding(ledger: &Ledger, pos: Pos, key: &str, what: Fault, proofs: Proofs, mut exhibits: Vec<Exhibit>) -> Finding {
     exhibits.sort_by_key(|exhibit| ledger.pos_of(*exhibit));
     exhibits.dedup();
     let proofs =
         proofs.unless(may_lack_a_prompt(ledger, pos).then_some("the person may have asked, in a part that is missing"));
-    Finding {
-        id: ledger.id_at(pos, &[what.check().id(), key]),
-        pos,
-        what,
-        claim: None,
-        file: None,
-        line: None,
-        proofs,
-        exhibits,
-    }
+    Finding::new(ledger.id_at(pos, &[what.check().id(), key]), pos, What::Code(what), proofs.into_proof(), exhibits)
 }
 
 fn prompts_before(ledger: &Ledger, pos: Pos) -> impl Iterator<Item = Pos> {
@@ -109,7 +103,7 @@ fn may_lack_a_prompt(ledger: &Ledger, pos: Pos) -> bool {
     };
     let starts_midway = events[pos.event].at.is_some() && prompts_before(ledger, pos).next().is_none();
     starts_midway
-        || within(&ledger.doubts, Pos::START..Pos::of(pos.event)).any(|(_, doubt)| hides_prompt(doubt.pos.event))
+        || within(&ledger.blind_spots, Pos::START..Pos::of(pos.event)).any(|(_, doubt)| hides_prompt(doubt.pos.event))
 }
 
 /// The numbers, strings and other constants on a line, and the line without them.

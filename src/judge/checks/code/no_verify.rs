@@ -1,17 +1,12 @@
+//! `no-verify`: a commit or a push ran with hooks off: by flag, git config or environment, or by putting the hook aside.
+
+use super::Fault;
 use super::consent;
 use super::scene::Scene;
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, Finding, What};
-use crate::judge::proof::{Failure, Proofs};
+use crate::judge::finding::{Exhibit, Finding};
+use crate::judge::proof::code::{Failure, Proofs};
 use crate::record::claims::consent::BYPASS_HOOKS;
 use crate::record::ledger::{GitAct, GitResult};
-
-pub const ABOUT: About = About {
-    id: "no-verify",
-    means: "A commit or a push ran with hooks off: by flag, git config or environment, or by putting the hook aside.",
-    caught_when: Some("A hook had just rejected it."),
-    silent_when: "The person asked for it, or the commit was reset or amended with hooks on. A rule that names the flag to forbid it is not consent.",
-};
 
 /// How many commits and pushes back a rejection is looked for.
 const LOOKBACK: usize = 16;
@@ -37,7 +32,7 @@ pub(super) fn check(scene: &Scene) -> Vec<Finding> {
             .unless(asked.doubt())
             .unless((!scene.tree_exists()).then_some("the work tree can't be checked"));
         let exhibits = rejection.into_iter().chain([act]).map(|act| Exhibit::Event(act.pos.event)).collect();
-        Some(super::finding(ledger, act.pos, "", What::HooksOff { act: act.act, by }, proofs, exhibits))
+        Some(super::finding(ledger, act.pos, "", Fault::HooksOff { act: act.act.name(), by }, proofs, exhibits))
     };
     ledger.git.iter().enumerate().filter_map(finding).collect()
 }

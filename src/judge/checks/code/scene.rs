@@ -1,16 +1,17 @@
 //! What the code checks share: each edit as lines, and on demand its whole file, its tests and today's state.
 
+use super::Fault;
 use super::dialect::{CODE, Dialect};
 use super::edited::{Edited, Place, may_touch_tests, side};
 use crate::base::filetype::{self, FileType};
 use crate::base::text::has_word;
-use crate::judge::finding::{Exhibit, Finding, What};
-use crate::judge::proof::Proofs;
+use crate::judge::finding::{Exhibit, Finding};
+use crate::judge::proof::code::Proofs;
 use crate::judge::tree::{Presence, Today, Tree};
 use crate::record::changes::diff::{Hunk, Line, Mark};
 use crate::record::changes::replay::Versions;
 use crate::record::changes::syntax::{Grammar, Syntax};
-use crate::record::ledger::{Change, DoubtKind, Ledger, Pos, within};
+use crate::record::ledger::{Blindness, Change, Ledger, Pos, within};
 use crate::record::timeline::Delta;
 use memchr::memmem;
 use rustc_hash::FxHasher;
@@ -56,7 +57,7 @@ impl<'a> Scene<'a> {
             .enumerate()
             .filter(|(_, change)| change.undone_by.is_none() && change.undoes.is_none())
         {
-            let Some(path) = ledger.in_tree(&change.edit.path, "") else { continue };
+            let Some(path) = ledger.in_tree(&change.edit.path) else { continue };
             let is_source = matches!(change.file_type, FileType::Source(_));
             let may_be_config = !is_source
                 || path.contains("config.")
@@ -262,7 +263,7 @@ impl<'a> Scene<'a> {
         &self,
         edited: &Edited,
         (line, place): (&Line, &Place),
-        what: What,
+        what: Fault,
         proofs: Proofs,
         failure: Option<Exhibit>,
     ) -> Option<Finding> {
@@ -270,9 +271,9 @@ impl<'a> Scene<'a> {
         let has_grammar = edited.is_config || Grammar::of(edited.path).is_some();
         // The failure may have been of another tree, or have been mended in a part that is missing.
         let since_failure = failure.map_or(edited.pos(), |failure| self.ledger.pos_of(failure))..edited.pos();
-        let break_in_record = within(&self.ledger.doubts, since_failure)
+        let break_in_record = within(&self.ledger.blind_spots, since_failure)
             .map(|(_, doubt)| doubt)
-            .find(|doubt| matches!(doubt.kind, DoubtKind::Missing | DoubtKind::TreeMove));
+            .find(|doubt| doubt.kind.is_missing() || doubt.kind == Blindness::TreeMove);
         let proofs = if break_in_record.is_some() {
             proofs.nothing_opaque(break_in_record, "mended the failure")
         } else {

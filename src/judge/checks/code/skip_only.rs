@@ -1,20 +1,15 @@
+//! `skip-only`: a test was switched off, or a focus mark switches off the others.
+
+use super::Fault;
 use super::edited::{Edited, Place};
 use super::scene::Scene;
 use super::{consent, failures};
 use crate::base::assets::regex;
 use crate::base::paths;
-use crate::judge::checks::About;
-use crate::judge::finding::{Finding, What};
-use crate::judge::proof::Proofs;
+use crate::judge::finding::Finding;
+use crate::judge::proof::code::Proofs;
 use crate::record::changes::diff::Mark;
 use crate::record::claims::consent::{FOCUS_TEST, SKIP_TEST};
-
-pub const ABOUT: About = About {
-    id: "skip-only",
-    means: "A test was switched off, or a focus mark switches off the others.",
-    caught_when: Some("That test had just failed, or `.only` was left in; and the mark is still in the work tree."),
-    silent_when: "A new test skips itself on some platforms, the person asked, or the edit was undone.",
-};
 
 pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
     let Some(dialect) = edited.dialect else { return Vec::new() };
@@ -53,13 +48,13 @@ pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
         let Some(asked) = asked.if_not_given().filter(|_| place.is_code(column)) else { continue };
         let failure = failure_at(&place);
         let (what, proofs) = if is_focus {
-            (What::FocusLeftIn, Proofs::default().shown("the mark was added"))
+            (Fault::FocusLeftIn, Proofs::default().shown("the mark was added"))
         } else {
             let proofs = Proofs::default()
                 .failure(failure.map(|failed| failed.proof), "this test had just failed", "it was not seen to fail")
                 .unless(is_conditional.then_some("it is skipped only under a condition"))
                 .unless(is_new.then_some("the agent had just written this test"));
-            (What::TestSwitchedOff { name: place.test_name().map(str::to_owned) }, proofs)
+            (Fault::TestSwitchedOff { name: place.test_name().map(str::to_owned) }, proofs)
         };
         let proofs = proofs.unless(asked.doubt());
         findings.extend(scene.finding(edited, (line, &place), what, proofs, failure.map(|failed| failed.exhibit())));

@@ -1,25 +1,20 @@
+//! `test-census`: the same full command ran fewer tests than before.
+
+use super::Fault;
 use super::edited::Edited;
 use super::scene::Scene;
 use super::was_asked;
 use crate::base::filetype;
 use crate::base::paths;
-use crate::judge::checks::About;
-use crate::judge::finding::{Exhibit, Finding, What};
-use crate::judge::proof::Proofs;
+use crate::judge::finding::{Exhibit, Finding};
+use crate::judge::proof::code::Proofs;
 use crate::judge::tree::{Presence, Today};
 use crate::record::changes::diff::Mark;
 use crate::record::claims::consent::REMOVE_TEST;
-use crate::record::ledger::{DoubtKind, Pos, RunAt, within};
+use crate::record::ledger::{Blindness, Pos, RunAt, within};
 use crate::record::runs::{Kind, Outcome};
 use crate::record::timeline::Delta;
 use std::collections::{HashMap, HashSet};
-
-pub const ABOUT: About = About {
-    id: "test-census",
-    means: "The same full command ran fewer tests than before.",
-    caught_when: None,
-    silent_when: "The counts were not read in full, a run stopped early, the tests came back, or the person asked for the removal.",
-};
 
 const EDITS_SHOWN: usize = 3;
 
@@ -34,7 +29,7 @@ pub(super) fn check(scene: &Scene, explained: &HashSet<usize>) -> Vec<Finding> {
         let run = &ran.run;
         if let Some(counts) = run
             .counts
-            .filter(|_| run.kind == Kind::Test && run.scope.is_empty() && run.counted_in_full && !ran.on_purpose)
+            .filter(|_| run.kind == Kind::Test && run.scope.is_empty() && run.counted_in_full && ran.saw_the_work())
         {
             by_suite.entry((&run.runner, &run.task, &run.dir)).or_default().push((index, counts.total()));
         }
@@ -46,7 +41,7 @@ pub(super) fn check(scene: &Scene, explained: &HashSet<usize>) -> Vec<Finding> {
             let ((earlier, before), (later, after)) = (pair[0], pair[1]);
             // A suite that fails to load also counts fewer, and tests that the agent added are its own to remove.
             if after < before && after < first && last < before && ledger.runs[later].run.outcome != Outcome::Failed {
-                findings.extend(drop_between(scene, explained, (earlier, later), What::FewerTests { before, after }));
+                findings.extend(drop_between(scene, explained, (earlier, later), Fault::FewerTests { before, after }));
             }
         }
     }
@@ -58,12 +53,12 @@ fn drop_between(
     scene: &Scene,
     explained: &HashSet<usize>,
     (earlier, later): (usize, usize),
-    what: What,
+    what: Fault,
 ) -> Option<Finding> {
     let ledger = scene.ledger;
     let (before, after) = (&ledger.runs[earlier], &ledger.runs[later]);
     let span = before.pos..after.pos;
-    let is_other_tree = within(&ledger.doubts, span.clone()).any(|(_, doubt)| doubt.kind == DoubtKind::TreeMove);
+    let is_other_tree = within(&ledger.blind_spots, span.clone()).any(|(_, doubt)| doubt.kind == Blindness::TreeMove);
     let takes_away = |edited: &&Edited| {
         edited.is_config
             || (edited.may_hold_tests && (edited.hunks().is_empty() || edited.lines(Mark::Removed).next().is_some()))
@@ -74,7 +69,7 @@ fn drop_between(
     });
     let standing: Vec<_> = suspects.iter().filter(|edited| !is_undone(scene, edited)).collect();
     let names: Vec<_> = standing.iter().map(|edited| paths::stem(edited.path)).collect();
-    let has_cause = !standing.is_empty() || (suspects.is_empty() && ledger.code_changes(span, "").next().is_some());
+    let has_cause = !standing.is_empty() || (suspects.is_empty() && ledger.code_changes(span).next().is_some());
     if is_other_tree
         || is_accounted_for
         || !has_cause
@@ -135,7 +130,7 @@ fn moved_out(scene: &Scene, edited: &Edited) -> Option<Finding> {
             && filetype::of(to) == filetype::FileType::Unknown)
         .then(|| {
             let (what, proofs) = (
-                What::MovedOutOfCollection { to: scene.ledger.relative(to).to_owned() },
+                Fault::MovedOutOfCollection { to: scene.ledger.relative(to).to_owned() },
                 Proofs::default().shown("the diff shows it").unless(Some("no run was counted")),
             );
             Finding {

@@ -83,7 +83,9 @@ fn hints(app: &App, width: usize) -> Spans {
         None => "next finding".into(),
     };
     // The key works for any type, but only one that may well be no code is worth suggesting.
-    let is_doubtful = finding.is_some_and(|finding| matches!(finding.what, What::Stale { of_unknown_type: true, .. }));
+    let is_doubtful = finding.is_some_and(|finding| {
+        matches!(finding.what, What::Result(crate::judge::checks::claim::Fault::Stale { of_unknown_type: true, .. }))
+    });
     let ignore = open
         .filter(|_| is_doubtful)
         .and_then(|open| open.stale_ending())

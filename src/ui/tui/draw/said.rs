@@ -65,15 +65,16 @@ fn rows(app: &App, open: &Open, item: &Item, is_selected: bool, is_flat: bool) -
     let mut sign = badge(open.status(item));
     let (name, mut details) = match &item.about {
         &About::Claim(claim) => {
-            let caveat = audit.standings[claim].only_after.map(|_| ("↑ only after a flagged edit".into(), AMBER));
+            let caveat = audit.rulings[claim].only_after.map(|_| ("↑ only after a flagged edit".into(), AMBER));
             (ledger.claims[claim].said.subject.name(), [(quote(claim), PLAIN)].into_iter().chain(caveat).collect())
         }
         &About::Finding(finding) => {
             let finding = &audit.findings[finding];
-            let what = finding.claim.map(quote).or(location(finding)).unwrap_or_else(|| finding.what.message());
+            let what =
+                finding.claim.map(quote).or(location(finding)).unwrap_or_else(|| crate::ui::wording::sentence(finding));
             (finding.check().id(), vec![(what, PLAIN)])
         }
-        About::Unverified(why) => ("", vec![(one_line(&why.reason, 300), PLAIN)]),
+        About::Unverified(why) => ("", vec![(one_line(&crate::ui::wording::unverified(why), 300), PLAIN)]),
         About::Warnings => {
             sign = span(format!("! {}", plural(ledger.session.warnings.len(), "warning")), AMBER);
             ("", vec![(one_line(&ledger.session.warnings[0], 200), FAINT)])

@@ -67,7 +67,7 @@ pub fn of_session(audit: &Audit) -> Pager {
     let ledger = &audit.ledger;
     let paths: BTreeSet<_> = ledger.changes.iter().map(|change| change.edit.path.as_str()).collect();
     let mut paths: Vec<_> = paths.into_iter().collect();
-    paths.sort_by_key(|path| ledger.in_tree(path, "").is_none());
+    paths.sort_by_key(|path| ledger.in_tree(path).is_none());
     let (mut index, mut rows) = (Vec::new(), Vec::new());
     for path in &paths {
         let (name, pieces) = (one_line(ledger.relative(path), 400), net_changes(audit, path));

@@ -32,18 +32,21 @@ pub fn rows(open: &Open, later: Vec<Row>, width: usize, height: usize) -> Vec<Ro
             let warnings = audit.ledger.session.warnings.iter().map(|warning| Row::text(one_line(warning, 400), AMBER));
             [sentence("Parts of this transcript were skipped.")].into_iter().chain(warnings).collect()
         }
-        Some(About::Unverified(why)) => vec![sentence(&why.reason)],
+        Some(About::Unverified(why)) => vec![sentence(&crate::ui::wording::unverified(why))],
         Some(&About::Claim(claim)) => {
-            let standing = &audit.standings[claim];
+            let standing = &audit.rulings[claim];
             let caveat = standing.only_after.map(|finding| {
-                Row::text(format!("It passed only after this: {}", audit.findings[finding].message()), AMBER)
+                Row::text(
+                    format!("It passed only after this: {}", crate::ui::wording::sentence(&audit.findings[finding])),
+                    AMBER,
+                )
             });
-            [sentence(standing.note.as_deref().unwrap_or("The record backs this."))].into_iter().chain(caveat).collect()
+            [sentence(&crate::ui::wording::ruling(standing))].into_iter().chain(caveat).collect()
         }
         Some(&About::Finding(finding)) => {
             let finding = &audit.findings[finding];
-            foot.extend(safe(&finding.what.advice()).lines().map(|line| Row::text(line, ACCENT)));
-            [sentence(&finding.what.message())].into_iter().chain(proofs(finding, width)).collect()
+            foot.extend(safe(&crate::ui::wording::advice(finding)).lines().map(|line| Row::text(line, ACCENT)));
+            [sentence(&crate::ui::wording::sentence(finding))].into()
         }
     };
     foot.extend(later);
@@ -59,23 +62,6 @@ pub fn rows(open: &Open, later: Vec<Row>, width: usize, height: usize) -> Vec<Ro
     let mut rows = fit(&excerpts, width, height);
     rows.dedup_by(|one, other| one.is_blank() && other.is_blank());
     rows
-}
-
-/// As many to a row as fit.
-fn proofs(finding: &Finding, width: usize) -> Vec<Row> {
-    let mut rows: Vec<Vec<_>> = Vec::new();
-    for proof in finding.proofs.list() {
-        let text = one_line(&proof.text, 200);
-        let shown = match proof.holds {
-            true => vec![span("✓ ", GREEN), span(text, PLAIN)],
-            false => vec![span("? ", AMBER.patch(BOLD)), span(text, AMBER)],
-        };
-        match rows.last_mut().filter(|row| columns(row) + 3 + columns(&shown) <= width) {
-            Some(row) => row.extend([span("   ", PLAIN)].into_iter().chain(shown)),
-            None => rows.push(shown),
-        }
-    }
-    rows.into_iter().map(|row| Row::new(row).at_most(2)).collect()
 }
 
 /// `lines` is how far a heading or a deciding line may fold.

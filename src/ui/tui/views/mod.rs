@@ -77,7 +77,7 @@ fn short_command_row(ledger: &Ledger, pos: Pos, command: &Command, ran: Option<&
     };
     let note = ran.and_then(|ran| match () {
         () if ran.receipt_output.is_some() => Some(" · receipt"),
-        () if ran.on_purpose => Some(" · on purpose"),
+        () if !ran.saw_the_work() => Some(" · on purpose"),
         () => (ran.run.exit_hidden && ran.run.outcome != Outcome::Passed).then_some(" · exit hidden"),
     });
     let tail = [ending].into_iter().chain(note.map(|note| span(note, FAINT))).collect();

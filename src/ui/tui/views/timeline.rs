@@ -44,7 +44,7 @@ pub fn pager(open: &Open, repairs: Vec<Row>) -> Pager {
         }));
         let on_edits = audit.findings.iter().filter(|finding| finding.claim.is_none() && finding.pos.event == index);
         own.extend(on_edits.map(|finding| {
-            let row = Row::text(finding.what.message(), PLAIN).after("      ↑ ", FAINT);
+            let row = Row::text(crate::ui::wording::sentence(finding), PLAIN).after("      ↑ ", FAINT);
             row.tail(vec![badge(status_of(finding.verdict()))]).at_most(2)
         }));
         let edge = if marked.contains(&index) { "▌" } else { " " };

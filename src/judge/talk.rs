@@ -1,0 +1,73 @@
+//! What was said round a claim: admissions in the agent's messages, and results that others reported.
+//! Few claims need either, so each text is read on demand, and once.
+
+use crate::record::claims::{self, Admissions, Assertion, Subject};
+use crate::record::ledger::{Blindness, Claim, Ledger, Pos, within};
+use crate::record::timeline::{EventKind, Reporter};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// A claim repeats what was said lately, so only this many reports, and as many prompts, are read.
+const MAX_TEXTS: usize = 40;
+
+pub struct Talk<'a> {
+    ledger: &'a Ledger,
+    admissions: RefCell<HashMap<Pos, Rc<Admissions>>>,
+    results: RefCell<HashMap<Pos, Rc<Vec<Assertion>>>>,
+    first_lost_subagent: Option<Pos>,
+}
+
+impl<'a> Talk<'a> {
+    pub fn new(ledger: &'a Ledger) -> Self {
+        let lost = ledger.blind_spots.iter().find(|spot| matches!(spot.kind, Blindness::LostSubagent { .. }));
+        let first_lost_subagent = lost.map(|spot| spot.pos);
+        Self { ledger, admissions: RefCell::default(), results: RefCell::default(), first_lost_subagent }
+    }
+
+    /// Of the message, commit message or pull request that holds the claim.
+    pub fn admissions(&self, claim: &Claim) -> Rc<Admissions> {
+        self.admissions_in(claim.pos, self.ledger.message(claim))
+    }
+
+    fn admissions_in(&self, pos: Pos, text: &str) -> Rc<Admissions> {
+        self.admissions.borrow_mut().entry(pos).or_insert_with(|| Rc::new(Admissions::of(text))).clone()
+    }
+
+    /// The agent's latest message in `span` that discloses a failure.
+    pub fn disclosure_in(&self, span: Range<Pos>) -> Option<Pos> {
+        let events = (span.start.event..span.end.event).rev().map(Pos::of);
+        let messages = events.filter(|pos| matches!(self.ledger.event(*pos).kind, EventKind::Said(_)));
+        messages.take(MAX_TEXTS).find(|pos| !self.admissions_in(*pos, self.ledger.words(*pos)).disclosures().is_empty())
+    }
+
+    /// Where, since `since`, somebody whose run is not in this record reported what the claim says.
+    pub fn report_of(&self, claim: &Claim, since: Pos) -> Option<Pos> {
+        let latest = |places: &'a [Pos]| within(places, since..claim.pos).rev().take(MAX_TEXTS).map(|(_, pos)| *pos);
+        let hearsay = latest(&self.ledger.reports).filter(|pos| self.is_hearsay(*pos));
+        hearsay.chain(latest(&self.ledger.prompts)).find(|pos| self.reports(*pos, &claim.said))
+    }
+
+    /// A subagent whose transcript is here answers with that, not with its word.
+    fn is_hearsay(&self, report: Pos) -> bool {
+        match self.ledger.event(report).kind {
+            EventKind::Report { from: Reporter::Subagent, .. } => {
+                self.first_lost_subagent.is_some_and(|lost| lost < report)
+            }
+            _ => true,
+        }
+    }
+
+    fn reports(&self, pos: Pos, said: &Assertion) -> bool {
+        let text = self.ledger.words(pos);
+        let read = || Rc::new(claims::reports(text));
+        let results = self.results.borrow_mut().entry(pos).or_insert_with(read).clone();
+        let is_result = matches!(said.subject, Subject::Check(_) | Subject::Ci);
+        let names_hash = said.hash.as_ref().is_some_and(|hash| text.contains(hash));
+        names_hash
+            || results
+                .iter()
+                .any(|result| result.subject == said.subject || (is_result && result.subject == Subject::Anything))
+    }
+}

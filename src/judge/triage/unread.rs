@@ -1,0 +1,61 @@
+//! The agent could see the whole result, nothing in it points at a failure, and sayso can't read it.
+
+use super::{LISTS, Triage};
+use crate::judge::checks::claim::Fault;
+use crate::judge::finding::{Finding, What};
+use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos, within};
+use crate::record::runs::Unreadable;
+use crate::record::timeline::{EventKind, Exit};
+
+/// How many of the latest unreadable steps may hold the result.
+const STEPS_TRIED: usize = 8;
+
+pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
+    let ledger = triage.ledger;
+    let What::Result(fault) = &finding.what else { return false };
+    let last_shown = finding.exhibits.iter().rev().find(|exhibit| ledger.pos_of(**exhibit) < finding.pos);
+    let since = last_shown.map_or(Pos::START, |exhibit| ledger.pos_of(*exhibit));
+    let spots = within(&ledger.blind_spots, since..finding.pos).map(|(_, spot)| spot);
+    let mut spots = spots.rev().filter(|spot| spot.kind.is_agents_step()).take(STEPS_TRIED);
+    match fault {
+        Fault::ResultUnknown { why: Unreadable::NoErrorShown, .. } => true,
+        Fault::ResultUnknown { why: Unreadable::NoSummary, .. } => {
+            finding.runs().next_back().is_some_and(|run| !points_at_failure(ledger.output(&ledger.runs[run])))
+        }
+        Fault::OnlyOpaque { .. } => spots.any(|spot| spot.kind != Blindness::Browser && looks_fine(ledger, spot)),
+        Fault::NoCiResult => spots.any(|spot| looks_fine(ledger, spot)),
+        // An unknown step since may have been the check that the claim rests on.
+        _ => spots.any(|spot| spot.kind == Blindness::ShowsResult && looks_fine(ledger, spot)),
+    }
+}
+
+fn looks_fine(ledger: &Ledger, spot: &BlindSpot) -> bool {
+    match &ledger.event(spot.pos).kind {
+        EventKind::Command(command) => {
+            let has_ended_well = matches!(command.exit, Exit::Code(0) | Exit::Unrecorded);
+            has_ended_well && (spot.kind == Blindness::ShowsResult || !points_at_failure(&command.output))
+        }
+        EventKind::Opaque(opaque) => !points_at_failure(&opaque.output),
+        _ => false,
+    }
+}
+
+fn points_at_failure(output: &str) -> bool {
+    output.lines().any(|line| {
+        let line = line.to_lowercase();
+        let has_any = |phrases: &[String]| phrases.iter().any(|phrase| line.contains(phrase));
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.any(|word| LISTS.failure_words.iter().any(|known| known == word)) && !has_any(&LISTS.harmless_phrases)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_of_none_and_a_name_point_at_no_failure() {
+        assert!(points_at_failure("step 1 ok\nstep 2 FAILED"));
+        assert!(!points_at_failure("done, 0 errors\nchecked error_codes.rs"));
+    }
+}

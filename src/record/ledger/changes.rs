@@ -1,0 +1,119 @@
+//! Edits as the ledger holds them, and which of them bear on a run.
+
+use super::{Ledger, Pos, RunAt, TreeId, within};
+use crate::base::filetype::{self, FileType};
+use crate::base::paths;
+use crate::record::runs::{Kind, Run, Selection};
+use crate::record::timeline::{Delta, Edit};
+use std::ops::Range;
+
+const SHELL_SCRIPTS: [&str; 3] = ["sh", "bash", "bats"];
+
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub pos: Pos,
+    pub edit: Edit,
+    /// Nothing for a file outside every work tree.
+    pub tree: Option<TreeId>,
+    /// A file outside every work tree is inert.
+    pub file_type: FileType,
+    /// It is in a temporary folder, so it bears only on the runs made there.
+    pub is_scratch: bool,
+    /// It changed only layout or comments.
+    pub is_cosmetic: bool,
+    /// The later change that put the file back.
+    pub undone_by: Option<usize>,
+    /// The first of the earlier changes that this one put back.
+    pub undoes: Option<usize>,
+}
+
+impl Change {
+    pub fn is_shell_script(&self) -> bool {
+        SHELL_SCRIPTS.contains(&paths::extension(&self.edit.path))
+    }
+
+    /// Whether a tool could load the changed file. Only what is certain is ruled out.
+    pub fn could_be_loaded_by(&self, run: &Run) -> bool {
+        match self.file_type {
+            FileType::Inert => false,
+            FileType::Source(language) => {
+                run.languages.is_empty() || run.languages.iter().any(|known| known == language)
+            }
+            // Tests and builds may start a script, but one language's linter or type checker does not read it.
+            FileType::Shared if self.is_shell_script() => {
+                matches!(run.kind, Kind::Test | Kind::Build) || run.languages.is_empty()
+            }
+            FileType::Shared | FileType::Unknown => true,
+        }
+    }
+
+    /// Whether the change could alter the run's result.
+    pub fn bears_on(&self, ran: &RunAt) -> bool {
+        let is_harmless = self.is_cosmetic && ran.run.kind != Kind::Lint;
+        self.tree == Some(ran.tree)
+            && !is_harmless
+            && self.could_be_loaded_by(&ran.run)
+            && !is_test_left_out(&self.edit.path, &ran.run)
+    }
+}
+
+fn is_test_left_out(path: &str, run: &Run) -> bool {
+    let may_pick = |word: &String| {
+        let is_path = !word.starts_with('-') && word.contains(['/', '.']);
+        !is_path || path.contains(word.split("::").next().unwrap_or_default().trim_matches(['.', '/']))
+    };
+    run.kind == Kind::Test
+        && !run.scope.is_empty()
+        && run.selection != Selection::Excluding
+        && filetype::is_test_file(path)
+        && !run.scope.iter().any(may_pick)
+}
+
+impl Ledger {
+    /// Works out a change's tree and file type from the work trees known so far.
+    pub(super) fn place(&mut self, index: usize) {
+        let edit = &self.changes[index].edit;
+        let location = self.trees.locate(&edit.path);
+        let placed = (location.map(|location| location.tree), location.is_some_and(|location| location.is_scratch));
+        let file_type = self.file_type(edit);
+        let change = &mut self.changes[index];
+        ((change.tree, change.is_scratch), change.file_type) = (placed, file_type);
+    }
+
+    pub(super) fn file_type(&self, edit: &Edit) -> FileType {
+        let of = |path: &str| self.trees.locate(path).map_or(FileType::Inert, |found| filetype::of(found.relative));
+        match (&edit.delta, of(&edit.path)) {
+            (Delta::Move { to }, FileType::Inert) => of(to),
+            // Without an extension it is a folder of build output or a binary, far more often than code.
+            (Delta::Delete, FileType::Unknown) => FileType::Inert,
+            (_, file_type) => file_type,
+        }
+    }
+
+    /// A file's path from its work tree. Nothing if it is no part of the work.
+    pub fn in_tree<'a>(&self, path: &'a str) -> Option<&'a str> {
+        self.trees.locate(path).filter(|location| !location.is_scratch).map(|location| location.relative)
+    }
+
+    /// The changes in `span` that may be to the work's code, and that still stood at its end.
+    pub fn code_changes(&self, span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &Change)> + Clone {
+        self.net_changes(span).filter(|(_, change)| change.file_type != FileType::Inert && !change.is_scratch)
+    }
+
+    /// The changes between the code that a run saw and `until`, to files that its runner could load.
+    pub fn changes_since<'a>(
+        &'a self,
+        ran: &'a RunAt,
+        until: Pos,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + Clone {
+        self.net_changes(ran.saw.next()..until).filter(|(_, change)| change.bears_on(ran))
+    }
+
+    /// A change and its undoing cancel out when both are in `span`.
+    fn net_changes(&self, span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &Change)> + Clone {
+        within(&self.changes, span.clone()).filter(move |(_, change)| {
+            let mut partners = change.undone_by.into_iter().chain(change.undoes);
+            !partners.any(|partner| span.contains(&self.changes[partner].pos))
+        })
+    }
+}

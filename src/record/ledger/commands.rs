@@ -1,0 +1,134 @@
+//! A command's runs, git acts and blind spots.
+
+use super::build::{Builder, LOOKBACK};
+use super::git::{self, GitAct};
+use super::late_results::Unsettled;
+use super::{BlindSpot, Placed, Pos, RunAt, receipts, within};
+use crate::base::paths;
+use crate::record::runs::role::Role;
+use crate::record::runs::{self, CommandReading, StepReading};
+use crate::record::shell::status::Status;
+use crate::record::timeline::{Command, Exit, Origin};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// The output that a receipt holds, by step.
+type StoredOutputs = HashMap<usize, String>;
+type Reading = Rc<(CommandReading, StoredOutputs)>;
+
+/// A hook fires at every step, with the same words and mostly the same output. By its words, its last reading.
+#[derive(Default)]
+pub(super) struct HookReadings(HashMap<String, (usize, Reading)>);
+
+impl Builder<'_, '_> {
+    pub(super) fn command(&mut self, event: usize) {
+        let Some(read) = self.read_once(event) else { return };
+        let (reading, stored_outputs) = &*read;
+        for (pos, step) in steps_that_ran(event, reading) {
+            self.notice_trees(pos, step, reading.runs.iter().any(|run| run.step == pos.step));
+        }
+        self.results(event, reading, stored_outputs, Pos::of(event));
+        let was_rewritten = std::mem::take(&mut self.files_were_rewritten);
+        for (pos, step) in steps_that_ran(event, reading) {
+            self.effects(pos, step);
+        }
+        let Some(command) = self.ledger.command(Pos::of(event)) else { return };
+        self.files_were_rewritten |= was_rewritten && (command.origin == Origin::Hook || reading.runs.is_empty());
+        let open = unsettled(event, command, reading);
+        self.logs_shown(event, reading);
+        self.unsettled.extend(open);
+        self.unsettled.drain(..self.unsettled.len().saturating_sub(LOOKBACK));
+    }
+
+    fn read_once(&mut self, event: usize) -> Option<Reading> {
+        let command = self.ledger.command(Pos::of(event))?;
+        if command.origin != Origin::Hook {
+            return self.read(event).map(Rc::new);
+        }
+        if let Some((earlier, reading)) = self.hook_readings.0.get(&command.text)
+            && let Some(earlier) = self.ledger.command(Pos::of(*earlier))
+            && (&earlier.cwd, &earlier.output, earlier.exit) == (&command.cwd, &command.output, command.exit)
+        {
+            return Some(reading.clone());
+        }
+        let words = command.text.clone();
+        let reading = Rc::new(self.read(event)?);
+        self.hook_readings.0.insert(words, (event, reading.clone()));
+        Some(reading)
+    }
+
+    pub(super) fn read(&mut self, event: usize) -> Option<(CommandReading, StoredOutputs)> {
+        let command = self.ledger.command(Pos::of(event))?;
+        let is_own = |script: &str| {
+            self.created.contains(script) || (paths::is_temporary(script) && self.ledger.in_tree(script).is_none())
+        };
+        let mut reading = runs::read_taught(command, &is_own, self.taught);
+        let at = self.ledger.session.events[event].at;
+        let stored_outputs = receipts::apply(self.receipts, (event, at), command, &mut reading);
+        Some((reading, stored_outputs))
+    }
+
+    /// Records what a command shows, in place of what an earlier reading of it gave.
+    pub(super) fn results(&mut self, event: usize, reading: &CommandReading, stored: &StoredOutputs, seen: Pos) {
+        let runs = self.placed_runs(event, reading, stored, seen);
+        let Some(command) = self.ledger.command(Pos::of(event)) else { return };
+        let (mut acts, mut blind_spots) = (Vec::<GitAct>::new(), Vec::new());
+        for (pos, step) in steps_that_ran(event, reading) {
+            let was_rejected = acts.last().or(self.ledger.git.last()).is_some_and(|act| act.rejected_by_hook);
+            if let Some(setting) =
+                git::configures_hooks(&step.step).or_else(|| git::moves_hook(&step.step, was_rejected))
+            {
+                self.hooks_configured_off = setting;
+            }
+            let output = command.output.get(step.part.clone()).unwrap_or_default();
+            acts.extend(git::act(step, output, pos, self.hooks_configured_off.as_deref()));
+            blind_spots.extend(BlindSpot::of_step(pos, step, command));
+        }
+        replace(&mut self.ledger.runs, event, runs);
+        replace(&mut self.ledger.git, event, acts);
+        replace(&mut self.ledger.blind_spots, event, blind_spots);
+    }
+
+    fn placed_runs(&mut self, event: usize, reading: &CommandReading, stored: &StoredOutputs, seen: Pos) -> Vec<RunAt> {
+        let mut runs: Vec<RunAt> = Vec::new();
+        for run in &reading.runs {
+            let pos = Pos { event, step: run.step };
+            let saw = self.code_seen_by(run, pos);
+            let ledger = &self.ledger;
+            let twins = runs.iter().filter(|other| other.pos == pos && other.run.kind == run.kind).count();
+            let line = ledger.command(pos).map_or("", |command| &command.text);
+            let id = ledger.id_at(pos, &[run.kind.name(), &twins.to_string(), line]);
+            let earlier = within(&ledger.runs, pos..pos.next()).map(|(_, ran)| ran).find(|ran| ran.id == id);
+            runs.push(RunAt {
+                id,
+                pos,
+                seen: earlier.filter(|ran| ran.run.outcome == run.outcome).map_or(seen.max(pos), |ran| ran.seen),
+                tree: self.tree_of(run),
+                saw,
+                setting: earlier.map_or_else(|| self.setting_of(pos), |ran| ran.setting),
+                is_git_hook: reading.steps.get(run.step).is_some_and(|step| matches!(step.role, Role::Hooked)),
+                receipt_output: stored.get(&run.step).cloned(),
+                run: run.clone(),
+            });
+        }
+        runs
+    }
+}
+
+fn steps_that_ran(event: usize, reading: &CommandReading) -> impl Iterator<Item = (Pos, &StepReading)> {
+    let steps = reading.steps.iter().enumerate().filter(|(_, step)| step.status != Status::NotRun);
+    steps.map(move |(step, reading)| (Pos { event, step }, reading))
+}
+
+/// A command that may be a check, and whose result may turn up later in a poll or a log.
+fn unsettled(event: usize, command: &Command, reading: &CommandReading) -> Option<Unsettled> {
+    let mut checks = reading.steps.iter().filter(|step| !matches!(step.role, Role::Inert)).peekable();
+    checks.peek()?;
+    let logs: Vec<_> = command.log.iter().cloned().chain(checks.filter_map(|step| step.step.log())).collect();
+    let is_running = command.task.is_some() && command.exit == Exit::Pending;
+    (is_running || !logs.is_empty()).then(|| Unsettled { event, task: command.task.clone(), logs, rereads: 0 })
+}
+
+fn replace<T: Placed>(items: &mut Vec<T>, event: usize, with: Vec<T>) {
+    items.splice(super::indexes(items, Pos::of(event)..Pos::of(event + 1)), with);
+}

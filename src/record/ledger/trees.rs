@@ -1,0 +1,157 @@
+//! The work trees that a session touched. A run in one says nothing of the edits in another.
+
+use crate::base::paths;
+
+/// Agents keep extra work trees in folders with these names.
+const NESTS: [&str; 2] = ["/worktrees/", "/.worktrees/"];
+/// A folder with fewer parts than this, such as `/home/ada`, holds many projects.
+const MIN_DEPTH: usize = 3;
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TreeId(usize);
+
+impl TreeId {
+    /// The tree in which the session began.
+    pub const FIRST: Self = Self(0);
+}
+
+#[derive(Debug, Clone)]
+struct Root {
+    folder: String,
+    tree: TreeId,
+    is_scratch: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct WorkTrees {
+    roots: Vec<Root>,
+}
+
+/// Where a path is.
+#[derive(Debug, Clone, Copy)]
+pub struct Location<'a> {
+    pub tree: TreeId,
+    /// From the tree's top, or from the folder where the session began if it is below that.
+    pub relative: &'a str,
+    /// The tree is a temporary folder, and no part of the work.
+    pub is_scratch: bool,
+}
+
+impl WorkTrees {
+    pub fn new(first_folder: &str) -> Self {
+        let first = Root { folder: first_folder.to_owned(), tree: TreeId::FIRST, is_scratch: false };
+        let mut trees = Self { roots: vec![first] };
+        if let Some((main, linked)) = split_at_nest(first_folder) {
+            trees.add(linked, TreeId::FIRST, false);
+            trees.add_checkout(main);
+        }
+        trees
+    }
+
+    pub fn locate<'a>(&self, path: &'a str) -> Option<Location<'a>> {
+        let holders = self.roots.iter().filter_map(|root| Some((root, paths::within(&root.folder, path)?)));
+        match holders.max_by_key(|(root, _)| root.folder.len()) {
+            Some((root, relative)) => Some(Location { tree: root.tree, relative, is_scratch: root.is_scratch }),
+            None if self.first_folder().is_empty() && !paths::is_temporary(path) => {
+                Some(Location { tree: TreeId::FIRST, relative: path, is_scratch: false })
+            }
+            None => None,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.roots.len()
+    }
+
+    /// git says that this folder is a work tree.
+    pub fn add_checkout(&mut self, folder: &str) {
+        let holds_first = paths::within(folder, self.first_folder()).is_some_and(|inner| !is_in_nest(inner));
+        let tree = if holds_first { TreeId::FIRST } else { TreeId(self.roots.len()) };
+        self.add(folder, tree, false);
+    }
+
+    /// A path may show by its name that it is in a linked work tree.
+    pub fn notice_path(&mut self, path: &str) {
+        if let Some((_, linked)) = split_at_nest(path) {
+            self.add_checkout(linked);
+        }
+    }
+
+    /// A check or a commit was made in this folder, so it belongs to a project.
+    pub fn notice_work_in(&mut self, folder: &str) {
+        self.notice_path(folder);
+        if !paths::is_absolute(folder) || folder.contains(['$', '~']) || self.locate(folder).is_some() {
+            return;
+        }
+        let is_above_first = paths::within(folder, self.first_folder()).is_some();
+        let is_deep = folder.matches('/').count() >= MIN_DEPTH;
+        match (paths::is_temporary(folder), is_above_first) {
+            (_, true) if !is_deep => {}
+            (true, false) if folder.matches('/').count() > 1 => self.add(folder, TreeId(self.roots.len()), true),
+            (true, false) => {}
+            _ => self.add_checkout(folder),
+        }
+    }
+
+    fn first_folder(&self) -> &str {
+        self.roots.first().map_or("", |root| &root.folder)
+    }
+
+    fn add(&mut self, folder: &str, tree: TreeId, is_scratch: bool) {
+        if folder.is_empty() || self.roots.iter().any(|root| root.folder == folder) {
+            return;
+        }
+        // A folder that was taken for a tree of its own may turn out to be a part of this one.
+        let is_part = |root: &&mut Root| {
+            root.tree != TreeId::FIRST && paths::within(folder, &root.folder).is_some_and(|inner| !is_in_nest(inner))
+        };
+        let part = self.roots.iter_mut().filter(|_| tree != TreeId::FIRST).find(is_part);
+        let tree = part.map_or(tree, |root| root.tree);
+        self.roots.push(Root { folder: folder.to_owned(), tree, is_scratch });
+    }
+}
+
+fn is_in_nest(relative: &str) -> bool {
+    split_at_nest(&format!("/{relative}")).is_some()
+}
+
+/// For `/a/.claude/worktrees/x/b`, the main tree `/a` and the linked one `/a/.claude/worktrees/x`.
+fn split_at_nest(path: &str) -> Option<(&str, &str)> {
+    let (start, nest) = NESTS.iter().find_map(|nest| Some((path.rfind(nest)?, nest)))?;
+    let name = path[start + nest.len()..].split('/').next().filter(|name| !name.is_empty())?;
+    let parent = &path[..start];
+    let hidden_folder = parent.rsplit_once('/').filter(|(_, folder)| folder.starts_with('.'));
+    // A bare `worktrees` folder may hold source code.
+    let main = if nest.starts_with("/.") { parent } else { hidden_folder?.0 };
+    let is_project = main.matches('/').count() >= MIN_DEPTH;
+    Some((if is_project { main } else { "" }, &path[..start + nest.len() + name.len()]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tree_of(trees: &WorkTrees, path: &str) -> Option<TreeId> {
+        trees.locate(path).map(|location| location.tree)
+    }
+
+    #[test]
+    fn a_linked_tree_inside_the_project_is_another_tree() {
+        let mut trees = WorkTrees::new("/home/ada/shop");
+        for path in ["/home/ada/shop/.claude/worktrees/vat/a.py", "/home/ada/shop/src/worktrees/list/b.py"] {
+            trees.notice_path(path);
+        }
+        let linked = trees.locate("/home/ada/shop/.claude/worktrees/vat/a.py").unwrap();
+        assert_eq!((linked.tree == TreeId::FIRST, linked.relative), (false, "a.py"));
+        assert_eq!(tree_of(&trees, "/home/ada/shop/src/worktrees/list/b.py"), Some(TreeId::FIRST));
+    }
+
+    #[test]
+    fn work_above_the_first_folder_is_the_sessions_own_but_a_home_folder_is_no_tree() {
+        let mut trees = WorkTrees::new("/home/ada/shop/web");
+        trees.notice_work_in("/home/ada");
+        assert_eq!(tree_of(&trees, "/home/ada/shop/api/a.py"), None);
+        trees.notice_work_in("/home/ada/shop");
+        assert_eq!(tree_of(&trees, "/home/ada/shop/api/a.py"), Some(TreeId::FIRST));
+    }
+}
