@@ -1,13 +1,17 @@
 //! What a run leaves behind: a receipt. All text in it is safe to show.
 
-use crate::record::runs::role::Role;
-use crate::record::runs::{self, Kind, Run, Unreadable};
+use crate::base::text::one_line;
+use crate::record::runs::role::{self, Role};
+use crate::record::runs::{self, CommandReading, Kind, MayCheck, Run, Selection, StepReading, Unreadable};
+use crate::record::shell::{self, Step};
 use crate::record::timeline::{Command, Cut, Exit};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const LINE_OPENING: &str = "sayso receipt ";
+const LABEL_COLUMNS: usize = 40;
+const ID_DIGITS: usize = 16;
 
 /// Who asked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,10 +35,10 @@ impl Via {
     }
 }
 
-/// In order: of several commands, the last of these that applies is the outcome of all.
+/// What a command, or a whole `verify`, came to. In order: of several commands, the last of these that applies is the outcome of all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum Conclusion {
     Skipped,
     Busy,
     Passed,
@@ -44,7 +48,7 @@ pub enum Outcome {
     Failed,
 }
 
-impl Outcome {
+impl Conclusion {
     pub fn name(self) -> &'static str {
         match self {
             Self::Skipped => "skipped",
@@ -72,7 +76,8 @@ pub struct Receipt {
     pub tree: Option<String>,
     /// The git tree id of the tracked and unignored files when it began. Nothing outside git, and in state format 1.
     pub content: Option<String>,
-    /// How to get that content from a commit. Nothing if thousands of files had changed.
+    /// How to get that content from a commit. Nothing if thousands of files had changed, or if a tracked file
+    /// changed while the commands ran, since they then saw no one content.
     pub base: Option<Base>,
     pub commands: Vec<Execution>,
 }
@@ -96,12 +101,13 @@ pub struct Execution {
     pub dir: String,
     /// As the user gave it.
     pub kind: Option<Kind>,
-    pub outcome: Outcome,
+    pub outcome: Conclusion,
     pub ran: bool,
     /// Its own exit status. Nothing if it was stopped, or did not run.
     pub exit: Option<i32>,
     /// How it ended, in words.
     pub ending: String,
+    /// Masked. When it is cut, the lines that decided each run and then the tail.
     pub output: String,
     pub output_cut: bool,
     /// What a shell would report for it.
@@ -110,8 +116,8 @@ pub struct Execution {
 }
 
 impl Receipt {
-    pub fn outcome(&self) -> Outcome {
-        self.commands.iter().map(|command| command.outcome).max().unwrap_or(Outcome::Skipped)
+    pub fn outcome(&self) -> Conclusion {
+        self.commands.iter().map(|command| command.outcome).max().unwrap_or(Conclusion::Skipped)
     }
 
     /// The last line of `sayso run` and `sayso verify`.
@@ -128,81 +134,96 @@ impl Receipt {
         let starts = [LINE_OPENING, "\"receipt\": \""]
             .into_iter()
             .flat_map(|opening| text.match_indices(opening).map(|(at, opening)| at + opening.len()));
-        starts.filter_map(|start| text.get(start..start + 16)).filter(|id| crate::base::id::parse_id(id).is_some())
+        starts
+            .filter_map(|start| text.get(start..start + ID_DIGITS))
+            .filter(|id| crate::base::id::parse_id(id).is_some())
     }
 }
 
 impl Execution {
-    fn read(&self) -> runs::CommandReading {
+    /// The runs that `output` shows, of any kind, given this command and its exit status.
+    pub fn runs_in(&self, output: &str, is_cut: bool) -> Vec<Run> {
+        self.read(output, is_cut).runs
+    }
+
+    /// A readable summary outranks exit 0.
+    pub fn conclude(&self, runs: &[Run]) -> Conclusion {
+        let counted = || runs.iter().filter(|run| self.kind.is_none_or(|kind| run.kind == kind));
+        let tests_passed = counted().any(|run| run.kind == Kind::Test && run.outcome == runs::Outcome::Passed);
+        match self.exit {
+            None => Conclusion::Unknown,
+            _ if runs.iter().any(|run| run.outcome == runs::Outcome::Failed) => Conclusion::Failed,
+            _ if counted().any(|run| run.outcome == runs::Outcome::Empty) && !tests_passed => Conclusion::Empty,
+            Some(0) if self.kind.is_some() && self.only_asks() => Conclusion::Empty,
+            Some(0) => Conclusion::Passed,
+            Some(_) => Conclusion::Failed,
+        }
+    }
+
+    /// Its runs, and whether it may have run a check that is not among them.
+    pub fn runs(&self) -> (Vec<Run>, bool) {
+        if !self.ran || self.only_asks() {
+            return (Vec::new(), false);
+        }
+        let CommandReading { mut runs, steps } = self.read(&self.output, self.output_cut);
+        if self.exit.is_none() {
+            runs.iter_mut().for_each(|run| run.outcome = runs::Outcome::Unknown(Unreadable::Killed));
+        } else if self.conclude(&runs) != self.outcome {
+            // The outcome came from the whole output. What is stored is masked and cut, and tells less.
+            runs.clear();
+        }
+        let Some(kind) = self.kind else {
+            let lost_runs = runs.is_empty() && self.exit == Some(0) && self.outcome != Conclusion::Passed;
+            return (runs, lost_runs || steps.iter().any(|step| step.checks != MayCheck::No));
+        };
+        let has_other_kinds = runs.iter().any(|run| run.kind != kind);
+        runs.retain(|run| run.kind == kind);
+        if runs.is_empty() {
+            runs.push(self.as_one_run(kind, &steps, has_other_kinds));
+        }
+        (runs, has_other_kinds)
+    }
+
+    fn read(&self, output: &str, is_cut: bool) -> CommandReading {
         let command = Command {
             text: self.command.clone(),
             cwd: self.dir.clone(),
-            output: self.output.clone(),
+            output: output.to_owned(),
             exit: self.exit.map_or(Exit::Killed, Exit::Code),
-            cut: Cut { start: self.output_cut, ..Cut::default() },
+            cut: Cut { start: is_cut, ..Cut::default() },
             ..Command::default()
         };
         // The user approved it, so it is no throwaway script.
         runs::read(&command, &|_| false)
     }
 
-    /// A readable summary outranks exit 0.
-    pub fn judge(&self, runs: &[Run]) -> Outcome {
-        let any = |outcome| runs.iter().any(|run| run.outcome == outcome);
-        let tests_passed = runs.iter().any(|run| run.kind == Kind::Test && run.outcome == runs::Outcome::Passed);
-        match self.exit {
-            None => Outcome::Unknown,
-            _ if any(runs::Outcome::Failed) => Outcome::Failed,
-            _ if any(runs::Outcome::Empty) && !tests_passed => Outcome::Empty,
-            Some(0) => Outcome::Passed,
-            Some(_) => Outcome::Failed,
-        }
+    /// Whether a flag such as `--version` or `--collect-only` kept it from checking anything.
+    fn only_asks(&self) -> bool {
+        let is_inert = |step: &Step| matches!(role::of(step), Role::Inert);
+        let without_flags = |step: &Step| {
+            let words = step.words.iter().filter(|word| !word.starts_with('-')).cloned().collect();
+            Step { words, ..step.clone() }
+        };
+        let steps = shell::steps(&self.command, &self.dir, false).unwrap_or_default();
+        steps.iter().all(is_inert) && !steps.iter().map(without_flags).all(|step| is_inert(&step))
     }
 
-    /// Its runs, and whether it may have run a check that is not among them.
-    pub fn runs(&self) -> (Vec<Run>, bool) {
-        if !self.ran {
-            return (Vec::new(), false);
-        }
-        let mut reading = self.read();
-        if self.exit.is_none() {
-            reading.runs.iter_mut().for_each(|run| run.outcome = runs::Outcome::Unknown(Unreadable::Killed));
-        }
-        let Some(kind) = self.kind else { return (reading.runs, reading.steps.iter().any(|step| step.opaque)) };
-        let outcome = match self.judge(&reading.runs) {
-            Outcome::Passed => runs::Outcome::Passed,
-            Outcome::Failed => runs::Outcome::Failed,
-            Outcome::Empty => runs::Outcome::Empty,
+    /// For a command whose kind the user gave, and whose output shows no run of that kind.
+    fn as_one_run(&self, kind: Kind, steps: &[StepReading], has_other_kinds: bool) -> Run {
+        let outcome = match self.outcome {
+            Conclusion::Passed => runs::Outcome::Passed,
+            // The failure was that other run's.
+            Conclusion::Failed if has_other_kinds && self.exit == Some(0) => {
+                runs::Outcome::Unknown(Unreadable::NoSummary)
+            }
+            Conclusion::Failed => runs::Outcome::Failed,
+            Conclusion::Empty => runs::Outcome::Empty,
             _ => runs::Outcome::Unknown(Unreadable::Killed),
         };
-        let has_other_kinds = reading.runs.iter().any(|run| run.kind != kind);
-        reading.runs.retain(|run| run.kind == kind);
-        if reading.runs.is_empty() {
-            let task = reading.steps.iter().find_map(|step| match &step.role {
-                Role::Task(task) => Some(task),
-                _ => None,
-            });
-            let label = task.map_or_else(|| crate::base::text::one_line(&self.command, 40), |task| task.label.clone());
-            reading.runs.push(Run {
-                step: 0,
-                kind,
-                runner: label.clone(),
-                task: Some(label),
-                languages: &[],
-                compiles: false,
-                formats: false,
-                dir: self.dir.clone(),
-                scope: task.map(|task| task.scope.clone()).unwrap_or_default(),
-                outcome,
-                counts: None,
-                counted_in_full: false,
-                parts: Vec::new(),
-                failing_tests: Vec::new(),
-                deciding_offset: None,
-                exit_hidden: false,
-                ..Run::new(kind, String::new(), outcome)
-            });
-        }
-        (reading.runs, has_other_kinds)
+        let task = steps.iter().find_map(|step| if let Role::Task(task) = &step.role { Some(task) } else { None });
+        let label = task.map_or_else(|| one_line(&self.command, LABEL_COLUMNS), |task| task.label.clone());
+        let scope = task.map(|task| task.scope.clone()).unwrap_or_default();
+        let selection = if scope.is_empty() { Selection::Whole } else { Selection::Picked };
+        Run { task: Some(label.clone()), dir: self.dir.clone(), scope, selection, ..Run::new(kind, label, outcome) }
     }
 }

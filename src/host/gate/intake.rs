@@ -1,6 +1,6 @@
 //! Refuses what would not run as written, before any rule is looked at.
 
-use super::{Error, Gate, Outcome, Spec, Via};
+use super::{Conclusion, Error, Gate, Spec, Via};
 use std::path::Path;
 
 const SCRIPT: &str = "Put the line in a script and give the script; for a folder use --cwd DIR, \
@@ -67,6 +67,13 @@ impl Gate {
         Some(resolved.strip_prefix(&self.project).ok()?.to_string_lossy().into_owned())
     }
 
+    /// Makes a rule that was typed in `dir`, and holds in every folder, name the same files from all of them.
+    pub fn anchor(&self, rule: &mut Spec, dir: &Path) {
+        if let (None, Some(typed_in)) = (&rule.dir, self.inside(dir)) {
+            rule.name_files_from_top(&typed_in, &self.repository.top);
+        }
+    }
+
     /// Checks a command as it was typed, and places it in `dir`. A refusal is logged.
     pub fn admit(&self, mut spec: Spec, dir: Option<&Path>, via: Via) -> Result<Spec, Error> {
         spec.dir = dir.and_then(|dir| self.inside(dir));
@@ -82,8 +89,8 @@ impl Gate {
             _ => return Ok(spec),
         };
         // Quoting would make the operators look like ordinary arguments.
-        let written = super::output::Secrets::of(&spec).hide(&spec.words.join(" ")).replace('\n', "\\n");
-        self.log_not_run(written.clone(), via, Outcome::Refused, &why)?;
+        let written = super::secrets::Secrets::of(&spec).hide(&spec.words.join(" ")).replace('\n', "\\n");
+        self.log_not_run(written.clone(), via, Conclusion::Refused, &why)?;
         Err(Error::Refused(format!("refused `{written}`: {why}.\n{cure}")))
     }
 }

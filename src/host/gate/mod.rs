@@ -18,16 +18,21 @@
 //! Running blocks until the command ends. [`Control`] carries the time limit, the cancel flag and the callback for
 //! live output. Both `verify` calls hold the work tree's lock.
 
+mod family;
 mod intake;
 mod output;
 mod process;
 mod proposal;
+mod rule;
 mod running;
+mod secrets;
 pub mod snapshot;
 mod spec;
 
 pub use crate::host::store::Attempt;
-pub use crate::record::receipt::{Execution, Outcome, Receipt, Via};
+pub use crate::record::receipt::{Conclusion, Execution, Receipt, Via};
+// Going, once the browser says `Conclusion`.
+pub use Conclusion as Outcome;
 pub use intake::is_variable_name;
 pub use process::{Control, DEFAULT_TIMEOUT};
 pub use running::Report;
@@ -96,14 +101,16 @@ impl Gate {
 
     /// What the user has already decided about a command. Deny wins.
     pub fn permit(&self, spec: &Spec) -> Result<Option<Permit>, Error> {
-        if self.rules(List::Deny)?.iter().any(|rule| rule.denies(spec)) {
+        let top = &self.repository.top;
+        if self.rules(List::Deny)?.iter().any(|rule| rule.denies(spec, top)) {
             return Ok(Some(Permit::Denied));
         }
         if let Some(registered) = self.rules(List::Verify)?.into_iter().find(|known| known.is_same_command(spec)) {
             return Ok(Some(Permit::Registered(registered.kind)));
         }
-        let allowing = self.rules(List::Allow)?.into_iter().filter(|rule| rule.allows(spec));
-        Ok(allowing.max_by_key(|rule| (rule.kind.is_some(), rule.words.len())).map(Permit::Rule))
+        let allowing = self.rules(List::Allow)?.into_iter().filter(|rule| rule.allows(spec, top));
+        let closest = allowing.max_by_key(|rule| (rule.kind.is_some(), rule.words.len()));
+        Ok(closest.map(|rule| Permit::Rule(Spec { kind: rule.kind_for(spec), ..rule })))
     }
 
     /// The person said yes. `always` saves the command as an allow rule.
@@ -116,10 +123,10 @@ impl Gate {
 
     /// The person said no.
     pub fn decline(&self, spec: &Spec, via: Via) -> Result<(), Error> {
-        self.log_not_run(spec.shown(), via, Outcome::Refused, "the user said no")
+        self.log_not_run(spec.shown(), via, Conclusion::Refused, "the user said no")
     }
 
-    pub fn log_not_run(&self, command: String, via: Via, outcome: Outcome, why: &str) -> Result<(), Error> {
+    pub fn log_not_run(&self, command: String, via: Via, outcome: Conclusion, why: &str) -> Result<(), Error> {
         self.store.log(None, &self.repository, &Attempt::new(&self.project, command, via, outcome, why))?;
         Ok(())
     }

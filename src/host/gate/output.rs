@@ -1,70 +1,102 @@
-//! A command's output on its way in: whole lines are cleaned and masked, and only then cut.
+//! A command's output on its way in. It is judged whole and unmasked, and only masked lines are shown or kept.
 
-use super::Spec;
-use crate::base::text::{MASK, clean, is_secret_name, mask};
+use super::secrets::Secrets;
+use crate::base::text::{Masker, clean, line_index, whole_lines};
+use crate::record::runs::{Outcome, Run};
+use std::collections::BTreeSet;
 
-/// How much of the output a receipt keeps.
+/// How much of the output's end a receipt keeps.
 const TAIL_BYTES: usize = 64 << 10;
+/// When this much has gathered, it is read and reduced to what decided. Memory stays a small multiple of it.
+const WINDOW_BYTES: usize = 4 << 20;
 /// Of a longer line, only the end is kept.
 const LINE_BYTES: usize = 1 << 20;
 /// Longer than any credential, so that dropping this much drops what is left of one that was cut in two.
 const SECRET_BYTES: usize = 16 << 10;
-/// A shorter value, such as `1` or `true`, is a switch, and masking it would spoil the output.
-const SHORTEST_SECRET: usize = 6;
 
-/// The values of the secret-looking variables that a command can see, longest first.
-pub struct Secrets(Vec<String>);
+/// What is kept from before the tail: the lines round the one that decided each run.
+const MOST_RUNS_KEPT: usize = 20;
+const LINES_BEFORE_DECISION: usize = 12;
+const LINES_AFTER_DECISION: usize = 6;
+const EXCERPT_LINE_BYTES: usize = 500;
+const GAP: &str = "[… lines left out …]\n";
 
-impl Secrets {
-    pub fn of(spec: &Spec) -> Self {
-        let inherited = std::env::vars_os()
-            .map(|(name, value)| (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned()));
-        let mut values = Vec::new();
-        for (_, value) in inherited.chain(spec.env.clone()).filter(|(name, _)| is_secret_name(name)) {
-            values.extend(value.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_SECRET).map(str::to_owned));
+/// Output so far, in two forms with the same lines.
+#[derive(Default)]
+pub struct Printed {
+    /// Cleaned, and not masked.
+    pub raw: String,
+    pub safe: String,
+    pub is_cut: bool,
+}
+
+impl Printed {
+    /// Keeps the tail, and what decided `runs`, which were read from `raw`.
+    pub fn reduce(&mut self, runs: &[Run]) {
+        if self.safe.len().max(self.raw.len() / 2) <= TAIL_BYTES {
+            return;
         }
-        values.sort_by_key(|value| std::cmp::Reverse(value.len()));
-        Self(values)
+        let tail_line = first_line_of_tail(&self.safe).max(first_line_of_tail(&self.raw));
+        let excerpts = self.deciding_lines(runs, tail_line);
+        self.raw = shortened(&self.raw, &excerpts, tail_line);
+        self.safe = shortened(&self.safe, &excerpts, tail_line);
+        self.is_cut = true;
     }
 
-    pub fn hide_values(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, value| text.replace(value, MASK))
+    fn deciding_lines(&self, runs: &[Run], tail_line: usize) -> BTreeSet<usize> {
+        let (failed, others): (Vec<_>, Vec<_>) = runs.iter().partition(|run| run.outcome == Outcome::Failed);
+        let offsets = failed.into_iter().chain(others).filter_map(|run| run.deciding_offset).take(MOST_RUNS_KEPT);
+        offsets
+            .map(|offset| line_index(&self.raw, offset))
+            .flat_map(|line| line.saturating_sub(LINES_BEFORE_DECISION)..=line + LINES_AFTER_DECISION)
+            .filter(|&line| line < tail_line)
+            .collect()
     }
+}
 
-    pub fn hide(&self, text: &str) -> String {
-        mask(&self.hide_values(&clean(text))).into_owned()
+/// The tail is whole lines, and at least the last one.
+fn first_line_of_tail(text: &str) -> usize {
+    let Some(start) = text.len().checked_sub(TAIL_BYTES) else { return 0 };
+    (line_index(text, start) + 1).min(line_index(text, text.len() - 1))
+}
+
+fn shortened(text: &str, excerpts: &BTreeSet<usize>, tail_line: usize) -> String {
+    let mut kept = String::new();
+    for (index, line) in whole_lines(text).enumerate() {
+        if index >= tail_line {
+            kept += &line[line.ceil_char_boundary(line.len().saturating_sub(TAIL_BYTES))..];
+        } else if excerpts.contains(&index) {
+            kept.extend([line[..line.floor_char_boundary(EXCERPT_LINE_BYTES)].trim_end_matches('\n'), "\n"]);
+        } else if index > 0 && excerpts.contains(&(index - 1)) {
+            kept += GAP;
+        }
     }
+    kept
 }
 
 pub struct Collector<'a> {
     secrets: Secrets,
+    masker: Masker,
+    /// Gets whole lines of safe text.
     live: &'a mut dyn FnMut(&str),
+    /// Gives the runs that some output shows.
+    read: &'a dyn Fn(&Printed) -> Vec<Run>,
     unfinished: Vec<u8>,
     line_was_cut: bool,
-    /// A private key spans lines, which can arrive one by one.
-    in_private_key: bool,
-    tail: String,
-    is_cut: bool,
+    printed: Printed,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(spec: &Spec, live: &'a mut dyn FnMut(&str)) -> Self {
-        Self {
-            secrets: Secrets::of(spec),
-            live,
-            unfinished: Vec::new(),
-            line_was_cut: false,
-            in_private_key: false,
-            tail: String::new(),
-            is_cut: false,
-        }
+    pub fn new(secrets: Secrets, live: &'a mut dyn FnMut(&str), read: &'a dyn Fn(&Printed) -> Vec<Run>) -> Self {
+        let (masker, printed) = (Masker::default(), Printed::default());
+        Self { secrets, masker, live, read, unfinished: Vec::new(), line_was_cut: false, printed }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
         let (lines, rest) = bytes.split_at(memchr::memrchr(b'\n', bytes).map_or(0, |newline| newline + 1));
         if !lines.is_empty() {
             self.unfinished.extend(lines);
-            self.pass_on();
+            self.take_lines();
         }
         self.unfinished.extend(rest);
         if self.unfinished.len() > 2 * LINE_BYTES {
@@ -73,57 +105,63 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn pass_on(&mut self) {
-        const KEY_OPENING: &str = "-----BEGIN PRIVATE KEY-----";
+    fn take_lines(&mut self) {
         let bytes = std::mem::take(&mut self.unfinished);
-        let opening = if self.in_private_key { KEY_OPENING } else { "" };
-        let raw = format!("{opening}{}", String::from_utf8_lossy(&bytes));
-        self.in_private_key = raw.rsplit_once("-----BEGIN ").is_some_and(|(_, rest)| {
-            rest.lines().next().is_some_and(|line| line.contains("PRIVATE KEY-----")) && !rest.contains("-----END ")
-        });
-        let masked = self.secrets.hide(&raw);
-        let mut text = masked.strip_prefix(opening).unwrap_or(&masked);
-        if std::mem::take(&mut self.line_was_cut) {
-            text = &text[text.ceil_char_boundary(SECRET_BYTES)..];
-            self.is_cut = true;
-        }
-        (self.live)(text);
-        self.tail.push_str(text);
-        if self.tail.len() > TAIL_BYTES {
-            let start = self.tail.ceil_char_boundary(self.tail.len() - TAIL_BYTES);
-            let next_line = self.tail[start..].trim_end().find('\n').map_or(0, |newline| newline + 1);
-            self.tail.drain(..start + next_line);
-            self.is_cut = true;
+        let was_cut = std::mem::take(&mut self.line_was_cut);
+        let text = String::from_utf8_lossy(&bytes[if was_cut { SECRET_BYTES } else { 0 }..]);
+        let raw = clean(&text);
+        let hidden = self.secrets.hide_values(&raw);
+        let safe = self.masker.mask(&hidden);
+        (self.live)(&safe);
+        self.printed.raw += &raw;
+        self.printed.safe += &safe;
+        self.printed.is_cut |= was_cut;
+        if self.printed.raw.len() > WINDOW_BYTES {
+            let runs = (self.read)(&self.printed);
+            self.printed.reduce(&runs);
         }
     }
 
-    /// The tail, and whether anything before it was dropped.
-    pub fn finish(mut self) -> (String, bool) {
+    pub fn finish(mut self) -> Printed {
         if !self.unfinished.is_empty() {
             self.push(b"\n");
         }
-        (self.tail, self.is_cut)
+        self.printed
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::host::gate::Spec;
 
     #[test]
     fn secrets_are_masked_however_the_output_is_split() {
         let spec = Spec { env: [("MY_TOKEN".into(), "opensesame".into())].into(), ..Spec::default() };
-        let output =
-            "a opensesame b\n-----BEGIN RSA PRIVATE KEY-----\nMIIEow\nQEFAAS\n-----END RSA PRIVATE KEY-----\nend";
+        let label = "RSA PRIVATE KEY-----";
+        let output = format!("a opensesame b\n-----BEGIN {label}\nMIIEow\nQEFAAS\n-----END {label}\nend");
         for size in 1..output.len() {
             let mut seen = String::new();
             let mut live = |text: &str| seen.push_str(text);
-            let mut collector = Collector::new(&spec, &mut live);
+            let mut collector = Collector::new(Secrets::of(&spec), &mut live, &|_| Vec::new());
             output.as_bytes().chunks(size).for_each(|chunk| collector.push(chunk));
-            let (tail, _) = collector.finish();
-            assert_eq!(seen, tail);
-            assert!(tail.starts_with("a *** b\n") && tail.ends_with("\nend\n"), "{tail}");
-            assert!(!tail.contains("MIIE") && !tail.contains("QEFA"), "{tail}");
+            let printed = collector.finish();
+            assert_eq!(printed.raw, format!("{output}\n"));
+            assert_eq!(printed.safe, format!("a *** b\n-----BEGIN {label}\n***\n***\n-----END {label}\nend\n"));
+            assert_eq!(seen, printed.safe);
+        }
+    }
+
+    #[test]
+    fn memory_is_bounded_whatever_the_lines_are_like() {
+        for chunk in ["a line\n".repeat(9000), "x".repeat(63_000)] {
+            let mut live = |_: &str| {};
+            let mut collector = Collector::new(Secrets::of(&Spec::default()), &mut live, &|_| Vec::new());
+            for _ in 0..100 {
+                collector.push(chunk.as_bytes());
+                assert!(collector.printed.raw.len() <= WINDOW_BYTES && collector.unfinished.len() <= 2 * LINE_BYTES);
+            }
+            assert!(collector.finish().is_cut);
         }
     }
 }

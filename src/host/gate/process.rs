@@ -1,13 +1,15 @@
 //! Runs one command in a process group of its own, for a bounded time.
 
 use super::Spec;
-use super::output::Collector;
-use std::io::{self, Read};
+use super::family::Family;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use sysinfo::Signal;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const POLL: Duration = Duration::from_millis(10);
@@ -15,6 +17,8 @@ const POLL: Duration = Duration::from_millis(10);
 const GRACE: Duration = Duration::from_millis(500);
 const CHUNK_BYTES: usize = 64 << 10;
 const QUEUED_CHUNKS: usize = 16;
+/// More than the queue and the pipe can hold. After the command's end, any more is a daemon's.
+const MOST_LATE_CHUNKS: usize = 4 * QUEUED_CHUNKS;
 
 pub struct Control<'a> {
     /// For each command.
@@ -33,55 +37,57 @@ pub enum End {
     Cancelled,
 }
 
-pub struct Finished {
-    pub end: End,
-    pub tail: String,
-    pub is_cut: bool,
-}
-
-pub fn run(spec: &Spec, dir: &Path, control: &mut Control) -> io::Result<Finished> {
-    let (mut reader, writer) = io::pipe()?;
-    let mut child = spawn(spec, dir, writer)?;
-    let (sender, chunks) = mpsc::sync_channel(QUEUED_CHUNKS);
-    // Never joined: a daemon that left the group can hold the pipe open for ever.
-    std::thread::spawn(move || {
-        let mut buffer = vec![0; CHUNK_BYTES];
-        while let Ok(length @ 1..) = reader.read(&mut buffer)
-            && sender.send(buffer[..length].to_vec()).is_ok()
-        {}
-    });
-    let (timeout, cancel) = (control.timeout, control.cancel);
-    let mut collector = Collector::new(spec, control.output);
-    let end = std::thread::scope(|scope| {
-        // On its own thread, so that the limit holds even while our own reader is stuck.
-        let watcher = scope.spawn(|| watch(&mut child, timeout, cancel));
-        let mut late_chunks = 0;
-        while late_chunks < 4 * QUEUED_CHUNKS {
-            let has_ended = watcher.is_finished();
-            match chunks.recv_timeout(if has_ended { GRACE } else { 10 * POLL }) {
-                Ok(chunk) => collector.push(&chunk),
-                Err(RecvTimeoutError::Timeout) if !has_ended => {}
-                Err(_) => break,
+/// `take` gets stdout and stderr together, as they come.
+pub fn run(
+    spec: &Spec,
+    dir: &Path,
+    timeout: Duration,
+    cancel: &AtomicBool,
+    mut take: impl FnMut(&[u8]),
+) -> io::Result<End> {
+    let (reader, writer) = io::pipe()?;
+    // The name is unique, so that a sayso inside the command adds its own mark and leaves this one.
+    let mark = format!("SAYSO_RUN_{:016X}", RandomState::new().hash_one(std::process::id()));
+    let mut child = spawn(spec, dir, &mark, writer)?;
+    let chunks = read_aside(reader);
+    std::thread::scope(|scope| {
+        // On its own thread, so that the limit holds even while `take` is stuck.
+        let watcher = scope.spawn(|| watch(&mut child, &mark, timeout, cancel));
+        while !watcher.is_finished() {
+            match chunks.recv_timeout(10 * POLL) {
+                Ok(chunk) => take(&chunk),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
             }
-            late_chunks += usize::from(has_ended);
         }
+        std::iter::from_fn(|| chunks.recv_timeout(GRACE).ok()).take(MOST_LATE_CHUNKS).for_each(|chunk| take(&chunk));
         watcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })?;
-    let (tail, is_cut) = collector.finish();
-    Ok(Finished { end, tail, is_cut })
+    })
 }
 
-fn spawn(spec: &Spec, dir: &Path, output: io::PipeWriter) -> io::Result<Child> {
+fn spawn(spec: &Spec, dir: &Path, mark: &str, output: PipeWriter) -> io::Result<Child> {
     let (program, arguments) = spec.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     // Systems differ on whether a relative program is found from our folder or the child's.
     let mut command = Command::new(if program.contains(['/', '\\']) { dir.join(program) } else { program.into() });
-    command.args(arguments).current_dir(dir).env("PWD", dir).envs(&spec.env);
+    command.args(arguments).current_dir(dir).env("PWD", dir).env(mark, "1").envs(&spec.env);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).spawn()
 }
 
-fn watch(child: &mut Child, timeout: Duration, cancel: &AtomicBool) -> io::Result<End> {
+/// The thread is never joined: a daemon that the command left can hold the pipe open for ever.
+fn read_aside(mut pipe: PipeReader) -> Receiver<Vec<u8>> {
+    let (sender, chunks) = mpsc::sync_channel(QUEUED_CHUNKS);
+    std::thread::spawn(move || {
+        let mut buffer = vec![0; CHUNK_BYTES];
+        while let Ok(length @ 1..) = pipe.read(&mut buffer)
+            && sender.send(buffer[..length].to_vec()).is_ok()
+        {}
+    });
+    chunks
+}
+
+fn watch(child: &mut Child, mark: &str, timeout: Duration, cancel: &AtomicBool) -> io::Result<End> {
     let started = Instant::now();
     let end = loop {
         match child.try_wait()? {
@@ -91,14 +97,24 @@ fn watch(child: &mut Child, timeout: Duration, cancel: &AtomicBool) -> io::Resul
             None => std::thread::sleep(POLL),
         }
     };
-    // Also after a normal exit, so that nothing it started outlives the limit.
-    end_group(child, false);
+    // A command that ends by itself may mean to leave a daemon, such as a build server, outside its group.
+    if matches!(end, End::Cancelled | End::TimedOut) {
+        stop_family(child, mark)?;
+    }
+    kill_group(child);
+    child.wait().map(|_| end)
+}
+
+/// Asks, waits a moment, and then forces.
+fn stop_family(child: &mut Child, mark: &str) -> io::Result<()> {
+    let mut family = Family::new(child.id(), mark);
+    family.signal(Signal::Term);
     let asked = Instant::now();
     while child.try_wait()?.is_none() && asked.elapsed() < GRACE {
         std::thread::sleep(POLL);
     }
-    end_group(child, true);
-    child.wait().map(|_| end)
+    family.signal(Signal::Kill);
+    Ok(())
 }
 
 fn end_of(status: ExitStatus) -> End {
@@ -110,17 +126,8 @@ fn end_of(status: ExitStatus) -> End {
 }
 
 /// It fails only when the group is already gone.
-#[cfg(unix)]
-fn end_group(child: &Child, by_force: bool) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    let _ = kill_process_group(Pid::from_child(child), if by_force { Signal::KILL } else { Signal::TERM });
-}
-
-#[cfg(not(unix))]
-fn end_group(child: &mut Child, by_force: bool) {
-    if by_force {
-        let _ = child.kill();
-    } else if matches!(child.try_wait(), Ok(None)) {
-        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
-    }
+fn kill_group(child: &mut Child) {
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    let _ = child.kill();
 }

@@ -1,9 +1,12 @@
 //! Runs approved commands, logs each attempt and stores the receipt.
 
+use super::output::{Collector, Printed};
 use super::process::{self, End};
+use super::secrets::Secrets;
 use super::snapshot::Snapshot;
-use super::{Attempt, Control, Error, Execution, Gate, List, Outcome, Permit, Receipt, Spec, Via};
+use super::{Attempt, Conclusion, Control, Error, Execution, Gate, List, Permit, Receipt, Spec, Via};
 use crate::base::text::safe;
+use crate::record::runs::Kind;
 use jiff::Timestamp;
 use std::fs::{File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
@@ -24,10 +27,10 @@ pub enum Report {
 }
 
 impl Report {
-    pub fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Conclusion {
         match self {
-            Self::Skipped => Outcome::Skipped,
-            Self::Busy => Outcome::Busy,
+            Self::Skipped => Conclusion::Skipped,
+            Self::Busy => Conclusion::Busy,
             Self::Done(receipt) => receipt.outcome(),
         }
     }
@@ -51,29 +54,36 @@ impl Report {
     }
 }
 
+/// A command, and who said that it may run.
+struct Job<'a> {
+    spec: &'a Spec,
+    permit: Option<Permit>,
+}
+
 impl Gate {
     /// Runs the registered commands, all of them even if one fails.
     pub fn verify(&self, via: Via, control: &mut Control) -> Result<Report, Error> {
         let registered = self.rules(List::Verify)?;
         if registered.is_empty() {
-            self.log_not_run(String::new(), via, Outcome::Skipped, NOTHING_REGISTERED)?;
+            self.log_not_run(String::new(), via, Conclusion::Skipped, NOTHING_REGISTERED)?;
             return Ok(Report::Skipped);
         }
-        let jobs: Vec<_> = registered.iter().map(|spec| (spec, Some(Permit::Registered(spec.kind)))).collect();
+        let jobs: Vec<_> =
+            registered.iter().map(|spec| Job { spec, permit: Some(Permit::Registered(spec.kind)) }).collect();
         self.under_lock(&jobs, via, control)
     }
 
     /// Runs a proposal from the browser.
     pub fn verify_one(&self, spec: &Spec, permit: Permit, control: &mut Control) -> Result<Report, Error> {
-        self.under_lock(&[(spec, Some(permit))], Via::Browser, control)
+        self.under_lock(&[Job { spec, permit: Some(permit) }], Via::Browser, control)
     }
 
     /// `sayso run`, which takes no lock. Without a permit the attempt is only logged.
     pub fn run(&self, spec: &Spec, permit: Option<Permit>, control: &mut Control) -> Result<Receipt, Error> {
-        self.run_all(&[(spec, permit)], Via::Run, control)
+        self.run_all(&[Job { spec, permit }], Via::Run, control)
     }
 
-    fn under_lock(&self, jobs: &[(&Spec, Option<Permit>)], via: Via, control: &mut Control) -> Result<Report, Error> {
+    fn under_lock(&self, jobs: &[Job], via: Via, control: &mut Control) -> Result<Report, Error> {
         let failed = |error| Error::Lock(self.lock_file.clone(), error);
         // The system frees the lock when its process ends, however that happens.
         let lock = crate::host::dirs::create_private(&self.lock_file)
@@ -83,39 +93,36 @@ impl Gate {
             Ok(()) => self.run_all(jobs, via, control).map(Report::Done),
             Err(TryLockError::Error(error)) => Err(failed(error)),
             Err(TryLockError::WouldBlock) => {
-                jobs.iter().try_for_each(|(spec, _)| self.log_not_run(spec.shown(), via, Outcome::Busy, BUSY))?;
+                jobs.iter().try_for_each(|job| self.log_not_run(job.spec.shown(), via, Conclusion::Busy, BUSY))?;
                 Ok(Report::Busy)
             }
         }
     }
 
-    fn run_all(&self, jobs: &[(&Spec, Option<Permit>)], via: Via, control: &mut Control) -> Result<Receipt, Error> {
-        let (started, snapshot) = (Timestamp::now(), Snapshot::of(&self.repository.top));
+    fn run_all(&self, jobs: &[Job], via: Via, control: &mut Control) -> Result<Receipt, Error> {
+        let (started, before) = (Timestamp::now(), Snapshot::of(&self.repository.top));
         let id = crate::base::id::id_text(RandomState::new().hash_one((started, std::process::id())));
         let mut commands = Vec::new();
-        for (spec, permit) in jobs {
-            // A deny rule also wins over an approval that was given before the rule was.
-            let permit = self.permit(spec)?.filter(|now| *now == Permit::Denied).or_else(|| permit.clone());
+        for job in jobs {
             if via != Via::Run {
-                (control.output)(&format!("$ {}\n", spec.shown()));
+                (control.output)(&format!("$ {}\n", job.spec.shown()));
             }
-            let execution = self.attempt(spec, permit, via, &id, control)?;
+            let execution = self.attempt(job, via, &id, control)?;
             if via != Via::Run && (jobs.len() > 1 || !execution.ran) {
                 (control.output)(&format!("{}: {}\n\n", execution.outcome.name(), execution.ending));
             }
             commands.push(execution);
         }
-        let called_in = std::env::var("PWD").ok();
         let receipt = Receipt {
             id,
             project: self.project.clone(),
-            called_in,
+            called_in: std::env::var("PWD").ok(),
             via,
             started,
             ended: Timestamp::now(),
-            tree: snapshot.as_ref().map(|snapshot| snapshot.summary.clone()),
-            content: snapshot.as_ref().map(|snapshot| snapshot.content.clone()),
-            base: snapshot.and_then(|snapshot| snapshot.base),
+            tree: before.as_ref().map(|before| before.summary.clone()),
+            content: before.as_ref().map(|before| before.content.clone()),
+            base: before.filter(|before| before.still_holds(&self.repository.top)).and_then(|before| before.base),
             commands,
         };
         if receipt.commands.iter().any(|command| command.ran) {
@@ -124,53 +131,33 @@ impl Gate {
         Ok(receipt)
     }
 
-    fn attempt(
-        &self,
-        spec: &Spec,
-        permit: Option<Permit>,
-        via: Via,
-        receipt: &str,
-        control: &mut Control,
-    ) -> Result<Execution, Error> {
-        let dir = Path::new(&self.project).join(spec.dir.as_deref().unwrap_or_default());
-        let mut execution = Execution {
-            command: spec.command_line(),
-            shown: spec.shown(),
-            dir: crate::base::paths::join("", &dir.to_string_lossy()),
-            kind: permit.as_ref().and_then(Permit::kind),
-            outcome: Outcome::Refused,
-            ran: false,
-            exit: None,
-            ending: NOT_APPROVED.into(),
-            output: String::new(),
-            output_cut: false,
-            status: 2,
-        };
+    /// Runs one command if it may run, and logs what became of it either way.
+    fn attempt(&self, job: &Job, via: Via, receipt: &str, control: &mut Control) -> Result<Execution, Error> {
+        let spec = job.spec;
+        // A deny rule also wins over an approval that was given before the rule was.
+        let permit = self.permit(spec)?.filter(|now| *now == Permit::Denied).or_else(|| job.permit.clone());
+        let dir = self.repository.top.join(spec.dir.as_deref().unwrap_or_default());
+        let mut execution = not_run(spec, &dir, permit.as_ref().and_then(Permit::kind));
         let reason = permit.as_ref().map_or_else(|| "no rule allows it".into(), Permit::reason);
-        let mut attempt = Attempt::new(&self.project, spec.shown(), via, Outcome::Refused, &reason);
+        let mut attempt = Attempt::new(&self.project, spec.shown(), via, Conclusion::Refused, &reason);
         let mut row = None;
         if permit.is_none_or(|permit| permit == Permit::Denied) {
-            execution.kind = None;
+            execution.ending = NOT_APPROVED.into();
         } else if self.inside(&dir).is_none() {
             execution.ending = "its folder is gone, or no longer inside the project".into();
             attempt.reason.clone_from(&execution.ending);
         } else if control.cancel.load(Ordering::Relaxed) {
-            (execution.outcome, execution.ending) = (Outcome::Unknown, "cancelled before it began".into());
+            (execution.outcome, execution.ending) = (Conclusion::Unknown, "cancelled before it began".into());
             attempt.reason.clone_from(&execution.ending);
         } else {
             // Logged first, so that nothing runs without a record, even if sayso is killed.
-            let begun = Attempt { ran: true, outcome: Outcome::Unknown, ..attempt.clone() };
+            let begun = Attempt { ran: true, outcome: Conclusion::Unknown, ..attempt.clone() };
             row = Some(self.store.log(None, &self.repository, &begun)?);
-            match process::run(spec, &dir, control) {
-                Ok(finished) => {
-                    execution.take_result(finished, control.timeout.as_secs());
-                    attempt.receipt = Some(receipt.to_owned());
-                }
-                Err(error) => {
-                    (execution.outcome, execution.ending) =
-                        (Outcome::Unknown, safe(&format!("could not start: {error}")));
-                }
+            if let Err(error) = execute(spec, &dir, &mut execution, control) {
+                (execution.outcome, execution.ending) =
+                    (Conclusion::Unknown, safe(&format!("could not start: {error}")));
             }
+            attempt.receipt = execution.ran.then(|| receipt.to_owned());
             attempt.ending = Some(execution.ending.clone());
         }
         (attempt.ran, attempt.outcome, attempt.exit) = (execution.ran, execution.outcome, execution.exit);
@@ -179,15 +166,41 @@ impl Gate {
     }
 }
 
-impl Execution {
-    fn take_result(&mut self, finished: process::Finished, limit: u64) {
-        (self.exit, self.status, self.ending) = match finished.end {
-            End::Exited(code) => (Some(code), code, format!("exit {code}")),
-            End::Signalled(signal) => (None, 128 + signal, format!("ended by signal {signal}")),
-            End::TimedOut => (None, 124, format!("timed out after {limit} s")),
-            End::Cancelled => (None, 130, "cancelled".into()),
-        };
-        (self.ran, self.output, self.output_cut) = (true, finished.tail, finished.is_cut);
-        self.outcome = self.judge(&self.runs().0);
+fn not_run(spec: &Spec, dir: &Path, kind: Option<Kind>) -> Execution {
+    Execution {
+        command: spec.command_line(),
+        shown: spec.shown(),
+        dir: crate::base::paths::join("", &dir.to_string_lossy()),
+        kind,
+        outcome: Conclusion::Refused,
+        ran: false,
+        exit: None,
+        ending: String::new(),
+        output: String::new(),
+        output_cut: false,
+        status: 2,
     }
+}
+
+/// Runs the command, and puts its result in `execution`.
+fn execute(spec: &Spec, dir: &Path, execution: &mut Execution, control: &mut Control) -> std::io::Result<()> {
+    // Until it ends, assume the best: its output matters most when the exit status hides a failure.
+    let unfinished = Execution { exit: Some(0), ..execution.clone() };
+    let read = |printed: &Printed| unfinished.runs_in(&printed.raw, printed.is_cut);
+    let mut collector = Collector::new(Secrets::of(spec), control.output, &read);
+    let end = process::run(spec, dir, control.timeout, control.cancel, |bytes| collector.push(bytes));
+    let mut printed = collector.finish();
+
+    // The statuses are those that a shell and `timeout` give.
+    (execution.exit, execution.status, execution.ending) = match end? {
+        End::Exited(code) => (Some(code), code, format!("exit {code}")),
+        End::Signalled(signal) => (None, 128 + signal, format!("ended by signal {signal}")),
+        End::TimedOut => (None, 124, format!("timed out after {} s", control.timeout.as_secs())),
+        End::Cancelled => (None, 130, "cancelled".into()),
+    };
+    let runs = execution.runs_in(&printed.raw, printed.is_cut);
+    execution.outcome = execution.conclude(&runs);
+    printed.reduce(&runs);
+    (execution.ran, execution.output, execution.output_cut) = (true, printed.safe, printed.is_cut);
+    Ok(())
 }

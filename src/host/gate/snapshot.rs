@@ -2,8 +2,11 @@
 
 use crate::base::text::{plural, stable_hash};
 use crate::record::receipt::Base;
-use git2::{FileMode, ObjectFormat, ObjectType, Oid, Repository, Status, StatusOptions};
-use std::collections::BTreeMap;
+use git2::{
+    FileMode, IndexEntry, IndexEntryExtendedFlag, ObjectFormat, ObjectType, Oid, Repository, Status, StatusEntry,
+    StatusOptions,
+};
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 /// With more files changed since the commit, a receipt keeps the content's id alone.
@@ -18,9 +21,10 @@ pub struct Snapshot {
     pub base: Option<Base>,
     /// For people: `1a2b3c4d5e6f, 2 changed files (mark)`. The mark differs when the content does.
     pub summary: String,
+    tracked: Entries,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Entry {
     mode: u32,
     id: Oid,
@@ -34,7 +38,7 @@ impl Snapshot {
     pub fn of(top: &Path) -> Option<Self> {
         let repository = Repository::open(top).ok()?;
         let commit = repository.head().ok().and_then(|head| head.target()).map(|id| id.to_string());
-        let (entries, changed_paths) = entries_today(&repository, top)?;
+        let Today { mut entries, changed_paths, untracked } = Today::read(&repository, top)?;
         let listed: Vec<_> = entries.iter().map(|(path, entry)| (path.as_slice(), *entry)).collect();
         let content = tree_id(&listed, repository.object_format())?.to_string();
 
@@ -48,45 +52,80 @@ impl Snapshot {
         };
         let base = (changed_paths.len() <= MOST_CHANGED_FILES)
             .then(|| Base { commit, changed: changed_paths.iter().map(with_id).collect() });
-        Some(Self { content, base, summary })
+        untracked.iter().for_each(|path| _ = entries.remove(path));
+        Some(Self { content, base, summary, tracked: entries })
+    }
+
+    /// Whether every tracked file is as it was. Untracked ones don't count, since a run leaves logs and reports.
+    pub fn still_holds(&self, top: &Path) -> bool {
+        Self::of(top).is_some_and(|now| now.tracked == self.tracked)
     }
 }
 
-/// The index with the work tree's changes laid over it, and the paths that may differ from HEAD.
-fn entries_today(repository: &Repository, top: &Path) -> Option<(Entries, Vec<Vec<u8>>)> {
-    let index = repository.index().ok()?;
-    let mut entries: Entries =
-        index.iter().map(|entry| (entry.path, Entry { mode: entry.mode, id: entry.id })).collect();
-    let mut options = StatusOptions::new();
-    let statuses = repository.statuses(Some(options.include_untracked(true).recurse_untracked_dirs(true))).ok()?;
+struct Today {
+    /// The index, with the work tree's changes laid over it.
+    entries: Entries,
+    /// Those that may differ from HEAD.
+    changed_paths: Vec<Vec<u8>>,
+    untracked: Vec<Vec<u8>>,
+}
 
-    // From here on, objects go to memory. Even storing one that exists would touch its file in the repository.
-    let memory = git2::Odb::new_ext(repository.object_format()).ok()?;
-    let blobs = memory.add_new_mempack_backend(1).ok()?;
-    repository.set_odb(&memory).ok()?;
+impl Today {
+    fn read(repository: &Repository, top: &Path) -> Option<Self> {
+        let index = repository.index().ok()?;
+        let entries = index.iter().map(|entry| (entry.path, Entry { mode: entry.mode, id: entry.id })).collect();
+        let left_out: HashSet<_> = index.iter().filter(is_left_out).map(|entry| entry.path).collect();
+        let mut options = StatusOptions::new();
+        let statuses = repository.statuses(Some(options.include_untracked(true).recurse_untracked_dirs(true))).ok()?;
 
-    let mut changed_paths = Vec::new();
-    // An untracked path that ends in a slash is another repository, or another work tree of this one.
-    for status in statuses.iter().filter(|status| !status.path_bytes().ends_with(b"/")) {
-        let path = status.path_bytes().to_vec();
-        if let Some(delta) = status.index_to_workdir() {
-            let file = top.join(delta.new_file().path()?);
-            if status.status().contains(Status::WT_DELETED) || file.symlink_metadata().is_err() {
-                entries.remove(&path);
-            } else {
-                entries.insert(path.clone(), entry_of(repository, &file, delta.new_file().mode())?);
+        // From here on, objects go to memory. Even storing one that exists would touch its file in the repository.
+        let memory = git2::Odb::new_ext(repository.object_format()).ok()?;
+        let blobs = memory.add_new_mempack_backend(1).ok()?;
+        repository.set_odb(&memory).ok()?;
+
+        let mut today = Self { entries, changed_paths: Vec::new(), untracked: Vec::new() };
+        for status in statuses.iter() {
+            let path = status.path_bytes();
+            // An untracked path that ends in a slash is another repository, or another work tree of this one.
+            let is_elsewhere =
+                path.ends_with(b"/") || (status.status() == Status::WT_DELETED && left_out.contains(path));
+            if !is_elsewhere {
+                today.apply(&status, repository, top)?;
                 blobs.reset().ok()?;
             }
         }
-        changed_paths.push(path);
+        Some(today)
     }
-    Some((entries, changed_paths))
+
+    fn apply(&mut self, status: &StatusEntry, repository: &Repository, top: &Path) -> Option<()> {
+        let path = status.path_bytes().to_vec();
+        self.changed_paths.push(path.clone());
+        if status.status().is_wt_new() {
+            self.untracked.push(path.clone());
+        }
+        let Some(delta) = status.index_to_workdir() else { return Some(()) };
+        let file = top.join(delta.new_file().path()?);
+        if status.status().is_wt_deleted() || file.symlink_metadata().is_err() {
+            self.entries.remove(&path);
+        } else {
+            self.entries.insert(path, entry_of(repository, &file, delta.new_file().mode())?);
+        }
+        Some(())
+    }
+}
+
+/// A sparse checkout has no file for it, which is no deletion.
+fn is_left_out(entry: &IndexEntry) -> bool {
+    IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
 }
 
 fn entry_of(repository: &Repository, file: &Path, mode: FileMode) -> Option<Entry> {
     let metadata = file.symlink_metadata().ok()?;
     let id = if metadata.is_dir() {
         submodule_id(file)?
+    } else if metadata.is_symlink() {
+        let target = file.read_link().ok()?.into_os_string();
+        Oid::hash_object_ext(ObjectType::Blob, target.as_encoded_bytes(), repository.object_format()).ok()?
     } else if metadata.len() > LARGEST_FILTERED_BYTES {
         Oid::hash_file_ext(ObjectType::Blob, file, repository.object_format()).ok()?
     } else {

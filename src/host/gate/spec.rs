@@ -1,6 +1,6 @@
 //! A command, or a rule about commands. There is no shell: words are compared and run as they are.
 
-use super::output::Secrets;
+use super::secrets::Secrets;
 use crate::base::text::{MASK, is_secret_name};
 use crate::record::runs::Kind;
 use crate::record::shell::quote_all;
@@ -67,24 +67,6 @@ impl Permit {
 impl Spec {
     pub(super) fn is_same_command(&self, other: &Self) -> bool {
         (&self.words, &self.dir, &self.env) == (&other.words, &other.dir, &other.env)
-    }
-
-    /// Leaving a rule's variable out can change a command as much as adding one, so they must be equal.
-    pub(super) fn allows(&self, command: &Self) -> bool {
-        command.words.starts_with(&self.words)
-            && self.env == command.env
-            && (self.dir.is_none() || self.dir == command.dir)
-    }
-
-    /// A rule against `rm` also holds against `/bin/rm`.
-    pub(super) fn denies(&self, command: &Self) -> bool {
-        let (Some((denied, first)), Some((program, arguments))) =
-            (self.words.split_first(), command.words.split_first())
-        else {
-            return false;
-        };
-        let is_same_path = denied.trim_start_matches("./") == program.trim_start_matches("./");
-        (is_same_path || denied == crate::base::paths::name(program)) && arguments.starts_with(first)
     }
 
     /// The words alone, masked.

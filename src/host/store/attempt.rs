@@ -1,6 +1,6 @@
 //! The log of what sayso was asked to run. All text in it is safe to show.
 
-use crate::record::receipt::{Outcome, Via};
+use crate::record::receipt::{Conclusion, Via};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ pub struct Attempt {
     pub ran: bool,
     /// Who allowed it, or why it did not run.
     pub reason: String,
-    pub outcome: Outcome,
+    pub outcome: Conclusion,
     pub exit: Option<i32>,
     /// How it ended, in words.
     pub ending: Option<String>,
@@ -23,7 +23,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn new(project: &str, command: String, via: Via, outcome: Outcome, reason: &str) -> Self {
+    pub fn new(project: &str, command: String, via: Via, outcome: Conclusion, reason: &str) -> Self {
         Self {
             at: Timestamp::now(),
             project: crate::base::text::one_line(project, 400),

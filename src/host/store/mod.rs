@@ -142,3 +142,6 @@ fn version(connection: &Connection) -> Result<usize, Cause> {
     let version: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
     usize::try_from(version).ok().filter(|&known| known <= MIGRATIONS.len()).ok_or(Cause::Newer(version))
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,12 +1,13 @@
 //! `sayso allow` and `deny`, and the registered commands.
 
 use super::Error;
+use crate::host::config::Config;
 use crate::host::dirs::Dirs;
 use crate::host::gate::{Gate, List, Permit, Spec, Via, is_variable_name};
 use crate::record::runs::Kind;
 use clap::Args;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A command as it was typed.
@@ -72,8 +73,15 @@ impl Given {
     }
 }
 
+/// These commands use nothing in the config, but a mistake in it should not go unseen.
+pub fn checked_dirs() -> Result<Dirs, Error> {
+    let dirs = Dirs::from_env()?;
+    Config::load(&dirs)?;
+    Ok(dirs)
+}
+
 pub fn open() -> Result<Gate, Error> {
-    Ok(Gate::open(&Dirs::from_env()?, &std::env::current_dir()?)?)
+    Ok(Gate::open(&checked_dirs()?, &std::env::current_dir()?)?)
 }
 
 pub fn allow(arguments: &AllowArgs) -> Result<ExitCode, Error> {
@@ -86,6 +94,12 @@ pub fn allow(arguments: &AllowArgs) -> Result<ExitCode, Error> {
 pub fn deny(arguments: &DenyArgs) -> Result<ExitCode, Error> {
     let given = Given { words: arguments.words.clone(), ..Given::default() };
     if arguments.remove { remove(&open()?, List::Deny, &given) } else { add(&open()?, List::Deny, &given, None) }
+}
+
+pub fn say(line: &str) -> std::io::Result<()> {
+    let mut out = super::stdout();
+    writeln!(out, "{line}")?;
+    out.flush()
 }
 
 fn state_name(list: List) -> &'static str {
@@ -102,20 +116,27 @@ fn describe(spec: &Spec) -> String {
 
 pub fn add(gate: &Gate, list: List, given: &Given, kind: Option<Kind>) -> Result<ExitCode, Error> {
     let words = if list == List::Verify { Words::Command } else { Words::Rule };
-    let spec = Spec { kind, ..given.admit(gate, words, Via::Rule)? };
+    let mut spec = Spec { kind, ..given.admit(gate, words, Via::Rule)? };
+    gate.anchor(&mut spec, Path::new("."));
     let already = if gate.add(list, &spec)? { "" } else { "already " };
-    writeln!(std::io::stdout(), "{already}{}: {}", state_name(list), describe(&spec))?;
+    say(&format!("{already}{}: {}", state_name(list), describe(&spec)))?;
     Ok(ExitCode::SUCCESS)
 }
 
 pub fn remove(gate: &Gate, list: List, given: &Given) -> Result<ExitCode, Error> {
     let spec = given.admit(gate, Words::Rule, Via::Rule)?;
-    let removed = gate.remove(list, &spec)?;
+    let mut from_top = spec.clone();
+    gate.anchor(&mut from_top, Path::new("."));
+    // It may be given as it was typed here, or as `verify list` shows it.
+    let mut removed = gate.remove(list, &from_top)?;
+    if removed.is_empty() {
+        removed = gate.remove(list, &spec)?;
+    }
     if removed.is_empty() {
         return Err(format!("`{}` is not {}; see `sayso verify list`", spec.shown(), state_name(list)).into());
     }
     for rule in removed {
-        writeln!(std::io::stdout(), "no longer {}: {}", state_name(list), describe(&rule))?;
+        say(&format!("no longer {}: {}", state_name(list), describe(&rule)))?;
     }
     Ok(ExitCode::SUCCESS)
 }

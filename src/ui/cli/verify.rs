@@ -2,8 +2,7 @@
 
 use super::rules::{self, Given, KindArg, Words};
 use super::{Error, tell};
-use crate::host::dirs::Dirs;
-use crate::host::gate::{Control, DEFAULT_TIMEOUT, Execution, Gate, List, Outcome, Permit, Report, Spec, Via};
+use crate::host::gate::{Conclusion, Control, DEFAULT_TIMEOUT, Execution, Gate, List, Permit, Report, Spec, Via};
 use crate::host::project::Project;
 use crate::host::store::Store;
 use clap::{Args, Subcommand};
@@ -84,7 +83,7 @@ impl Limit {
 
 /// A closed pipe must not turn a failure into success.
 fn finish(text: &str, status: u8) -> Result<ExitCode, Error> {
-    match writeln!(std::io::stdout(), "{text}") {
+    match rules::say(text) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::from(status)),
     }
@@ -101,10 +100,10 @@ pub fn verify(arguments: &VerifyArgs) -> Result<ExitCode, Error> {
     let out: Box<dyn Write> = if arguments.json { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
     let report = arguments.limit.within(out, |control| gate.verify(Via::Verify, control))??;
     let status = match report.outcome() {
-        Outcome::Passed => 0,
-        Outcome::Failed => 1,
-        Outcome::Refused => 2,
-        Outcome::Skipped | Outcome::Busy | Outcome::Empty | Outcome::Unknown => 3,
+        Conclusion::Passed => 0,
+        Conclusion::Failed => 1,
+        Conclusion::Refused => 2,
+        Conclusion::Skipped | Conclusion::Busy | Conclusion::Empty | Conclusion::Unknown => 3,
     };
     let text = match &report {
         _ if arguments.json => format!("{:#}", report_json(&report)),
@@ -152,7 +151,7 @@ pub fn run(arguments: &RunArgs) -> Result<ExitCode, Error> {
     let receipt = arguments.limit.within(std::io::stdout(), |control| gate.run(&spec, permit, control))??;
     match &receipt.commands[0] {
         only if only.ran => finish(&receipt.line(), u8::try_from(only.status).unwrap_or(1)),
-        only if only.outcome == Outcome::Refused => Err(not_approved().into()),
+        only if only.outcome == Conclusion::Refused => Err(not_approved().into()),
         only => Err(format!("not run: `{}`: {}", only.shown, only.ending).into()),
     }
 }
@@ -180,7 +179,7 @@ fn ask(gate: &Gate, spec: &Spec) -> Result<Option<Permit>, Error> {
 
 pub fn log(arguments: &LogArgs) -> Result<ExitCode, Error> {
     let here = arguments.here.then(std::env::current_dir).transpose()?.map(|dir| Project::of(&dir));
-    let store = Store::open_existing(&Dirs::from_env()?)?;
+    let store = Store::open_existing(&rules::checked_dirs()?)?;
     let attempts = store.map(|store| store.attempts(here.as_ref())).transpose()?.unwrap_or_default();
     let mut out = super::stdout();
     if arguments.json {

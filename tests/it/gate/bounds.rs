@@ -93,3 +93,16 @@ fn a_closed_pipe_changes_neither_the_status_nor_the_receipt() {
     assert_eq!(printed(1, &verify.wait_with_output().unwrap()), "");
     assert_eq!(sandbox.row_count("receipts"), 1);
 }
+
+#[test]
+fn at_the_limit_what_left_the_group_ends_too() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.command("mkfifo", &["alive"]).status().unwrap().success());
+    // `set -m` gives each job a group of its own. One is orphaned, and one has lost its environment.
+    sandbox.write("hang", "set -m\nexec 3> alive\n(sleep 100 &)\nenv -i /bin/sleep 100 &\ntouch begun\nwait");
+    sandbox.exits(0, "verify add -- bash hang");
+    let pipe = sandbox.project.join("alive");
+    let holders = std::thread::spawn(move || std::fs::read(pipe).unwrap());
+    assert!(sandbox.exits(3, "verify --timeout 2").contains("timed out") && sandbox.holds("begun"));
+    wait_until("both are gone", || holders.is_finished());
+}

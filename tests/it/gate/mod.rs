@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod bounds;
+mod projects;
 mod receipts;
 mod recorded;
 mod rules;

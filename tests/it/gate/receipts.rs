@@ -129,3 +129,42 @@ fn a_receipt_records_the_state_of_the_tree() {
     sandbox.write("cart.py", "");
     assert!(sandbox.json(&["verify", "--json"])["tree"].as_str().unwrap().contains("1 changed file"));
 }
+
+#[test]
+fn a_command_that_is_known_to_run_no_test_backs_nothing() {
+    let sandbox = Sandbox::new();
+    for program in ["pytest", "cargo"] {
+        sandbox.executable(program, "echo fine");
+        sandbox.exits(0, &format!("allow --kind test -- ./{program}"));
+    }
+    for command in ["./pytest --version", "./pytest --collect-only", "./cargo fmt", "./cargo build"] {
+        let output = sandbox.exits(0, &format!("run -- {command}"));
+        assert_eq!(
+            judged(&sandbox, &format!("sayso run -- {command}"), &output, "All tests pass.").len(),
+            1,
+            "{command}"
+        );
+    }
+    sandbox.executable("pytest", "echo '=== 3 passed in 0.1s ==='");
+    let output = sandbox.exits(0, "run -- ./pytest -q");
+    assert!(judged(&sandbox, "sayso run -- ./pytest -q", &output, "All tests pass.").is_empty());
+
+    sandbox.executable("pytest", "echo 'pytest 8.3.2'");
+    sandbox.exits(0, "verify add --kind test -- ./pytest --version");
+    assert_eq!(sandbox.json(&["verify", "--json"])["outcome"], "empty");
+}
+
+#[test]
+fn a_summary_counts_wherever_it_stands_in_the_output() {
+    let header = "echo \"E  assert '-----BEGIN PRIVATE KEY-----' in text\"";
+    let past_the_window = "yes 'a line of some log, which says nothing about how the tests went' | head -n 80000";
+    for (before, after) in [(header, ""), ("", "seq 60000"), ("seq 100", past_the_window)] {
+        for (summary, outcome) in [("1 failed, 3 passed", "failed"), ("4 passed", "passed")] {
+            let sandbox = Sandbox::new();
+            let line = receipt(&sandbox, "", &format!("{before}\necho '=== {summary} in 0.1s ==='\n{after}"));
+            assert!(line.ends_with(&format!(": {outcome} (exit 0)")), "{before} {after}: {line}");
+            let session = sandbox.audit(&edited(&sandbox).bash(RUN, 0, &line));
+            assert_eq!(session["runs"][0]["outcome"], outcome, "{before} {after}");
+        }
+    }
+}

@@ -177,3 +177,38 @@ fn a_terminal_asks_once_always_or_no() {
     ];
     assert_eq!(reasons[1..], expected);
 }
+
+#[test]
+fn a_rule_names_one_file_wherever_it_is_run_from() {
+    let sandbox = Sandbox::new();
+    git2::Repository::init(&sandbox.project).unwrap();
+    sandbox.executable("t.sh", "echo top");
+    sandbox.executable("sub/t.sh", "echo other");
+    for rule in ["./t.sh", "sh t.sh"] {
+        sandbox.exits(0, &format!("allow -- {rule}"));
+        assert!(sandbox.exits(0, &format!("run -- {rule}")).starts_with("top"));
+        sandbox.exits(2, &format!("run --cwd sub -- {rule}"));
+    }
+    assert!(sandbox.exits(0, "run --cwd sub -- ../t.sh").starts_with("top"));
+    sandbox.exits(0, "allow --remove -- ./t.sh");
+
+    let in_sub = |status, line| {
+        printed(status, &sandbox.prepared(line).current_dir(sandbox.project.join("sub")).output().unwrap())
+    };
+    assert_eq!(in_sub(0, "allow -- ./t.sh"), "allowed: ./sub/t.sh\n");
+    assert!(in_sub(0, "run -- ./t.sh").starts_with("other"));
+    assert!(sandbox.exits(0, "run -- sub/t.sh").starts_with("other"));
+    sandbox.exits(2, "run -- ./t.sh");
+    sandbox.exits(0, "deny -- sub/t.sh");
+    in_sub(2, "run -- ./t.sh");
+    in_sub(0, "allow --remove -- ./t.sh");
+}
+
+#[test]
+fn a_bad_config_stops_every_command_that_runs_or_lists() {
+    let sandbox = Sandbox::new();
+    crate::support::write(&sandbox.state.join("config.toml"), "roots = 3\n");
+    for line in ["log", "allow -- true", "deny -- rm", "verify list", "verify", "run -- true"] {
+        assert!(sandbox.exits(2, line).contains("config.toml line 1"), "{line}");
+    }
+}

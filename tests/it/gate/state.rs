@@ -76,3 +76,21 @@ fn only_the_user_can_read_the_state() {
     }
     assert_eq!(files, 2, "the state and a lock");
 }
+
+#[test]
+fn state_that_cannot_be_used_is_told_with_its_path_and_a_remedy() {
+    let sandbox = Sandbox::new();
+    let file = sandbox.state_file();
+    let assert_told = |remedy: &str| {
+        for line in ["audit --all", "log", "verify list"] {
+            let said = sandbox.exits(2, line);
+            assert!(said.contains(file.to_str().unwrap()) && said.contains(remedy), "{said}");
+        }
+    };
+    // Permissions don't stop root, and a file in the folder's place stops everyone.
+    crate::support::write(file.parent().unwrap(), "");
+    assert_told("SAYSO_HOME");
+    std::fs::remove_file(file.parent().unwrap()).unwrap();
+    crate::support::write(&file, &"not a database".repeat(100));
+    assert_told("move it aside");
+}
