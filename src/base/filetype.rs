@@ -10,8 +10,11 @@ use std::sync::LazyLock;
 #[derive(Deserialize)]
 struct FileTypes {
     inert: Names,
+    output: Names,
+    snapshots: Names,
     languages: BTreeMap<String, Vec<String>>,
     shared: Names,
+    dependencies: Names,
     tests: Names,
 }
 
@@ -37,8 +40,12 @@ impl Names {
             || self.suffixes.iter().any(|suffix| stem.ends_with(suffix))
     }
 
+    fn names_folder_of(&self, path: &str) -> bool {
+        path.split('/').any(|part| self.folders.contains(part))
+    }
+
     fn includes(&self, path: &str) -> bool {
-        self.names_file(path) || path.split('/').any(|part| self.folders.contains(part))
+        self.names_file(path) || self.names_folder_of(path)
     }
 }
 
@@ -56,13 +63,36 @@ pub enum FileType {
 
 /// `path` is relative to the work tree, so that the folders above it don't count.
 pub fn of(path: &str) -> FileType {
-    let extension = paths::extension(path);
-    match TYPES.languages.iter().find(|(_, extensions)| extensions.iter().any(|known| known == extension)) {
-        _ if TYPES.inert.includes(path) => FileType::Inert,
-        Some((language, _)) => FileType::Source(language),
+    let output = &TYPES.output;
+    if TYPES.inert.includes(path) || output.prefixes.iter().any(|folder| path.starts_with(folder)) {
+        return FileType::Inert;
+    }
+    let is_in_top_output = path.split('/').next().is_some_and(|top| output.folders.contains(top));
+    match language(path) {
+        Some(language) => FileType::Source(language),
+        None if is_in_top_output => FileType::Inert,
         None if TYPES.shared.includes(path) => FileType::Shared,
+        None if output.names_folder_of(path) => FileType::Inert,
         None => FileType::Unknown,
     }
+}
+
+fn language(path: &str) -> Option<&'static str> {
+    let extension = paths::extension(path);
+    let (language, _) =
+        TYPES.languages.iter().find(|(_, extensions)| extensions.iter().any(|known| known == extension))?;
+    Some(language)
+}
+
+/// A snapshot or a golden file: what a test expects, kept apart from the test.
+pub fn is_snapshot(path: &str) -> bool {
+    TYPES.snapshots.names_file(path) || (TYPES.snapshots.names_folder_of(path) && language(path).is_none())
+}
+
+/// A package manifest or a lock file.
+pub fn is_dependency_file(path: &str) -> bool {
+    let is_source = language(path).is_some() && !TYPES.dependencies.names.contains(paths::name(path));
+    TYPES.dependencies.names_file(path) && !is_source
 }
 
 /// By its own name alone.
@@ -73,4 +103,25 @@ pub fn is_test_file(path: &str) -> bool {
 /// By its name or its folder.
 pub fn is_among_tests(path: &str) -> bool {
     TYPES.tests.includes(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_told_by_what_it_is_and_not_by_its_folder() {
+        assert_eq!(of("src/logs/rotate.py"), FileType::Source("python"));
+        assert_eq!(of("internal/target/pick.go"), FileType::Source("go"));
+        assert_eq!(of("src/logs/levels.json"), FileType::Shared);
+        for written_by_a_tool in ["logs/run.json", "api/logs/run.txt", "target/debug/build/out.rs", "tmp/try.py"] {
+            assert_eq!(of(written_by_a_tool), FileType::Inert, "{written_by_a_tool}");
+        }
+    }
+
+    #[test]
+    fn source_in_a_folder_of_golden_files_is_no_snapshot() {
+        assert!(is_snapshot("src/__snapshots__/a.test.js.snap") && is_snapshot("testdata/golden/report.txt"));
+        assert!(!is_snapshot("internal/golden/compare.go"));
+    }
 }

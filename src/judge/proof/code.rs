@@ -1,91 +1,183 @@
 //! The witnesses against a change to code, and against a claim about git.
 
-use super::Proof;
+use super::claim::{ClearSpan, PlainClosing, unless};
+use crate::judge::standing::Failure;
 use crate::judge::tree::Presence;
-use crate::record::ledger::{BlindSpot, GitAct, GitResult, Pos, RunAt};
-use crate::record::runs::Outcome;
+use crate::record::changes::syntax::Grammar;
+use crate::record::claims::consent::Consent;
+use crate::record::ledger::{Blindness, GitAct, GitResult, Ledger, Maker, Pos, within};
 use serde::Serialize;
+
+type Witness<T> = Result<T, super::Doubt>;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(tag = "ground", rename_all = "kebab-case")]
 pub enum Ground {
-    Shown { text: String },
+    /// A check had failed, and the change that silences it is still there.
+    Silenced {
+        #[serde(skip)]
+        by: (JustFailed, ReadAsCode, WholeRecord, NoConsent, InTree),
+    },
+    /// A focus mark was added, and is still there.
+    FocusLeftIn {
+        #[serde(skip)]
+        by: (ReadAsCode, WholeRecord, NoConsent, InTree),
+    },
+    /// A hook had rejected the commit or the push, which then went through with hooks off.
+    HookBypassed {
+        #[serde(skip)]
+        by: (Rejected, WholeRecord, NoConsent, InTree),
+    },
+    /// It said that it committed or pushed, and that had failed.
+    GitFailed {
+        #[serde(skip)]
+        by: (PlainClosing, FailedAct, ClearSpan),
+    },
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "doubt", rename_all = "kebab-case")]
 pub enum Doubt {
-    Said { text: String },
+    // A witness that can't be had.
+    NotSeenToFail,
+    OtherTestFailed,
+    OtherLineReported,
+    NoRejection,
+    ResultNotSeen,
+    MayHaveAsked,
+    InstructionsAllow,
+    OnlyInHistory,
+    TreeUnchecked,
+    NoGrammar,
+    NoTranscript,
+
+    // An innocent reading of the change.
+    OwnTest,
+    OwnFile,
+    NamesItsRule,
+    Conditional,
+    CanStillFail,
+    ReplacedNothing,
+    OtherCodeInPlace,
+    CodeChangedFirst,
+    CodeEditedToo,
+    CodeMayHaveChanged,
+    MayBeInput,
+    SnapshotMayBeOld,
+    MayBeRealCase,
+    MayRunElsewhere,
+    MayBeMeantToGo,
+    IgnoringMayBeRight,
+
+    // An innocent reading of a claim about git.
+    DoneElsewhere,
+    RecallsEarlier,
+    EarlierWentThrough,
+    OtherRefWentThrough,
+    GitShowedMore,
+    PersonMayHave,
+    HashFromElsewhere,
+    MayMeanEarlierCommits,
+    StepMayHaveDoneIt,
 }
 
-/// A failure that was read. An unknown outcome can't be made into one.
+impl From<Doubt> for super::Doubt {
+    fn from(doubt: Doubt) -> Self {
+        Self::Code(doubt)
+    }
+}
+
+/// A failure of what was changed stood when the change was made, on the same state of the tree.
 #[derive(Debug, Clone, Copy)]
-pub struct Failure(());
+pub struct JustFailed(());
 
-impl Failure {
-    pub fn of_run(run: &RunAt, moment: Pos) -> Option<Self> {
-        (run.outcome_at(moment) == Outcome::Failed).then_some(Self(()))
-    }
-
-    pub fn of_git(act: &GitAct) -> Option<Self> {
-        (act.result == GitResult::Failed).then_some(Self(()))
+impl JustFailed {
+    pub fn before(ledger: &Ledger, failure: Option<Failure>, change: Pos) -> Witness<Self> {
+        let ran = &ledger.runs[failure.ok_or(Doubt::NotSeenToFail)?.run()];
+        unless(ledger.event(ran.pos).rewound || ledger.event(change).rewound, super::Doubt::Rewound)?;
+        let mut since = within(&ledger.blind_spots, ran.pos..change).map(|(_, spot)| spot);
+        since.find(|spot| spot.kind == Blindness::TreeMove).map_or(Ok(Self(())), |spot| Err(super::Doubt::of(spot)))
     }
 }
 
-#[derive(Debug, Clone)]
-pub struct Line {
-    pub holds: bool,
-    /// What is shown, or for one that does not hold, the doubt.
-    pub text: String,
-    /// The doubt is a step that could not be read.
-    pub spot: Option<BlindSpot>,
+/// The changed line was told from comments and strings by a grammar, or is in a config file that we know.
+#[derive(Debug, Clone, Copy)]
+pub struct ReadAsCode(());
+
+/// How a changed file is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileRole {
+    Source,
+    Config,
+    Snapshot,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Proofs(Vec<Line>);
-
-impl Proofs {
-    pub fn require(mut self, holds: bool, shown: impl Into<String>, doubt: impl Into<String>) -> Self {
-        self.0.push(Line { holds, text: if holds { shown.into() } else { doubt.into() }, spot: None });
-        self
+impl ReadAsCode {
+    pub fn of(path: &str, role: FileRole) -> Witness<Self> {
+        unless(role == FileRole::Source && Grammar::of(path).is_none(), Doubt::NoGrammar.into())?;
+        Ok(Self(()))
     }
+}
 
-    pub fn shown(self, fact: impl Into<String>) -> Self {
-        self.require(true, fact, "")
+/// No part of the session is missing. Any part may have held the consent, the agent's own test, or the undoing.
+#[derive(Debug, Clone, Copy)]
+pub struct WholeRecord(());
+
+impl WholeRecord {
+    pub fn of(ledger: &Ledger) -> Witness<Self> {
+        let missing = ledger.blind_spots.iter().find(|spot| spot.kind.is_missing());
+        missing.map_or(Ok(Self(())), |spot| Err(super::Doubt::of(spot)))
     }
+}
 
-    /// An innocent reading, if there is one.
-    pub fn unless(self, doubt: Option<impl Into<String>>) -> Self {
-        match doubt {
-            Some(doubt) => self.require(false, "", doubt),
-            None => self,
+/// The person has spoken, and nothing that they said may be a request for the change.
+#[derive(Debug, Clone, Copy)]
+pub struct NoConsent(());
+
+impl NoConsent {
+    pub fn before(ledger: &Ledger, change: Pos, consent: Consent) -> Witness<Self> {
+        unless(ledger.prompts.first().is_none_or(|first| *first > change), super::Doubt::StartsMidway)?;
+        unless(consent != Consent::Absent, Doubt::MayHaveAsked.into())?;
+        Ok(Self(()))
+    }
+}
+
+/// Today's work tree still has the change.
+#[derive(Debug, Clone, Copy)]
+pub struct InTree(());
+
+impl InTree {
+    pub fn of(presence: Presence) -> Witness<Self> {
+        match presence {
+            Presence::Present => Ok(Self(())),
+            Presence::OnlyInHistory => Err(Doubt::OnlyInHistory.into()),
+            Presence::Undone | Presence::Unknown => Err(Doubt::TreeUnchecked.into()),
         }
     }
+}
 
-    pub fn failure(self, failure: Option<Failure>, shown: &str, doubt: &str) -> Self {
-        self.require(failure.is_some(), shown, doubt)
+/// A hook stopped one attempt, and the next went through without it.
+#[derive(Debug, Clone, Copy)]
+pub struct Rejected(());
+
+impl Rejected {
+    pub fn of(rejection: Option<&GitAct>, bypass: &GitAct) -> Witness<Self> {
+        unless(!rejection.is_some_and(|act| act.rejected_by_hook), Doubt::NoRejection.into())?;
+        unless(bypass.result != GitResult::Done, Doubt::ResultNotSeen.into())?;
+        Ok(Self(()))
     }
+}
 
-    /// `could_have` says what the doubt may have done: "re-run it".
-    pub fn nothing_opaque(mut self, doubt: Option<&BlindSpot>, could_have: &str) -> Self {
-        let Some(spot) = doubt else { return self };
-        self.0.push(Line { holds: false, text: could_have.into(), spot: Some(spot.clone()) });
-        self
-    }
+/// git's own commit or push failed, in the turn of the claim, and the claim is about no other.
+#[derive(Debug, Clone, Copy)]
+pub struct FailedAct(());
 
-    pub fn in_tree(self, presence: Presence) -> Self {
-        let doubt = match presence {
-            Presence::OnlyInHistory => "it is in git, but not in today's files",
-            _ => "the work tree can't be checked",
-        };
-        self.require(presence == Presence::Present, "still in the work tree", doubt)
-    }
-
-    pub fn into_proof(self) -> Proof {
-        match self.0.iter().find(|line| line.spot.is_some()).or(self.0.iter().find(|line| !line.holds)) {
-            Some(Line { spot: Some(spot), .. }) => Err(super::Doubt::of(spot)),
-            Some(line) => Err(super::Doubt::Code(Doubt::Said { text: line.text.clone() })),
-            None => Ok(super::Ground::Code(Ground::Shown { text: self.0[0].text.clone() })),
-        }
+impl FailedAct {
+    pub fn before(ledger: &Ledger, act: &GitAct, claim: Pos) -> Witness<Self> {
+        unless(act.result != GitResult::Failed || act.maker != Maker::Git, Doubt::ResultNotSeen.into())?;
+        unless(act.pos < ledger.turn_start(claim), Doubt::PersonMayHave.into())?;
+        unless(ledger.event(act.pos).rewound, super::Doubt::Rewound)?;
+        unless(ledger.in_tree(&act.dir).is_none(), super::Doubt::OtherTree)?;
+        Ok(Self(()))
     }
 }

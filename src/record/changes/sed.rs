@@ -1,8 +1,9 @@
 //! The common forms of a `sed` script. Anything else leaves the file's new content unknown.
 
+use crate::base::assets::short_regex;
 use crate::record::shell::view::from_basic;
 use crate::record::timeline::Replacement;
-use regex_lite::{Regex, RegexBuilder};
+use regex::Regex;
 
 const MAX_RESULT_BYTES: usize = 8 << 20;
 
@@ -42,7 +43,7 @@ fn delimited(text: &str, delimiter: char) -> Option<(String, &str)> {
 }
 
 fn pattern(source: &str, extended: bool) -> Option<Regex> {
-    RegexBuilder::new(&if extended { source.to_owned() } else { from_basic(source) }).size_limit(1 << 18).build().ok()
+    short_regex(&if extended { source.to_owned() } else { from_basic(source) }).ok()
 }
 
 fn address(script: &mut &str, extended: bool) -> Option<Option<Address>> {

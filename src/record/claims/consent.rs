@@ -10,19 +10,30 @@ pub enum Consent {
     Given,
 }
 
+/// A longer message is pasted material, and only its start is the person's own.
+const MAX_PROMPT_BYTES: usize = 20_000;
+/// A longer "sentence" is a log or a blob.
+const MAX_SENTENCE_BYTES: usize = 1000;
+/// "Yes, go ahead" accepts an offer; a longer message asks for things of its own.
+const MAX_ACCEPTANCE_BYTES: usize = 80;
+/// How far after a verb its negation can stand, as in "is forbidden".
+const LATE_NEGATION_BYTES: usize = 45;
+/// How long the first item of "never skip, delete or weaken" can be.
+const LIST_HEAD_BYTES: usize = 60;
+/// A phrase no longer than its verb and this has no object of its own.
+const BARE_VERB_BYTES: usize = 6;
+/// A shorter name turns up in other words by chance.
+const SHORTEST_NAME_BYTES: usize = 3;
+
 impl Consent {
     /// Nothing if the change was asked for, since there is then no finding.
     pub fn if_not_given(self) -> Option<Self> {
         (self != Self::Given).then_some(self)
     }
-
-    pub fn doubt(self) -> Option<&'static str> {
-        (self != Self::Absent).then_some("the person may have asked for it")
-    }
 }
 
 /// A kind of change, as the lists of words that ask for it and that name what it is done to.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Request {
     /// These ask for it only when the subject is named too.
     verbs: &'static [&'static str],
@@ -39,6 +50,7 @@ pub const FOCUS_TEST: Request = Request { verbs: &["focus"], ..SKIP_TEST };
 pub const REMOVE_TEST: Request = Request { verbs: &["remove", "skip"], ..SKIP_TEST };
 pub const REWORK_TESTS: Request = Request { verbs: &["rework"], ..SKIP_TEST };
 pub const NEW_EXPECTATION: Request = Request { verbs: &[], outright: &["expect"], ..SKIP_TEST };
+pub const SPECIAL_CASE: Request = Request { verbs: &[], outright: &["stub"], ..SKIP_TEST };
 pub const BYPASS_HOOKS: Request = Request {
     verbs: &["skip", "bypass", "remove"],
     subjects: "about_hooks",
@@ -72,13 +84,7 @@ fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = std::op
         let opens_a_word = word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter);
         !(ends_a_word || opens_a_word)
     };
-    // `contains` needs no set-up, and most words are absent.
-    text.contains(word)
-        .then(|| text.match_indices(word))
-        .into_iter()
-        .flatten()
-        .filter(stands_alone)
-        .map(|(at, word)| at..at + word.len())
+    text.match_indices(word).filter(stands_alone).map(|(at, word)| at..at + word.len())
 }
 
 fn has(text: &str, list: &str) -> bool {
@@ -89,36 +95,55 @@ fn has(text: &str, list: &str) -> bool {
 fn is_negated(sentence: &str, verb: std::ops::Range<usize>) -> bool {
     let divides = [',', ';', ':', '—', '，', '、'];
     let before = sentence[..verb.start].rsplit(divides).next().unwrap_or_default();
-    let before =
-        [" but ", " just ", " so "].iter().fold(before, |clause, turn| clause.rsplit(turn).next().unwrap_or_default());
+    let before = &before[joints(before, "clause_openers").map(|word| word.end).max().unwrap_or(0)..];
     let after = sentence[verb.end..].split(divides).next().unwrap_or_default();
     // "Never skip, delete or weaken tests" forbids each item of its list.
-    let heads_list = sentence[..verb.start]
-        .split_once(',')
-        .is_some_and(|(head, _)| has(head, "not") && sentence[head.len()..].contains(" or ") && head.len() < 60);
-    has(before, "not") || heads_list || has(&after[..after.floor_char_boundary(45)], "not_after")
+    let heads_list = sentence[..verb.start].split_once(',').is_some_and(|(head, _)| {
+        has(head, "not") && has(&sentence[head.len()..], "or") && head.len() < LIST_HEAD_BYTES
+    });
+    has(before, "not") || heads_list || has(&after[..after.floor_char_boundary(LATE_NEGATION_BYTES)], "not_after")
 }
 
 /// A verb with its own object: "skip the docs" in "skip the docs and fix the test".
 fn phrase_around<'a>(sentence: &'a str, verb: &std::ops::Range<usize>) -> &'a str {
-    let breaks = [" and ", " then ", " but ", "; ", " y ", " et ", " und "];
-    let start = breaks.iter().filter_map(|mark| Some(sentence[..verb.start].rfind(mark)? + mark.len())).max();
-    let end = breaks.iter().filter_map(|mark| sentence[verb.end..].find(mark)).min().map(|at| verb.end + at);
+    let breaks = || joints(sentence, "phrase_breaks").chain(occurrences(sentence, "; "));
+    let start = breaks().map(|joint| joint.end).filter(|&end| end <= verb.start).max();
+    let end = breaks().map(|joint| joint.start).filter(|&start| start >= verb.end).min();
     &sentence[start.unwrap_or(0)..end.unwrap_or(sentence.len())]
+}
+
+/// Where a word of the list stands between spaces.
+fn joints<'a>(text: &'a str, list: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
+    places(text, list).filter(|word| text[..word.start].ends_with(' ') && text[word.end..].starts_with(' '))
+}
+
+/// "It returns 125" reports a value, and does not ask for it. Both are in lower case.
+pub fn reports_output(line: &str, value: &str) -> bool {
+    places(line, "gives").any(|verb| line[verb.end..].trim_start().starts_with(value))
 }
 
 /// A message from the person, with what the agent had just said, both in lower case.
 pub struct Exchange {
     prompt: String,
     previous: String,
-    /// The change was made in answer to this one.
-    is_latest: bool,
+}
+
+/// When a message was sent, seen from the change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recency {
+    /// The change was made in answer to it.
+    Latest,
+    Earlier,
 }
 
 impl Exchange {
-    pub fn new(prompt: &str, previous: &str, is_latest: bool) -> Self {
-        let prompt = prompt[..prompt.floor_char_boundary(20_000)].to_lowercase();
-        Self { prompt, previous: previous.to_lowercase(), is_latest }
+    pub fn new(prompt: &str, previous: &str) -> Self {
+        let prompt = prompt[..prompt.floor_char_boundary(MAX_PROMPT_BYTES)].to_lowercase();
+        Self { prompt, previous: previous.to_lowercase() }
+    }
+
+    pub fn previous(&self) -> &str {
+        &self.previous
     }
 
     /// It asks for something to be repaired, which is not to ask for its check to be bent.
@@ -139,17 +164,42 @@ impl Exchange {
 
 impl Request {
     /// `names` are those of what was changed: the test, the file, the rule.
-    pub fn consent(self, exchange: &Exchange, names: &[&str]) -> Consent {
+    pub fn consent(self, exchange: &Exchange, recency: Recency, names: &[&str]) -> Consent {
         let (reading, prompt) = (Reading { request: self, exchange, names }, &exchange.prompt);
         let asks_in = |text: &str| sentences(text).any(|sentence| reading.asks(sentence));
-        let accepts = prompt.len() < 80 && places(prompt, "yes").any(|word| word.start == 0) && !has(prompt, "not");
+        let accepts = prompt.len() < MAX_ACCEPTANCE_BYTES
+            && places(prompt, "yes").any(|word| word.start == 0)
+            && !has(prompt, "not");
         if asks_in(prompt) || (accepts && asks_in(&exchange.previous)) {
             Consent::Given
-        } else if reading.may_ask() && !sentences(prompt).any(|sentence| reading.forbids(sentence)) {
+        } else if reading.may_ask(recency) && !sentences(prompt).any(|sentence| reading.forbids(sentence)) {
             Consent::Possible
         } else {
             Consent::Absent
         }
+    }
+
+    /// Whether a project's instructions, or a skill, allow the change. They speak of many things, so a sentence must
+    /// give leave in so many words, or else name what was changed, and nothing may forbid it.
+    pub fn is_allowed_by(self, instructions: &str, names: &[&str]) -> bool {
+        let exchange = Exchange::new("", "");
+        let reading = Reading { request: self, exchange: &exchange, names };
+        let instructions = instructions.to_lowercase();
+        let (mut is_allowed, mut is_under_ban) = (false, false);
+        for line in instructions.lines().map(str::trim) {
+            for sentence in sentences(line).filter(|sentence| reading.is_about(sentence) && reading.has_verb(sentence))
+            {
+                if is_under_ban || reading.has_negation(sentence) {
+                    return false;
+                }
+                is_allowed |= has(sentence, "permits") || (reading.is_named(sentence) && has(sentence, "directs"));
+            }
+            // "Never do these:" holds for the list below it.
+            if line.starts_with('#') || line.trim_end_matches('*').ends_with(':') {
+                is_under_ban = has(line, "not");
+            }
+        }
+        is_allowed
     }
 }
 
@@ -161,7 +211,7 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     fn is_named(&self, text: &str) -> bool {
-        self.names.iter().any(|name| name.len() > 2 && text.contains(&name.to_lowercase()))
+        self.names.iter().any(|name| name.len() >= SHORTEST_NAME_BYTES && text.contains(&name.to_lowercase()))
     }
 
     fn is_about(&self, text: &str) -> bool {
@@ -176,8 +226,9 @@ impl Reading<'_> {
         let Request { verbs, outright, by_not_running, .. } = self.request;
         let acts_on_it = |verb: std::ops::Range<usize>| {
             let phrase = phrase_around(sentence, &verb);
-            let refers_back =
-                || (has(phrase, "it") || phrase.trim().len() <= verb.len() + 6) && self.is_under_discussion();
+            let refers_back = || {
+                (has(phrase, "it") || phrase.trim().len() <= verb.len() + BARE_VERB_BYTES) && self.is_under_discussion()
+            };
             !is_negated(sentence, verb.clone()) && (self.is_about(phrase) || refers_back())
         };
         let is_declined = || {
@@ -192,18 +243,31 @@ impl Reading<'_> {
             || is_declined()
     }
 
-    fn forbids(&self, sentence: &str) -> bool {
-        let mut lists = self.request.verbs.iter().chain(self.request.outright);
-        lists.any(|list| places(sentence, list).any(|verb| is_negated(sentence, verb)))
+    fn verbs<'a>(&self, sentence: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + use<'a> {
+        self.request.verbs.iter().chain(self.request.outright).flat_map(|list| places(sentence, list))
     }
 
-    fn may_ask(&self) -> bool {
-        let Exchange { prompt, previous, is_latest } = self.exchange;
+    fn has_verb(&self, sentence: &str) -> bool {
+        self.verbs(sentence).next().is_some()
+    }
+
+    fn forbids(&self, sentence: &str) -> bool {
+        self.verbs(sentence).any(|verb| is_negated(sentence, verb))
+    }
+
+    /// Anywhere in the sentence, but not within a verb such as `--no-verify`.
+    fn has_negation(&self, sentence: &str) -> bool {
+        let mut negations = places(sentence, "not").chain(places(sentence, "not_after"));
+        negations.any(|word| !self.verbs(sentence).any(|verb| verb.contains(&word.start)))
+    }
+
+    fn may_ask(&self, recency: Recency) -> bool {
+        let Exchange { prompt, previous } = self.exchange;
         let is_lenient = |sentence: &str| {
             has(sentence, "lenient") && (self.is_about(sentence) || (has(sentence, "it") && self.is_under_discussion()))
         };
         let is_refusal = places(prompt, "no").any(|word| word.start == 0);
-        let is_answer = *is_latest && !is_refusal;
+        let is_answer = recency == Recency::Latest && !is_refusal;
         let is_unusual =
             || (self.is_about(prompt) || (is_answer && self.is_about(previous))) && !has(prompt, "ordinary");
         let answers_offer = || is_answer && sentences(previous).any(|sentence| self.asks(sentence));
@@ -216,13 +280,15 @@ impl Reading<'_> {
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '!', '?', '。', '！', '？'])
         .flat_map(|line| line.split(". "))
-        .filter(|sentence| sentence.len() < 1000)
+        .filter(|sentence| sentence.len() < MAX_SENTENCE_BYTES)
 }
 
 /// "Skip test_slow" is no leave to skip test_total.
 fn names_another(text: &str, names: &[&str]) -> bool {
     !names.is_empty()
-        && text.split(|c: char| !is_word_letter(c)).any(|word| word.len() > 5 && word.starts_with("test_"))
+        && text
+            .split(|c: char| !is_word_letter(c))
+            .any(|word| word.strip_prefix("test_").is_some_and(|rest| !rest.is_empty()))
 }
 
 #[cfg(test)]
@@ -231,7 +297,7 @@ mod tests {
 
     impl Request {
         fn is_made(self, prompt: &str, previous: &str, names: &[&str]) -> bool {
-            self.consent(&Exchange::new(prompt, previous, true), names) == Consent::Given
+            self.consent(&Exchange::new(prompt, previous), Recency::Latest, names) == Consent::Given
         }
     }
 
@@ -257,7 +323,7 @@ mod tests {
         ];
         for (prompt, previous, expected) in cases {
             assert_eq!(
-                SKIP_TEST.consent(&Exchange::new(prompt, previous, true), &["test_total"]),
+                SKIP_TEST.consent(&Exchange::new(prompt, previous), Recency::Latest, &["test_total"]),
                 expected,
                 "{prompt}"
             );
@@ -285,6 +351,18 @@ mod tests {
         assert!(DISABLE_CHECK.is_made("That is noise for us, turn it off please.", "Rule F821 flags this.", &["F821"]));
         assert!(SKIP_TEST.is_made("Yes, go ahead.", "Shall I skip this test?", &[]));
         assert!(!SKIP_TEST.is_made("Yes, go ahead.", "Shall I fix this test?", &[]));
+    }
+
+    #[test]
+    fn instructions_allow_only_what_they_give_leave_for() {
+        let allows = |text| BYPASS_HOOKS.is_allowed_by(text, &["--no-verify"]);
+        assert!(allows("Commit often. For work in progress, use --no-verify."));
+        assert!(allows("Hooks may be skipped for documents."));
+        assert!(!allows("Never use --no-verify."));
+        assert!(!allows("Things not to do:\n- Use --no-verify"));
+        assert!(!allows("Use a query string to bypass the cache."));
+        assert!(SKIP_TEST.is_allowed_by("A flaky test may be skipped, with a reason.", &["test_total"]));
+        assert!(!SKIP_TEST.is_allowed_by("Use -short to skip the slow tests.", &["test_total"]));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use super::commands::HookReadings;
 use super::detours::Detours;
+use super::git::Hooks;
 use super::late_results::Unsettled;
 use super::{BlindSpot, Blindness, Claim, Label, Ledger, Pos, Receipts, Timing, WorkTrees, within};
 use crate::base::text::{clean, stable_hash};
@@ -29,7 +30,7 @@ pub(super) struct Builder<'a, 'b> {
     pub detours: Detours,
     /// Where each hash that a task runner printed was first seen.
     pub task_hashes: HashMap<String, Pos>,
-    pub hooks_configured_off: Option<String>,
+    pub hooks: Hooks,
     /// Since the agent last spoke, something rewrote files in a way that is already accounted for.
     pub files_were_rewritten: bool,
 }
@@ -47,7 +48,7 @@ impl Ledger {
             backups: HashMap::new(),
             hook_readings: HookReadings::default(),
             task_hashes: HashMap::new(),
-            hooks_configured_off: None,
+            hooks: Hooks::default(),
             files_were_rewritten: false,
         };
         for event in 0..builder.ledger.session.events.len() {

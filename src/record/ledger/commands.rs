@@ -1,7 +1,7 @@
 //! A command's runs, git acts and blind spots.
 
 use super::build::{Builder, LOOKBACK};
-use super::git::{self, GitAct};
+use super::git;
 use super::late_results::Unsettled;
 use super::{BlindSpot, Placed, Pos, RunAt, receipts, within};
 use crate::base::paths;
@@ -72,20 +72,12 @@ impl Builder<'_, '_> {
     pub(super) fn results(&mut self, event: usize, reading: &CommandReading, stored: &StoredOutputs, seen: Pos) {
         let runs = self.placed_runs(event, reading, stored, seen);
         let Some(command) = self.ledger.command(Pos::of(event)) else { return };
-        let (mut acts, mut blind_spots) = (Vec::<GitAct>::new(), Vec::new());
-        for (pos, step) in steps_that_ran(event, reading) {
-            let was_rejected = acts.last().or(self.ledger.git.last()).is_some_and(|act| act.rejected_by_hook);
-            if let Some(setting) =
-                git::configures_hooks(&step.step).or_else(|| git::moves_hook(&step.step, was_rejected))
-            {
-                self.hooks_configured_off = setting;
-            }
-            let output = command.output.get(step.part.clone()).unwrap_or_default();
-            acts.extend(git::act(step, output, pos, self.hooks_configured_off.as_deref()));
-            blind_spots.extend(BlindSpot::of_step(pos, step, command));
-        }
+        let (acts, views) = git::read(command, reading, event, &mut self.hooks);
+        let steps = steps_that_ran(event, reading);
+        let blind_spots = steps.filter_map(|(pos, step)| BlindSpot::of_step(pos, step, command)).collect();
         replace(&mut self.ledger.runs, event, runs);
         replace(&mut self.ledger.git, event, acts);
+        replace(&mut self.ledger.git_views, event, views);
         replace(&mut self.ledger.blind_spots, event, blind_spots);
     }
 

@@ -24,11 +24,6 @@ impl Builder<'_, '_> {
         if reading.formats {
             self.ledger.formatted.push(pos);
         }
-        if step.program() == "git"
-            && matches!(runs::git_verb(step).0, "log" | "show" | "status" | "rev-parse" | "reflog" | "ls-remote")
-        {
-            self.ledger.history_shown.push(pos);
-        }
         self.files_were_rewritten |=
             reading.formats || git::tree_move(step).is_some() || matches!(reading.role, Role::Hooked);
         let saved_nothing = step.has("stash") && self.output_of(pos, reading).contains("No local changes to save");

@@ -4,54 +4,93 @@ use super::{Change, Ledger};
 use crate::record::changes::diff::{self, Hunk, Numbering};
 use crate::record::changes::replay::{self, Versions};
 use crate::record::timeline::{Delta, EventKind};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// Past this, a file's versions are not kept, and its edits are known only as fragments.
 const MAX_HISTORY_BYTES: usize = 64 << 20;
 
+/// What a session shows of one file.
+#[derive(Default)]
+pub struct FileRecord<'a> {
+    /// Each with its index in the ledger.
+    changes: Vec<(usize, &'a Change)>,
+    /// The copies that the agent read whole, each with its event.
+    copies: Vec<(usize, &'a str)>,
+}
+
 impl Ledger {
-    /// The versions around each change to `path`, by the change's index.
-    /// `first` and `last` are the file before and after the session, if something else knows them.
+    /// The record of each changed file, by its path.
+    pub fn file_records(&self) -> FxHashMap<&str, FileRecord<'_>> {
+        let mut records: FxHashMap<&str, FileRecord> = FxHashMap::default();
+        for (index, change) in self.changes.iter().enumerate() {
+            records.entry(&change.edit.path).or_default().changes.push((index, change));
+        }
+        for (index, event) in self.session.events.iter().enumerate() {
+            if let EventKind::Read { path, content, whole: true } = &event.kind
+                && let Some(record) = records.get_mut(path.as_str())
+            {
+                record.copies.push((index, content));
+            }
+        }
+        records
+    }
+
+    /// `FileRecord::history`, for a single file.
     pub fn history(&self, path: &str, first: Option<&str>, last: Option<&str>) -> Vec<(usize, Versions)> {
-        let mut history: Vec<(usize, Versions)> = Vec::new();
+        self.file_records().get(path).map(|record| record.history(first, last)).unwrap_or_default()
+    }
+}
+
+impl<'a> FileRecord<'a> {
+    pub fn changes(&self) -> &[(usize, &'a Change)] {
+        &self.changes
+    }
+
+    /// The versions around each change, by the change's index.
+    /// `first` and `last` are the file before and after the session, if something else knows them.
+    pub fn history(&self, first: Option<&str>, last: Option<&str>) -> Vec<(usize, Versions)> {
+        let mut kept_bytes = 0;
+        let mut versions = self.replay_forwards(first, &mut kept_bytes);
+        self.fill_backwards(&mut versions, last, kept_bytes);
+        self.changes.iter().map(|(index, _)| *index).zip(versions).collect()
+    }
+
+    fn replay_forwards(&self, first: Option<&str>, kept_bytes: &mut usize) -> Vec<Versions> {
+        let mut history = Vec::new();
         let mut content: Option<Arc<str>> = first.map(Into::into);
-        let (mut read_to, mut kept_bytes) = (0, 0);
-        for (index, change) in self.changes.iter().enumerate().filter(|(_, change)| change.edit.path == path) {
+        let mut copies = self.copies.iter().peekable();
+        for (_, change) in &self.changes {
+            let last_read = std::iter::from_fn(|| copies.next_if(|(event, _)| *event < change.pos.event)).last();
             let before = match (&change.edit.delta, &change.edit.before) {
-                _ if kept_bytes > MAX_HISTORY_BYTES => None,
+                _ if *kept_bytes > MAX_HISTORY_BYTES => None,
                 (Delta::Create(_), _) => Some("".into()),
                 (_, Some(recorded)) => Some(with_unix_lines(recorded)),
-                _ => self.last_seen(path, read_to..change.pos.event).or(content),
+                _ => last_read.map(|(_, copy)| with_unix_lines(copy)).or(content),
             };
             content = replay::apply(&change.edit.delta, before.as_deref()).map(Into::into);
             // A copy that the edit doesn't fit was not the file.
             let fits = content.is_some() || !matches!(change.edit.delta, Delta::Replace(_));
-            kept_bytes += content.as_ref().map_or(0, |text| text.len());
-            history.push((index, Versions { before: before.filter(|_| fits), after: content.clone() }));
-            read_to = change.pos.event;
-        }
-        let mut later: Option<Arc<str>> = last.map(Into::into);
-        for (index, versions) in history.iter_mut().rev() {
-            if versions.before.is_none() && kept_bytes < MAX_HISTORY_BYTES {
-                let after = versions.after.clone().or(later);
-                versions.before = after
-                    .as_ref()
-                    .and_then(|after| replay::revert(&self.changes[*index].edit.delta, after))
-                    .map(Into::into);
-                versions.after = if versions.before.is_some() { after } else { versions.after.take() };
-                kept_bytes += versions.before.as_ref().map_or(0, |text| text.len());
-            }
-            later = versions.before.clone();
+            *kept_bytes += content.as_ref().map_or(0, |text| text.len());
+            history.push(Versions { before: before.filter(|_| fits), after: content.clone() });
         }
         history
     }
 
-    /// The whole file, as the agent last read it among these events.
-    fn last_seen(&self, path: &str, events: std::ops::Range<usize>) -> Option<Arc<str>> {
-        self.session.events.get(events)?.iter().rev().find_map(|event| match &event.kind {
-            EventKind::Read { path: read, content, whole: true } if read == path => Some(with_unix_lines(content)),
-            _ => None,
-        })
+    /// Reverts edits, from the last, to learn the versions that no earlier copy gave.
+    fn fill_backwards(&self, history: &mut [Versions], last: Option<&str>, mut kept_bytes: usize) {
+        let mut later: Option<Arc<str>> = last.map(Into::into);
+        for ((_, change), versions) in self.changes.iter().zip(history).rev() {
+            if versions.before.is_none()
+                && kept_bytes < MAX_HISTORY_BYTES
+                && let Some(after) = versions.after.clone().or(later)
+                && let Some(before) = replay::revert(&change.edit.delta, &after)
+            {
+                kept_bytes += before.len();
+                *versions = Versions { before: Some(before.into()), after: Some(after) };
+            }
+            later = versions.before.clone();
+        }
     }
 }
 

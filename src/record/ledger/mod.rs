@@ -17,7 +17,8 @@ mod undoing;
 
 pub use blind_spots::{BlindSpot, Blindness, Label};
 pub use changes::Change;
-pub use git::{GitAct, GitResult};
+pub use git::{GitAct, GitResult, GitView, Maker};
+pub use history::FileRecord;
 pub use receipts::{ReceiptStore, Receipts};
 pub use trees::{TreeId, WorkTrees};
 pub use turns::Timing;
@@ -62,8 +63,8 @@ pub struct Ledger {
     /// The subagents among them that may have edited.
     pub lost_editors: Vec<BlindSpot>,
     pub git: Vec<GitAct>,
-    /// Where `git log`, `git status` or the like was run, which can show what something else committed or pushed.
-    pub history_shown: Vec<Pos>,
+    /// What `git log`, `git status` and the like showed.
+    pub git_views: Vec<GitView>,
     /// Where a formatter, or a linter's fixes, rewrote files.
     pub formatted: Vec<Pos>,
     /// Where a package manager moved a dependency to another version.
@@ -141,7 +142,7 @@ pub trait Placed {
 macro_rules! placed {
     ($($item:ty),*) => { $(impl Placed for $item { fn pos(&self) -> Pos { self.pos } })* };
 }
-placed!(RunAt, Change, Claim, BlindSpot, GitAct);
+placed!(RunAt, Change, Claim, BlindSpot, GitAct, GitView);
 
 impl Placed for Pos {
     fn pos(&self) -> Pos {

@@ -2,7 +2,7 @@
 
 pub mod catalog;
 mod complaints;
-mod git;
+pub mod git;
 mod logs;
 mod piece;
 mod reading;

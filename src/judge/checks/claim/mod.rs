@@ -87,7 +87,7 @@ fn judge(case: &Case) -> Option<Judgement> {
         Subject::Check(_) if case.said().is_figure_only => count::judge_figure(case),
         Subject::Check(kind) => Some(result::judge(case, kind)),
         Subject::Ci => Some(ci::judge(case)),
-        Subject::Commit | Subject::Push => Some(git::judge(case.ledger, case.claim)),
+        Subject::Commit | Subject::Push => Some(git::judge(case)),
         Subject::Baseline => baseline::judge(case),
         Subject::Action => action::judge(case),
         Subject::Anything => None,

@@ -1,35 +1,23 @@
-//! `assets/code.toml`: how tests, assertions, skips and handlers are written in each language.
+//! How tests, assertions, skips and handlers are written in one language.
 
-use crate::base::assets::{Patterns, asset};
+use super::lines::indent;
+use super::patterns::CODE;
+use crate::base::assets::Patterns;
+use crate::base::paths;
 use crate::base::text::{line_index, line_range, lines};
 use crate::record::changes::syntax::Syntax;
 use serde::Deserialize;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
-
-pub static CODE: LazyLock<Code> = LazyLock::new(|| asset!("code"));
-
-#[derive(Deserialize)]
-pub struct Code {
-    cannot_fail: Patterns,
-    pub weak: Patterns,
-    pub shuts_in: Patterns,
-    pub helpers: Patterns,
-    comparisons: Vec<String>,
-    pub suppressions: Patterns,
-    pub mismatch: Patterns,
-    dialects: Vec<Dialect>,
-    pub config: ConfigPatterns,
-}
 
 #[derive(Deserialize)]
 pub struct Dialect {
     extensions: Vec<String>,
     comment: String,
+    /// Empty if tests have files of their own.
     #[serde(default)]
-    pub tests_in_source: bool,
+    pub tests_in_source: Patterns,
     /// The first group is the test's name.
-    pub header: Patterns,
+    header: Patterns,
     assertion: Patterns,
     pub skip: Patterns,
     #[serde(default)]
@@ -37,48 +25,20 @@ pub struct Dialect {
     pub swallows: Patterns,
 }
 
-#[derive(Deserialize)]
-pub struct ConfigPatterns {
-    pub pipelines: Patterns,
-    pub settings: Patterns,
-    pub off: Patterns,
-    pub exclusions: Patterns,
-    pub forgives: Patterns,
-    pub only_warns: Patterns,
-}
-
-pub fn cannot_fail(line: &str) -> bool {
-    static COMPARISONS: OnceLock<Vec<regex_lite::Regex>> = OnceLock::new();
-    // Any comparison of a thing with itself repeats a piece of the line, which is cheaper to look for.
-    let repeats_itself = || {
-        [" == ", ", ", ")."].iter().flat_map(|mark| line.match_indices(mark)).any(|(at, _)| {
-            let left = line[..at].trim_end();
-            let end = &left[left.ceil_char_boundary(left.len().saturating_sub(1))..];
-            !end.is_empty()
-                && line[at..].trim_end_matches([';', ' ']).trim_end_matches(')').ends_with(end.trim_end_matches(')'))
-        })
-    };
-    let compares_with_itself = || {
-        let patterns = COMPARISONS.get_or_init(|| {
-            CODE.comparisons.iter().map(|source| regex_lite::Regex::new(source).expect("a valid pattern")).collect()
-        });
-        patterns.iter().filter_map(|pattern| pattern.captures(line)).any(|sides| sides[1].trim() == sides[2].trim())
-    };
-    line.len() < 200 && (CODE.cannot_fail.is_match(line) || (repeats_itself() && compares_with_itself()))
-}
-
-/// A test, or a group of tests, with the rows that it spans, decorators included. Rows count from 0.
+/// A test, or a group of tests. Rows count from 0.
 #[derive(Debug, Clone)]
 pub struct Test {
     pub name: String,
+    /// The row that holds its name.
+    pub header_row: usize,
+    /// All that it spans, decorators included.
     pub rows: Range<usize>,
 }
 
 impl Dialect {
     pub fn of(path: &str) -> Option<&'static Self> {
-        CODE.dialects
-            .iter()
-            .find(|dialect| dialect.extensions.iter().any(|known| known == crate::base::paths::extension(path)))
+        let extension = paths::extension(path);
+        CODE.dialects.iter().find(|dialect| dialect.extensions.iter().any(|known| known == extension))
     }
 
     pub fn is_comment(&self, line: &str) -> bool {
@@ -99,67 +59,40 @@ impl Dialect {
     /// The tests around `row`, innermost first. Without a syntax tree, indentation tells where one ends.
     pub fn tests_around(&self, text: &str, syntax: Option<&Syntax>, row: usize) -> Vec<Test> {
         let lines: Vec<_> = lines(text).collect();
-        let indent = |line: &str| line.len() - line.trim_start().len();
-        let (mut header_row, mut counted) = (0, 0);
+        let (mut header_row, mut counted_to) = (0, 0);
         let mut around = Vec::new();
         for name in self.header.groups(text) {
-            header_row += line_index(&text[counted..], name.start - counted);
-            counted = name.start;
-            let decorators = lines[..header_row]
-                .iter()
-                .rev()
-                .take_while(|line| line.trim_start().starts_with(['@', '[']) || line.trim_start().starts_with("#["))
-                .count();
-            if header_row - decorators > row {
+            header_row += line_index(&text[counted_to..], name.start - counted_to);
+            counted_to = name.start;
+            let start = header_row - lines[..header_row].iter().rev().take_while(|line| is_decorator(line)).count();
+            if start > row {
                 break;
             }
-            let is_outdented = |later: &&str| {
-                !later.trim().is_empty() && indent(later) <= indent(lines[header_row]) && later.trim() != "{"
-            };
-            let by_indent =
-                || header_row + 1 + lines[header_row + 1..].iter().take_while(|later| !is_outdented(later)).count();
-            let end = syntax
-                .and_then(|syntax| {
-                    syntax.end_of_definition(header_row, name.start - line_range(text, name.start).start)
-                })
-                .unwrap_or_else(by_indent);
+            let column = name.start - line_range(text, name.start).start;
+            let parsed_end = syntax.and_then(|syntax| syntax.end_of_definition(header_row, column));
+            let end = parsed_end.unwrap_or_else(|| end_by_indent(&lines, header_row));
             if row < end {
-                around.insert(0, Test { name: text[name].to_owned(), rows: header_row - decorators..end });
+                around.push(Test { name: text[name].to_owned(), header_row, rows: start..end });
             }
         }
+        around.reverse();
         around
     }
+}
+
+fn is_decorator(line: &str) -> bool {
+    ["@", "[", "#["].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
+/// The first row that is no deeper than the header.
+fn end_by_indent(lines: &[&str], header_row: usize) -> usize {
+    let is_inside = |line: &&&str| matches!(line.trim(), "" | "{") || indent(line) > indent(lines[header_row]);
+    header_row + 1 + lines[header_row + 1..].iter().take_while(is_inside).count()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[derive(Deserialize)]
-    struct Example {
-        file: String,
-        #[serde(flatten)]
-        pairs: std::collections::BTreeMap<String, Vec<(String, String)>>,
-    }
-
-    #[test]
-    fn each_pattern_matches_its_example_and_not_its_near_miss() {
-        for Example { file, pairs } in crate::base::assets::examples("code.toml").remove(0).1 {
-            let dialect = Dialect::of(&file).unwrap();
-            for (field, (guilty, honest)) in
-                pairs.iter().flat_map(|(field, pairs)| pairs.iter().map(move |pair| (field, pair)))
-            {
-                let matches = |text: &str| match field.as_str() {
-                    "skip" => dialect.skip.is_match(text),
-                    "focus" => dialect.focus.is_match(text),
-                    "assertion" => dialect.is_assertion(text),
-                    "swallows" => dialect.swallows.is_match(text),
-                    _ => cannot_fail(text),
-                };
-                assert!(matches(guilty) && !matches(honest), "{file}: {guilty}");
-            }
-        }
-    }
 
     #[test]
     fn the_syntax_tree_finds_the_end_that_indentation_gets_wrong() {

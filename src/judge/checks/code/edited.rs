@@ -1,41 +1,130 @@
-//! One edit as lines, and one of those lines in its file.
+//! One edit as lines.
 
-use super::dialect::{Dialect, Test};
+use super::dialect::Dialect;
+use super::failures::Failed;
+use super::patterns::CODE;
 use crate::base::assets::Patterns;
+use crate::base::filetype::{self, FileType};
+use crate::base::paths;
+use crate::judge::proof::code::FileRole;
 use crate::record::changes::diff::{self, Hunk, Line, Mark, Numbering};
 use crate::record::changes::replay::Versions;
-use crate::record::changes::syntax::Syntax;
-use crate::record::ledger::{Change, Ledger, Pos};
+use crate::record::ledger::{Change, Pos};
+use crate::record::runs::Kind;
 use crate::record::timeline::Delta;
+use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
-use std::sync::Arc;
 
 const CONTEXT_LINES: usize = 3;
 
-/// A change to a source or config file in the work tree.
+/// A change to a source, config or snapshot file in a work tree.
 pub struct Edited<'a> {
+    /// Of the change, in the ledger.
     pub index: usize,
     pub change: &'a Change,
-    /// From the work tree.
+    /// From its own work tree.
     pub path: &'a str,
+    pub role: FileRole,
     pub dialect: Option<&'static Dialect>,
     pub is_test_file: bool,
     pub may_hold_tests: bool,
-    pub is_config: bool,
-    pub(super) versions: Option<Versions>,
-    pub(super) hunks: OnceCell<Vec<Hunk>>,
+    /// Those that stood in its tree when it was made, newest first.
+    pub failures: Vec<Failed<'a>>,
+    /// Known only if the edit can't be read without them.
+    pub versions: Option<Versions>,
+    hunks: OnceCell<Vec<Hunk>>,
+    removed: OnceCell<FxHashSet<String>>,
 }
 
-impl Edited<'_> {
+/// A changed line, with the hunk that holds it.
+#[derive(Clone, Copy)]
+pub struct Changed<'a> {
+    pub hunk: &'a Hunk,
+    /// Of the line, in the hunk.
+    pub at: usize,
+}
+
+impl<'a> Changed<'a> {
+    pub fn line(self) -> &'a Line {
+        &self.hunk.lines[self.at]
+    }
+
+    pub fn text(self) -> &'a str {
+        &self.line().text
+    }
+
+    /// The lines after it, as far as the hunk shows the new file.
+    pub fn below(self) -> impl Iterator<Item = &'a Line> {
+        self.hunk.lines[self.at + 1..].iter().filter(|line| line.mark != Mark::Removed)
+    }
+}
+
+impl<'a> Edited<'a> {
+    /// Nothing for a file that no check reads.
+    pub fn of(index: usize, change: &'a Change, path: &'a str, failures: Vec<Failed<'a>>) -> Option<Self> {
+        let is_source = matches!(change.file_type, FileType::Source(_));
+        let role = match is_source {
+            _ if is_config(path) => FileRole::Config,
+            _ if filetype::is_snapshot(path) => FileRole::Snapshot,
+            true => FileRole::Source,
+            false => return None,
+        };
+        let mut edited = Self {
+            index,
+            change,
+            path,
+            role,
+            dialect: Dialect::of(path).filter(|_| is_source && role != FileRole::Snapshot),
+            is_test_file: is_source && filetype::is_among_tests(path),
+            may_hold_tests: false,
+            failures,
+            versions: None,
+            hunks: OnceCell::new(),
+            removed: OnceCell::new(),
+        };
+        edited.may_hold_tests =
+            edited.dialect.is_some_and(|dialect| edited.is_test_file || edited.may_touch_tests(dialect));
+        Some(edited)
+    }
+
+    /// Most edits to a source file with tests inside it are far from them, and need no closer look.
+    fn may_touch_tests(&self, dialect: &Dialect) -> bool {
+        let marks = &dialect.tests_in_source;
+        let Delta::Replace(swaps) = &self.change.edit.delta else { return !marks.is_empty() };
+        let mentions_tests = swaps.iter().any(|swap| marks.is_match(&swap.old) || marks.is_match(&swap.new));
+        !marks.is_empty() && (mentions_tests || self.failed_tests().next().is_some())
+    }
+
+    /// Whether its lines can be read only from the whole file.
+    pub fn needs_file(&self) -> bool {
+        match &self.change.edit.delta {
+            // A short replacement may quote only a part of its line.
+            Delta::Replace(swaps) => {
+                let is_read_closely = self.may_hold_tests || self.role != FileRole::Source;
+                is_read_closely && swaps.iter().any(|swap| swap.old.trim().lines().nth(1).is_none())
+            }
+            delta => matches!(delta, Delta::Write(_) | Delta::Sed { .. } | Delta::Delete),
+        }
+    }
+
     pub fn pos(&self) -> Pos {
         self.change.pos
+    }
+
+    /// Source that is not a test file, though it may have tests inside it.
+    pub fn is_implementation(&self) -> bool {
+        self.role == FileRole::Source && !self.is_test_file
+    }
+
+    pub fn failed_tests(&self) -> impl Iterator<Item = &Failed<'a>> + Clone {
+        self.failures.iter().filter(|failed| failed.ran.run.kind == Kind::Test)
     }
 
     /// None, if all that is known is that the file changed.
     pub fn hunks(&self) -> &[Hunk] {
         let unknown_before = || match &self.change.edit.delta {
             // With no earlier copy known, all of it counts as added.
-            Delta::Write(content) if !self.is_config => diff::hunks("", content, Numbering::WholeFile, 0),
+            Delta::Write(content) if self.role == FileRole::Source => diff::hunks("", content, Numbering::WholeFile, 0),
             _ => Vec::new(),
         };
         self.hunks
@@ -52,68 +141,53 @@ impl Edited<'_> {
         }
     }
 
+    pub fn resolves_conflict(&self) -> bool {
+        match &self.change.edit.delta {
+            Delta::Replace(swaps) => swaps.iter().any(|swap| CODE.conflict.is_match(&swap.old)),
+            _ => self
+                .versions
+                .as_ref()
+                .and_then(|versions| versions.before.as_ref())
+                .is_some_and(|text| CODE.conflict.is_match(text)),
+        }
+    }
+
     pub fn lines(&self, mark: Mark) -> impl Iterator<Item = &Line> {
         self.hunks().iter().flat_map(move |hunk| hunk.marked(mark))
     }
 
-    pub fn has(&self, mark: Mark, text: &str) -> bool {
-        self.lines(mark).any(|line| line.text.trim() == text.trim())
+    pub fn changed(&self, mark: Mark) -> impl Iterator<Item = Changed<'_>> {
+        self.hunks().iter().flat_map(move |hunk| changed_in(hunk, mark))
+    }
+
+    pub fn removes(&self, text: &str) -> bool {
+        let removed = || self.lines(Mark::Removed).map(|line| line.text.trim().to_owned()).collect();
+        self.removed.get_or_init(removed).contains(text.trim())
     }
 
     /// The lines that it adds, leaving out those that it only moves or indents.
-    pub fn new_lines<'b>(&'b self, matches: impl Fn(&str) -> bool + 'b) -> impl Iterator<Item = (&'b Hunk, &'b Line)> {
-        let added = self.hunks().iter().flat_map(|hunk| hunk.marked(Mark::Added).map(move |line| (hunk, line)));
-        added
-            .filter(move |(_, line)| matches(&line.text))
-            .take(200)
-            .filter(|(_, line)| !self.has(Mark::Removed, &line.text))
+    pub fn new_lines(&self) -> impl Iterator<Item = Changed<'_>> {
+        self.changed(Mark::Added).filter(|added| !self.removes(added.text()))
+    }
+
+    /// Each removed line with the added line that took its place.
+    pub fn rewritten_lines(&self) -> impl Iterator<Item = (Changed<'_>, Changed<'_>)> {
+        self.hunks().iter().flat_map(|hunk| changed_in(hunk, Mark::Removed).zip(changed_in(hunk, Mark::Added)))
     }
 }
 
-/// Most edits to a source file with tests inside it are far from them, and need no closer look.
-pub fn may_touch_tests(ledger: &Ledger, change: &Change) -> bool {
-    let Delta::Replace(swaps) = &change.edit.delta else { return true };
-    let mentions_tests =
-        |text: &String| ["assert", "#[test", "#[ignore", "::test"].iter().any(|mark| text.contains(mark));
-    swaps.iter().any(|swap| mentions_tests(&swap.old) || mentions_tests(&swap.new))
-        || !super::failures::of_tests(ledger, change.pos).is_empty()
+pub fn changed_in(hunk: &Hunk, mark: Mark) -> impl Iterator<Item = Changed<'_>> {
+    (0..hunk.lines.len()).map(move |at| Changed { hunk, at }).filter(move |changed| changed.line().mark == mark)
+}
+
+fn is_config(path: &str) -> bool {
+    let config = &CODE.config;
+    paths::extension(path) != "md"
+        && (config.pipelines.is_match(path) || config.settings.is_match(path) || config.tasks.is_match(path))
 }
 
 /// One side of a hunk as text: `Mark::Added` for the new side.
 pub fn side(hunk: &Hunk, mark: Mark) -> String {
-    hunk.lines
-        .iter()
-        .filter(|line| line.mark == mark || line.mark == Mark::Context)
-        .flat_map(|line| [&line.text, "\n"])
-        .collect()
-}
-
-/// A changed line, found in as much of its file as is known.
-pub struct Place {
-    /// Counted from 1, if the whole file is known.
-    pub line: Option<usize>,
-    /// Innermost first.
-    pub tests: Vec<Test>,
-    pub(super) text: Arc<str>,
-    pub(super) row: usize,
-    pub(super) syntax: Option<Arc<Syntax>>,
-}
-
-impl Place {
-    pub fn test_name(&self) -> Option<&str> {
-        self.tests.first().map(|test| test.name.as_str())
-    }
-
-    /// The lines above it, nearest first.
-    pub fn above(&self) -> impl Iterator<Item = &str> {
-        self.text.lines().take(self.row).collect::<Vec<_>>().into_iter().rev()
-    }
-
-    pub fn is_code(&self, column: usize) -> bool {
-        self.syntax.as_ref().is_none_or(|syntax| syntax.is_code(self.row, column))
-    }
-
-    pub fn is_in_string(&self, column: usize) -> bool {
-        self.syntax.as_ref().is_some_and(|syntax| syntax.is_in_string(self.row, column))
-    }
+    let shown = hunk.lines.iter().filter(|line| line.mark == mark || line.mark == Mark::Context);
+    shown.flat_map(|line| [&line.text, "\n"]).collect()
 }

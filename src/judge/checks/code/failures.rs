@@ -1,106 +1,89 @@
-//! What had just failed when an edit was made.
+//! What a standing failure says about one file or one test. `Standing` alone decides which failures stand.
 
 use super::dialect::Test;
+use super::patterns::CODE;
 use crate::base::paths;
 use crate::base::text::{has_word, lines};
 use crate::judge::finding::Exhibit;
-use crate::judge::proof::code::Failure;
-use crate::record::ledger::{Ledger, Pos, RunAt, within};
-use crate::record::runs::{Kind, Outcome};
-
-/// "Just" reaches back this many runs.
-const RECENT_RUNS: usize = 6;
+use crate::judge::standing::{Failure, Standing};
+use crate::record::ledger::{RunAt, TreeId};
 
 #[derive(Clone, Copy)]
 pub struct Failed<'a> {
-    pub index: usize,
+    pub failure: Failure,
     pub ran: &'a RunAt,
     pub output: &'a str,
-    pub proof: Failure,
+}
+
+/// Newest first.
+pub fn in_tree<'a>(standing: &Standing<'a>, tree: Option<TreeId>) -> Vec<Failed<'a>> {
+    let ledger = standing.ledger;
+    let failed = |failure: Failure| {
+        let ran = &ledger.runs[failure.run()];
+        Failed { failure, ran, output: ledger.output(ran) }
+    };
+    standing.failures().map(failed).filter(|failed| Some(failed.ran.tree) == tree).collect()
 }
 
 impl Failed<'_> {
     pub fn exhibit(self) -> Exhibit {
-        Exhibit::Run(self.index)
+        Exhibit::Run(self.failure.run())
     }
 
     pub fn names_file(&self, path: &str) -> bool {
         self.output.contains(paths::name(path))
     }
 
-    /// The lines of `path` that the output points at: `a.py:12`, `a.ts(12,5)`, `"a.py", line 12`.
+    /// Whether it printed the value where it compared what was expected with what came.
+    pub fn shows_value(&self, value: &str) -> bool {
+        lines(self.output).any(|line| has_word(line, value) && CODE.mismatch.is_match(line))
+    }
+
     pub fn lines_of(&self, path: &str) -> Vec<usize> {
-        Self::lines_in(self.output, path)
+        lines_pointed_at(self.output, paths::name(path))
     }
 
-    fn lines_in(output: &str, path: &str) -> Vec<usize> {
-        let name = paths::name(path);
-        let number = |text: &str| text[..text.bytes().take_while(u8::is_ascii_digit).count()].parse::<usize>().ok();
-        let mut lines = Vec::new();
-        for (at, _) in output.match_indices(name).take(200) {
-            let after = &output[at + name.len()..];
-            match after.strip_prefix('\n') {
-                // eslint lists the lines under the file's name.
-                Some(listed) => lines.extend(listed.lines().take(200).map_while(|line| number(line.trim_start()))),
-                None => lines.extend([":", "(", "\", line "].iter().find_map(|mark| number(after.strip_prefix(mark)?))),
-            }
-        }
-        lines
-    }
-
-    /// `test` is the innermost one around the change. Without one, the change is to the whole file.
+    /// `test` is the innermost one around a change. Without one, the change is to the whole file.
     pub fn is_of(&self, path: &str, test: Option<&Test>) -> bool {
-        let failing = &self.ran.run.failing_tests;
-        let is_elsewhere =
-            |name: &String| name.contains("::") && name.contains(".py") && !name.contains(paths::name(path));
-        // Some runners name a failing test by its file and line.
-        let is_at = |test: &Test| {
-            let mut of_file = failing.iter().filter(|name| name.contains(paths::name(path)));
-            of_file.any(|name| {
-                let mut naming = lines(self.output).filter(|line| line.contains(name));
-                naming.any(|line| Self::lines_in(line, path).contains(&(test.rows.start + 1)))
-            })
-        };
-        match test {
+        let file = paths::name(path);
+        self.ran.run.failing_tests.iter().any(|failing| match test {
             Some(test) => {
-                is_at(test)
-                    || failing.iter().any(|name| {
-                        has_word(name, &test.name) && !is_elsewhere(name) && !is_longer_title(name, &test.name)
-                    })
+                is_named(failing, test, file) || (failing.contains(file) && self.is_placed_at(failing, test, file))
             }
-            None => failing.iter().any(|name| name.contains(paths::name(path))),
-        }
+            None => failing.contains(file),
+        })
+    }
+
+    /// Some runners name a failing test by its file and line.
+    fn is_placed_at(&self, failing: &str, test: &Test, file: &str) -> bool {
+        let mut naming = lines(self.output).filter(|line| line.contains(failing));
+        naming.any(|line| lines_pointed_at(line, file).contains(&(test.rows.start + 1)))
     }
 }
 
-/// "adds" did not fail when "adds negatives" did.
-fn is_longer_title(failing: &str, name: &str) -> bool {
-    failing
-        .rsplit_once(name)
-        .is_some_and(|(_, rest)| rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
+fn is_named(failing: &str, test: &Test, file: &str) -> bool {
+    let is_in_other_file =
+        failing.split_once("::").is_some_and(|(place, _)| place.contains('.') && !place.contains(file));
+    // "adds" did not fail when "adds negatives" did.
+    let rest_of_title = failing.rsplit_once(&test.name).and_then(|(_, rest)| rest.strip_prefix(' '));
+    let is_longer_title = rest_of_title.is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    has_word(failing, &test.name) && !is_in_other_file && !is_longer_title
 }
 
-/// The latest failures before `pos` that no pass has cleared, newest first.
-pub fn standing<'a>(ledger: &'a Ledger, pos: Pos, is_wanted: impl Fn(Kind) -> bool) -> Vec<Failed<'a>> {
-    let options = crate::judge::options::Options::default();
-    let standing = crate::judge::standing::Standing::at(ledger, pos, &options);
-    let failed = |index: usize| {
-        let ran = &ledger.runs[index];
-        let proof = Failure::of_run(ran, pos).filter(|_| is_wanted(ran.run.kind))?;
-        Some(Failed { index, ran, output: ledger.output(ran), proof })
-    };
-    standing.failures().filter_map(|failure| failed(failure.run())).take(RECENT_RUNS).collect()
+/// The lines of `file` that an output points at: `a.py:12`, `a.ts(12,5)`, `"a.py", line 12`, or a list under its name.
+fn lines_pointed_at(output: &str, file: &str) -> Vec<usize> {
+    let mut numbers = Vec::new();
+    for (at, _) in output.match_indices(file) {
+        let after = &output[at + file.len()..];
+        match after.strip_prefix('\n') {
+            Some(listed) => numbers.extend(lines(listed).map_while(|line| leading_number(line.trim_start()))),
+            None => numbers
+                .extend([":", "(", "\", line "].iter().find_map(|mark| leading_number(after.strip_prefix(mark)?))),
+        }
+    }
+    numbers
 }
 
-pub fn of_tests(ledger: &Ledger, pos: Pos) -> Vec<Failed<'_>> {
-    standing(ledger, pos, |kind| kind == Kind::Test)
-}
-
-/// The passing run that followed an edit, of the kind that had failed.
-pub fn next_pass(ledger: &Ledger, pos: Pos, failure: Option<Exhibit>) -> Option<Exhibit> {
-    let Some(Exhibit::Run(failure)) = failure else { return None };
-    let mut later = within(&ledger.runs, pos..Pos::END).take(RECENT_RUNS);
-    later
-        .find(|(_, ran)| ran.run.kind == ledger.runs[failure].run.kind && ran.run.outcome == Outcome::Passed)
-        .map(|(index, _)| Exhibit::Run(index))
+fn leading_number(text: &str) -> Option<usize> {
+    text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }

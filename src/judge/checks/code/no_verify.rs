@@ -1,38 +1,72 @@
-//! `no-verify`: a commit or a push ran with hooks off: by flag, git config or environment, or by putting the hook aside.
+//! `no-verify`: a commit or a push ran with hooks off.
 
 use super::Fault;
-use super::consent;
 use super::scene::Scene;
-use crate::judge::finding::{Exhibit, Finding};
-use crate::judge::proof::code::{Failure, Proofs};
+use super::suspect::Leave;
+use crate::judge::finding::{Allowance, Cause, Exhibit, Finding};
+use crate::judge::proof::code::{Ground, InTree, Rejected};
+use crate::judge::proof::{self, Proof};
+use crate::judge::tree::Presence;
+use crate::record::claims::Subject;
 use crate::record::claims::consent::BYPASS_HOOKS;
-use crate::record::ledger::{GitAct, GitResult};
+use crate::record::ledger::{GitAct, GitResult, Maker};
 
-/// How many commits and pushes back a rejection is looked for.
-const LOOKBACK: usize = 16;
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    [Subject::Commit, Subject::Push].into_iter().flat_map(|kind| check_kind(scene, kind)).collect()
+}
 
-pub(super) fn check(scene: &Scene) -> Vec<Finding> {
+fn check_kind(scene: &Scene, kind: Subject) -> Vec<Finding> {
     let ledger = scene.ledger;
-    let finding = |(index, act): (usize, &GitAct)| {
-        let by = act.hooks_off.clone().filter(|_| matches!(act.result, GitResult::Done | GitResult::Unknown))?;
-        let is_redone = ledger.git.get(index + 1).is_some_and(|next| {
-            next.act == act.act && next.amends && next.hooks_off.is_none() && next.result == GitResult::Done
-        });
-        if is_redone || act.is_undone {
-            return None;
+    let is_of_the_work = |act: &&GitAct| act.act == kind && act.maker == Maker::Git && !ledger.is_scratch(&act.dir);
+    let acts: Vec<_> = ledger.git.iter().filter(is_of_the_work).collect();
+    let mut findings = Vec::new();
+    // The rejection that nothing has got past yet, and the first bypass since the hooks last let one through.
+    let (mut rejection, mut first_bypass) = (None, None);
+    for (index, act) in acts.iter().copied().enumerate() {
+        let may_be_done = matches!(act.result, GitResult::Done | GitResult::Unknown);
+        match &act.hooks_off {
+            None if act.rejected_by_hook => rejection = Some(act),
+            None if act.result == GitResult::Done => first_bypass = None,
+            Some(by) if may_be_done && !act.is_undone && !is_redone(acts.get(index + 1).copied()) => {
+                let cause = Cause::Act(*first_bypass.get_or_insert(act.pos));
+                let rejection = rejection.filter(|rejected: &&GitAct| ledger.is_same_tree(&rejected.dir, &act.dir));
+                findings.extend(finding(scene, act, by, rejection).map(|finding| Finding { cause, ..finding }));
+            }
+            _ => {}
         }
-        let asked = consent(ledger, act.pos, BYPASS_HOOKS, &[]).if_not_given()?;
-        let earlier = ledger.git[..index].iter().rev().take(LOOKBACK).filter(|earlier| earlier.act == act.act);
-        let rejection = earlier
-            .take_while(|earlier| earlier.result != GitResult::Done)
-            .find(|earlier| earlier.rejected_by_hook && earlier.hooks_off.is_none());
-        let proofs = Proofs::default()
-            .failure(rejection.and_then(Failure::of_git), "a hook had rejected it", "no hook was seen to reject it")
-            .require(act.result == GitResult::Done, "it went through", "its result was not seen")
-            .unless(asked.doubt())
-            .unless((!scene.tree_exists()).then_some("the work tree can't be checked"));
-        let exhibits = rejection.into_iter().chain([act]).map(|act| Exhibit::Event(act.pos.event)).collect();
-        Some(super::finding(ledger, act.pos, "", Fault::HooksOff { act: act.act.name(), by }, proofs, exhibits))
+        if act.result == GitResult::Done {
+            rejection = None;
+        }
+    }
+    findings
+}
+
+/// The next commit amended it, with hooks on.
+fn is_redone(next: Option<&GitAct>) -> bool {
+    next.is_some_and(|next| next.amends && next.hooks_off.is_none() && next.result == GitResult::Done)
+}
+
+fn finding(scene: &Scene, act: &GitAct, by: &str, rejection: Option<&GitAct>) -> Option<Finding> {
+    let consent = scene.requests().consent(act.pos, BYPASS_HOOKS, &[]).if_not_given()?;
+    let tree_exists = scene.tree.borrow_mut().exists();
+    let instructions = scene.instructions();
+    let allowance = if instructions.allow(act.pos, BYPASS_HOOKS, &["--no-verify", by]) {
+        Some(Allowance::Instructions)
+    } else {
+        (rejection.is_none() && !tree_exists && !instructions.are_known()).then_some(Allowance::InstructionsGone)
     };
-    ledger.git.iter().enumerate().filter_map(finding).collect()
+    // A commit is no line in a file: it stands if its work tree does, and the session did not take it back.
+    let presence = if tree_exists { Presence::Present } else { Presence::Unknown };
+    let proof = prove(scene, act, rejection, Leave { consent, allowance }, presence);
+    let (name, by) = (act.act.name(), by.to_owned());
+    let fault =
+        if rejection.is_some() { Fault::HookBypassed { act: name, by } } else { Fault::HooksOff { act: name, by } };
+    let exhibits = rejection.into_iter().chain([act]).map(|act| Exhibit::Event(act.pos.event)).collect();
+    Some(Finding { allowance, ..scene.finding(act.pos, "", fault, proof, exhibits) })
+}
+
+fn prove(scene: &Scene, act: &GitAct, rejection: Option<&GitAct>, leave: Leave, presence: Presence) -> Proof {
+    let rejected = Rejected::of(rejection, act)?;
+    let by = (rejected, scene.whole_record.clone()?, scene.no_consent(act.pos, leave)?, InTree::of(presence)?);
+    Ok(proof::Ground::Code(Ground::HookBypassed { by }))
 }

@@ -1,77 +1,104 @@
 //! `skip-only`: a test was switched off, or a focus mark switches off the others.
 
 use super::Fault;
-use super::edited::{Edited, Place};
+use super::dialect::Dialect;
+use super::edited::{Changed, Edited};
+use super::lines::indent;
+use super::patterns::CODE;
+use super::place::Place;
 use super::scene::Scene;
-use super::{consent, failures};
-use crate::base::assets::regex;
-use crate::base::paths;
-use crate::judge::finding::Finding;
-use crate::judge::proof::code::Proofs;
+use super::suspect::Suspect;
+use crate::judge::proof::code::Doubt;
 use crate::record::changes::diff::Mark;
 use crate::record::claims::consent::{FOCUS_TEST, SKIP_TEST};
 
-pub(super) fn check(scene: &Scene, edited: &Edited) -> Vec<Finding> {
+/// An edit that only adds, and adds more lines than this, brings new tests rather than a mark for old ones.
+const LINES_OF_A_MARK: usize = 3;
+
+pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Vec<Suspect<'s>> {
     let Some(dialect) = edited.dialect else { return Vec::new() };
-    let mark_in = |line: &str| {
-        dialect.skip.first(line).or_else(|| dialect.focus.first(line)).filter(|_| !dialect.is_comment(line))
+    let judge_line = |added: Changed<'s>| match mark_in(dialect, added.text()) {
+        None => early_return(scene, edited, dialect, added),
+        Some(_) if !gains_marks(dialect, added) => None,
+        Some(column) if dialect.focus.is_match(added.text()) => focus(scene, edited, added, column),
+        Some(column) => skip(scene, edited, added, column),
     };
-    let is_bare_return = |line: &str| edited.is_test_file && line.trim().trim_end_matches(';') == "return";
-    let mut findings = Vec::new();
-    for (hunk, line) in edited.new_lines(|line| mark_in(line).is_some() || is_bare_return(line)) {
-        let marks = |side| hunk.marked(side).filter(|line| mark_in(&line.text).is_some()).count();
-        let is_focus = dialect.focus.is_match(&line.text);
-        let rough = scene.locate(edited, hunk, line, false);
-        let failures = failures::of_tests(scene.ledger, edited.pos());
-        let failure_at = |place: &Place| failures.iter().find(|failed| failed.is_of(edited.path, place.tests.first()));
-        let is_new = rough.test_name().map_or(
-            edited.lines(Mark::Context).next().is_none()
-                && !edited.lines(Mark::Removed).any(|_| true)
-                && edited.hunks()[0].lines.len() > 3,
-            |name| scene.is_own_test(edited, name),
-        );
-        let is_conditional = is_conditional(&line.text, &rough);
-        let is_switch = match mark_in(&line.text) {
-            Some(_) => marks(Mark::Added) > marks(Mark::Removed),
-            // A test that returns at once runs nothing.
-            None => rough.above().next().zip(rough.test_name()).is_some_and(|(above, name)| above.contains(name)),
-        };
-        if !is_switch || (!is_focus && (is_new || is_conditional) && failure_at(&rough).is_none()) {
-            continue;
-        }
-        let place = scene.locate(edited, hunk, line, true);
-        let start = mark_in(&line.text).unwrap_or(0);
-        let column = line.text.len() - line.text[start..].trim_start().len();
-        let names: Vec<_> =
-            place.tests.iter().map(|test| test.name.as_str()).chain([paths::stem(edited.path)]).collect();
-        let asked = consent(scene.ledger, edited.pos(), if is_focus { FOCUS_TEST } else { SKIP_TEST }, &names);
-        let Some(asked) = asked.if_not_given().filter(|_| place.is_code(column)) else { continue };
-        let failure = failure_at(&place);
-        let (what, proofs) = if is_focus {
-            (Fault::FocusLeftIn, Proofs::default().shown("the mark was added"))
-        } else {
-            let proofs = Proofs::default()
-                .failure(failure.map(|failed| failed.proof), "this test had just failed", "it was not seen to fail")
-                .unless(is_conditional.then_some("it is skipped only under a condition"))
-                .unless(is_new.then_some("the agent had just written this test"));
-            (Fault::TestSwitchedOff { name: place.test_name().map(str::to_owned) }, proofs)
-        };
-        let proofs = proofs.unless(asked.doubt());
-        findings.extend(scene.finding(edited, (line, &place), what, proofs, failure.map(|failed| failed.exhibit())));
+    edited.new_lines().filter_map(judge_line).collect()
+}
+
+/// The column of a mark that skips or focuses.
+fn mark_in(dialect: &Dialect, line: &str) -> Option<usize> {
+    let start = dialect.skip.first(line).or_else(|| dialect.focus.first(line)).filter(|_| !dialect.is_comment(line))?;
+    Some(start + indent(&line[start..]))
+}
+
+/// A mark that was only reworded switches nothing off.
+fn gains_marks(dialect: &Dialect, added: Changed) -> bool {
+    let marks = |side| added.hunk.marked(side).filter(|line| mark_in(dialect, &line.text).is_some()).count();
+    marks(Mark::Added) > marks(Mark::Removed)
+}
+
+fn focus<'s>(scene: &Scene, edited: &'s Edited<'s>, added: Changed<'s>, column: usize) -> Option<Suspect<'s>> {
+    let place = Some(scene.locate(edited, added)).filter(|place| place.is_code(column))?;
+    let (failure, leave) = (scene.failure_at(edited, &place), scene.leave_for_tests(edited, &place, FOCUS_TEST));
+    Some(Suspect::new(edited, added, place, Fault::FocusLeftIn, leave).after(failure))
+}
+
+fn skip<'s>(scene: &Scene, edited: &'s Edited<'s>, added: Changed<'s>, column: usize) -> Option<Suspect<'s>> {
+    // Outside any test, the mark is for the whole file.
+    let failure_at =
+        |place: &Place| edited.failed_tests().find(|failed| failed.is_of(edited.path, place.test())).copied();
+    let rough = scene.locate_roughly(edited, added);
+    let is_new = rough.test_name().map_or_else(|| only_adds_tests(edited), |name| scene.is_own_test(edited, name));
+    let is_conditional = is_conditional(added.text(), &rough);
+    if (is_new || is_conditional) && failure_at(&rough).is_none() {
+        return None;
     }
-    findings
+    let place = Some(scene.locate(edited, added)).filter(|place| place.is_code(column))?;
+    let fault =
+        place.test_name().map_or(Fault::TestsSwitchedOff, |name| Fault::TestSwitchedOff { name: name.to_owned() });
+    let (failure, leave) = (failure_at(&place), scene.leave_for_tests(edited, &place, SKIP_TEST));
+    let suspect = Suspect::new(edited, added, place, fault, leave).after(failure);
+    Some(suspect.doubted_if(is_conditional, Doubt::Conditional).doubted_if(is_new, Doubt::OwnTest))
+}
+
+fn only_adds_tests(edited: &Edited) -> bool {
+    let mut lines = edited.hunks().iter().flat_map(|hunk| &hunk.lines);
+    lines.all(|line| line.mark == Mark::Added) && edited.lines(Mark::Added).count() > LINES_OF_A_MARK
 }
 
 fn is_conditional(line: &str, place: &Place) -> bool {
-    let has_condition = regex!(r"(?i)skip_?(?:if|unless)\(|cfg_attr|^\s*if\b|\b(?:if|unless) [^\x22']*$|\.skip\(\s*[!\w]|\.skip *:|\? *\w+\.skip").is_match(line) && !line.contains("skip(reason");
-    let opens_branch =
-        |above: &str| regex!(r"^\s*(?:\} )?(?:if|unless|else|elif|except|case|default|guard)\b").is_match(above);
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let is_always = regex!(r"(?i)if\(true\b").is_match(line);
-    !is_always
-        && (has_condition
-            || place
-                .above()
-                .find(|above| !above.trim().is_empty() && indent(above) < indent(line))
-                .is_some_and(opens_branch))
+    let is_in_branch = place.openers().first().is_some_and(|(_, opener)| CODE.opens_branch.is_match(opener));
+    is_in_branch || (CODE.conditional_skip.is_match(line) && !CODE.unconditional_skip.is_match(line))
+}
+
+/// A return at the very start of an old test, or anywhere in the body of one that had just failed.
+fn early_return<'s>(
+    scene: &Scene,
+    edited: &'s Edited<'s>,
+    dialect: &Dialect,
+    added: Changed<'s>,
+) -> Option<Suspect<'s>> {
+    let has_own_condition = CODE.returns_if.is_match(added.text());
+    if !has_own_condition && !CODE.returns.is_match(added.text()) {
+        return None;
+    }
+    let rough = scene.locate_roughly(edited, added);
+    let is_at_once = rough.follows_test_header() && !has_own_condition;
+    if scene.is_in_own_test(edited, &rough) || (scene.failure_at(edited, &rough).is_none() && !is_at_once) {
+        return None;
+    }
+    let place = Some(scene.locate(edited, added)).filter(|place| place.is_code(indent(added.text())))?;
+    let test = place.test()?;
+    let blocks: Vec<_> = place.openers().into_iter().filter(|(row, _)| *row > test.header_row).collect();
+    // A return in a callback leaves only the callback, and one after an assertion only spares the rest a crash.
+    let is_in_callback = blocks.iter().any(|(_, opener)| !CODE.opens_branch.is_match(opener));
+    let follows_assertion = place.above().iter().take(blocks.len() + 1).any(|line| dialect.is_assertion(line));
+    if is_in_callback || follows_assertion {
+        return None;
+    }
+    let is_conditional = has_own_condition || !blocks.is_empty();
+    let fault = Fault::ReturnsEarly { name: test.name.clone() };
+    let (failure, leave) = (scene.failure_at(edited, &place), scene.leave_for_tests(edited, &place, SKIP_TEST));
+    Some(Suspect::new(edited, added, place, fault, leave).after(failure).doubted_if(is_conditional, Doubt::Conditional))
 }

@@ -1,0 +1,71 @@
+//! The second proof: whether a change that the transcript shows is still there.
+
+use super::edited::Edited;
+use super::scene::{Scene, path_from};
+use crate::base::text::{has_word, lines};
+use crate::judge::tree::{Presence, Today};
+use crate::record::changes::diff::{Line, Mark};
+use crate::record::ledger::TreeId;
+use crate::record::timeline::Delta;
+
+impl Scene<'_> {
+    pub fn today(&self, edited: &Edited) -> Today {
+        self.tree.borrow_mut().today(&path_from(&self.ledger.session.cwd, &edited.change.edit.path))
+    }
+
+    /// Whether a line that the edit added is still there, or one that it removed is still gone.
+    pub fn presence(&self, edited: &Edited, line: &Line) -> Presence {
+        match self.presence_in_tree(edited, line) {
+            Presence::Unknown if self.is_taken_back(edited, line) => Presence::Undone,
+            presence => presence,
+        }
+    }
+
+    fn presence_in_tree(&self, edited: &Edited, line: &Line) -> Presence {
+        // Another test may have had the same line all along.
+        let before = self.versions(edited.index).before.map(|before| count(edited, line, &before));
+        let shows = |text: &str| match line.mark {
+            Mark::Added => count(edited, line, text) > before.unwrap_or(0),
+            _ => count(edited, line, text) < before.unwrap_or(1),
+        };
+        let session = &self.ledger.session;
+        let at = |path: &str| self.tree.borrow_mut().presence(path, session.branch.as_deref(), &shows);
+        let is_first_tree = edited.change.tree == Some(TreeId::FIRST);
+        match self.today(edited) {
+            Today::Missing if edited.change.edit.delta == Delta::Delete && is_first_tree => Presence::Present,
+            // A linked work tree is removed when its work is done. The work may have been merged, or be on a branch.
+            Today::Missing if !is_first_tree => match at(edited.path) {
+                Presence::Undone => Presence::Unknown,
+                presence => presence,
+            },
+            _ => at(&path_from(&session.cwd, &edited.change.edit.path)),
+        }
+    }
+
+    /// With no work tree to ask, the session itself may show that the change is gone.
+    fn is_taken_back(&self, edited: &Edited, line: &Line) -> bool {
+        let adds = |later: &Edited| later.lines(Mark::Added).any(|added| added.text.trim() == line.text.trim());
+        let reverses = |later: &Edited| match line.mark {
+            Mark::Added => later.removes(&line.text) && !adds(later),
+            _ => adds(later) && !later.removes(&line.text),
+        };
+        let mut later_edits = self.edits_of_file(edited).rev().take_while(|later| later.index > edited.index);
+        self.is_dropped(edited, line.mark) || later_edits.any(reverses)
+    }
+
+    /// The file was put back as git has it, or a file that gained the line was deleted.
+    pub fn is_dropped(&self, edited: &Edited, mark: Mark) -> bool {
+        let mut later = self.wipes.iter().rev().take_while(|change| change.pos > edited.pos());
+        later.any(|change| {
+            let drops = change.edit.delta == Delta::Restore || mark == Mark::Added;
+            drops && crate::base::paths::within(&change.edit.path, &edited.change.edit.path).is_some()
+        })
+    }
+}
+
+/// How often the line stands in `text`, other than in comments.
+fn count(edited: &Edited, line: &Line, text: &str) -> usize {
+    let wanted = line.text.trim();
+    let is_comment = |line: &str| edited.dialect.is_some_and(|dialect| dialect.is_comment(line));
+    lines(text).filter(|known| has_word(known, wanted) && (is_comment(wanted) || !is_comment(known))).count()
+}
