@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod bounds;
+mod fetching;
 mod projects;
 mod receipts;
 mod recorded;
