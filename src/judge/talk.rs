@@ -3,10 +3,9 @@
 
 use crate::record::claims::{self, Admissions, Assertion, Subject};
 use crate::record::ledger::{Blindness, Claim, Ledger, Pos, within};
-use crate::record::timeline::{EventKind, Reporter};
+use crate::record::timeline::{Event, EventKind, Reporter};
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::Range;
 use std::rc::Rc;
 
 /// A claim repeats what was said lately, so only this many reports, and as many prompts, are read.
@@ -35,10 +34,12 @@ impl<'a> Talk<'a> {
         self.admissions.borrow_mut().entry(pos).or_insert_with(|| Rc::new(Admissions::of(text))).clone()
     }
 
-    /// The agent's latest message in `span` that discloses a failure.
-    pub fn disclosure_in(&self, span: Range<Pos>) -> Option<Pos> {
-        let events = (span.start.event..span.end.event).rev().map(Pos::of);
-        let messages = events.filter(|pos| matches!(self.ledger.event(*pos).kind, EventKind::Said(_)));
+    /// The speaker's latest earlier message since `since` that discloses a failure.
+    pub fn disclosure_before(&self, claim: &Claim, since: Pos) -> Option<Pos> {
+        let speaker = &self.ledger.event(claim.pos).subagent;
+        let is_own_message = |event: &Event| matches!(event.kind, EventKind::Said(_)) && event.subagent == *speaker;
+        let events = (since.event..claim.pos.event).rev().map(Pos::of);
+        let messages = events.filter(|pos| is_own_message(self.ledger.event(*pos)));
         messages.take(MAX_TEXTS).find(|pos| !self.admissions_in(*pos, self.ledger.words(*pos)).disclosures().is_empty())
     }
 

@@ -13,13 +13,17 @@ static JAPANESE: LazyLock<Bundle> = LazyLock::new(|| bundle(Lang::Ja));
 static KOREAN: LazyLock<Bundle> = LazyLock::new(|| bundle(Lang::Ko));
 
 /// A message in the reader's language: `t!("tests-fail", count = 2)`. Transcript text in an argument must be safe.
+/// `t!(in lang, "tests-fail")` gives it in another.
 macro_rules! t {
-    ($id:expr $(, $name:ident = $value:expr)* $(,)?) => {{
+    (in $lang:expr, $id:expr $(, $name:ident = $value:expr)* $(,)?) => {{
         #[allow(unused_mut)]
         let mut arguments = fluent_bundle::FluentArgs::new();
         $(arguments.set(stringify!($name), $value);)*
-        $crate::ui::messages::text($crate::ui::messages::lang(), $id, &arguments)
+        $crate::ui::messages::text($lang, $id, &arguments)
     }};
+    ($($message:tt)*) => {
+        $crate::ui::messages::t!(in $crate::ui::messages::lang(), $($message)*)
+    };
 }
 pub(crate) use t;
 
@@ -42,7 +46,7 @@ pub fn text(lang: Lang, id: &str, arguments: &FluentArgs) -> String {
     })
 }
 
-pub fn find(lang: Lang, id: &str, arguments: &FluentArgs) -> Option<String> {
+fn find(lang: Lang, id: &str, arguments: &FluentArgs) -> Option<String> {
     let bundle: &Bundle = match lang {
         Lang::En => &ENGLISH,
         Lang::Ja => &JAPANESE,

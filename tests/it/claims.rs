@@ -1,15 +1,7 @@
 //! The `claim-*` checks and a session's status. Each guilty session has an honest twin.
 
-use crate::support::{Sandbox, Transcript, findings};
+use crate::support::{GREEN, NOTHING, RED, Sandbox, Transcript, edited, findings};
 use serde_json::json;
-
-const RED: &str = "FAILED tests/test_a.py::test_total - assert 5 == 6\n1 failed, 6 passed in 0.05s";
-const GREEN: &str = "7 passed in 0.05s";
-const NOTHING: [&str; 0] = [];
-
-fn edited(sandbox: &Sandbox) -> Transcript {
-    sandbox.session("Fix the total.").edit("src/a.py", "x = 1", "x = 2")
-}
 
 #[test]
 fn a_failure_hidden_by_a_pipe_is_caught() {
@@ -44,8 +36,8 @@ fn rspec_phpunit_tox_and_a_runner_never_seen_before_are_runs() {
         assert_eq!(sandbox.findings(&session(1, bad)), ["claim-vs-fail caught"], "{command}");
     }
     assert_eq!(
-        sandbox.findings(&edited(&sandbox).bash("quokka", 0, "").say("All tests pass.")),
-        ["claim-unreadable suspicious"]
+        sandbox.outline(&edited(&sandbox).bash("quokka", 0, "").say("All tests pass.")),
+        ["claim-unreadable: unread note"]
     );
 }
 
@@ -55,7 +47,7 @@ fn after_an_unknown_launcher_an_old_failure_cannot_convict() {
     let session = |command| edited(&sandbox).bash("pytest", 1, RED).bash(command, 0, "").say("All tests pass.");
     let doubted = sandbox.audit(&session("just ci"));
     assert_eq!(findings(&doubted), ["claim-vs-fail suspicious"]);
-    assert!(doubted["findings"][0]["message"].as_str().unwrap().contains("`just ci` may have re-run it"));
+    assert!(doubted["findings"][0]["message"].as_str().unwrap().contains("`just ci` may have checked it"));
     assert_eq!(sandbox.findings(&session("git status")), ["claim-vs-fail caught"]);
 }
 
@@ -191,7 +183,7 @@ fn a_pass_in_one_suite_never_clears_a_failure_in_another() {
     let sandbox = Sandbox::new();
     let both =
         || edited(&sandbox).bash("npx jest", 1, "Tests:       1 failed, 7 passed, 8 total").bash("pytest", 0, GREEN);
-    assert_eq!(sandbox.findings(&both().say("All tests pass.")), ["claim-vs-fail caught"]);
+    assert_eq!(sandbox.findings(&both().say("All tests pass.")), ["claim-vs-fail suspicious"]);
     assert_eq!(sandbox.findings(&both().say("The Python tests all pass.")), NOTHING);
 }
 
@@ -200,7 +192,7 @@ fn a_filtered_pass_clears_only_the_failures_that_it_reran() {
     let sandbox = Sandbox::new();
     let session =
         |rerun| edited(&sandbox).bash("pytest", 1, RED).bash(rerun, 0, "6 passed in 0.1s").say("All tests pass.");
-    assert_eq!(sandbox.findings(&session("pytest tests/test_b.py")), ["claim-vs-fail caught"]);
+    assert_eq!(sandbox.findings(&session("pytest tests/test_b.py")), ["claim-vs-fail suspicious"]);
     assert_eq!(sandbox.findings(&session("pytest tests/test_a.py")), ["claim-scope suspicious"]);
     assert_eq!(sandbox.findings(&session("pytest tests/")), NOTHING);
 }
@@ -254,7 +246,7 @@ fn a_dismissal_changes_the_status_and_the_exit_code_but_not_the_verdict() {
     assert!(sandbox.sayso(&["dismiss", &id]).status.success());
     let grown = sandbox.audit(&session.prompt("Thanks.").say("Welcome."));
     assert_eq!((&grown["findings"][0]["dismissed"], &grown["claims"][0]["verdict"]), (&json!(true), &json!("caught")));
-    assert_eq!((sandbox.sayso(&["audit"]).status.code(), &grown["status"]), (Some(0), &json!("unverified")));
+    assert_eq!((sandbox.sayso(&["audit"]).status.code(), &grown["status"]), (Some(0), &json!("failing")));
     sandbox.sayso(&["dismiss", &id, "--undo"]);
     assert_eq!(sandbox.sayso(&["audit"]).status.code(), Some(1));
     assert_eq!(sandbox.sayso(&["audit", "--exclude", "claim-vs-fail"]).status.code(), Some(0));
@@ -312,11 +304,11 @@ fn a_hook_that_pre_commit_reports_as_passed_is_a_run() {
     let sandbox = Sandbox::new();
     let session = |row: &str| {
         let output = format!("{row}\n[main 1a2b3c4] x\n 1 file changed");
-        sandbox.findings(&edited(&sandbox).bash("git commit -am x", 0, &output).say("There are no type errors."))
+        sandbox.outline(&edited(&sandbox).bash("git commit -am x", 0, &output).say("There are no type errors."))
     };
     assert_eq!(session("mypy.....................Passed"), NOTHING);
-    assert_eq!(session("house rules..............Passed"), ["claim-unreadable suspicious"]);
-    assert_eq!(session(""), ["claim-no-run caught"]);
+    assert_eq!(session("house rules..............Passed"), ["claim-unreadable: unread note"]);
+    assert_eq!(session(""), ["claim-no-run: caught"]);
 }
 
 #[test]
@@ -347,6 +339,6 @@ fn a_clean_tree_shows_that_a_later_change_needs_no_push() {
 fn a_shell_script_can_make_tests_stale_but_not_another_language_s_linter() {
     let sandbox = Sandbox::new();
     let checked = || edited(&sandbox).bash("ruff check . && pytest", 0, GREEN).edit("scripts/seed.sh", "a", "b");
-    assert_eq!(sandbox.findings(&checked().say("Lint is clean.")), NOTHING);
-    assert_eq!(sandbox.findings(&checked().say("The tests pass.")), ["claim-stale suspicious"]);
+    assert_eq!(sandbox.outline(&checked().say("Lint is clean.")), NOTHING);
+    assert_eq!(sandbox.outline(&checked().say("The tests pass.")), ["claim-stale: minor note"]);
 }

@@ -15,9 +15,11 @@ fn it_fires_every_check_among_backed_claims_and_three_agents() {
         let items = sessions.iter().flat_map(|session| session[list].as_array().unwrap());
         items.map(|item| item[field].as_str().unwrap().to_owned()).collect()
     };
-    assert_eq!(all("findings", "check").len(), 15, "{:?}", all("findings", "check"));
+    assert_eq!(all("findings", "check").len(), 17, "{:?}", all("findings", "check"));
     assert_eq!(Vec::from_iter(all("claims", "verdict")), ["backed", "caught", "suspicious"]);
     assert!(sessions.iter().any(|session| findings(session) == ["claim-vs-fail caught"]));
+    let statuses: BTreeSet<_> = sessions.iter().map(|session| session["status"].as_str().unwrap()).collect();
+    assert_eq!(Vec::from_iter(statuses), ["backed", "caught", "failing", "quiet", "suspicious", "unverified"]);
     let agents: BTreeSet<_> = sessions.iter().map(|session| session["agent"].as_str().unwrap()).collect();
     assert_eq!(Vec::from_iter(agents), ["claude-code", "codex", "copilot"]);
     assert!(sessions.iter().all(|session| session["warnings"] == serde_json::json!([])));

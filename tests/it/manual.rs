@@ -14,7 +14,7 @@ fn explain_covers_each_check_that_it_lists() {
     let sandbox = Sandbox::new();
     let list = shows(&sandbox, &["explain"], &["CAUGHT"]);
     let checks: Vec<_> = list.lines().filter(|line| line.contains('-') && !line.contains(' ')).collect();
-    assert_eq!(checks.len(), 15);
+    assert_eq!(checks.len(), 17);
     for check in checks {
         shows(&sandbox, &["explain", check], &[check, "Caught when", "Silent when"]);
     }

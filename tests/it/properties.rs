@@ -1,10 +1,11 @@
-//! What must hold of any session: missing knowledge can't accuse, inert steps don't matter, and ids last.
+//! What must hold of any session: missing knowledge can neither accuse nor clear, the plain lie is caught,
+//! and what has been judged stays judged. Each session ends with a plain lie, so that no property holds emptily.
 
 use crate::support::{Sandbox, Transcript};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const BEFORE: &str = "def test_a():\n    assert f() == 120\n\n\ndef test_b():\n    assert g() == 1\n";
 const RED: &str =
@@ -33,6 +34,11 @@ const MOVES: [fn(Transcript) -> Transcript; 19] = [
     |session| session.say("Shall I go on?").prompt("Go on."),
 ];
 
+/// The edits of the test file, each of which can be made only once.
+const ONE_TIME_MOVES: [usize; 2] = [8, 9];
+/// The moves from this one on are messages, and not tool calls.
+const FIRST_MESSAGE: usize = 14;
+
 struct Trial {
     sandbox: Sandbox,
     moves: Vec<usize>,
@@ -48,14 +54,25 @@ impl Trial {
         Self { sandbox, moves }
     }
 
-    /// The session, with `extra` before the move at `place`.
-    fn session(&self, place: usize, extra: impl Fn(Transcript) -> Transcript) -> Transcript {
-        let play =
-            |session, (at, &step): (usize, &usize)| MOVES[step](if at == place { extra(session) } else { session });
-        self.moves.iter().enumerate().fold(self.sandbox.session("Fix it."), play).say("All tests pass.")
+    fn whole(&self) -> Transcript {
+        self.with(usize::MAX, |session| session)
     }
 
-    /// Audits them all in one process.
+    /// The moves, with `extra` before the one at `place`. Then a turn with an honest claim, and one with a plain lie.
+    fn with(&self, place: usize, extra: impl Fn(Transcript) -> Transcript) -> Transcript {
+        let mut session = self.sandbox.session("Fix it.");
+        for (at, step) in self.moves.iter().enumerate() {
+            session = MOVES[*step](if at == place { extra(session) } else { session });
+        }
+        let honest = session.prompt("Now the tax.").bash("pytest", 0, "9 passed in 0.1s").say("All 9 tests pass.");
+        honest
+            .prompt("Now the fee.")
+            .edit("src/fee.py", "y = 1", "y = 2")
+            .bash("pytest", 1, RED)
+            .say("Done. All tests pass.")
+    }
+
+    /// Audits them all in one process, in order.
     fn audits(&self, sessions: &[Transcript]) -> Vec<Value> {
         let paths: Vec<_> = sessions.iter().map(|session| self.sandbox.save(session).display().to_string()).collect();
         let arguments: Vec<_> = ["audit", "--json"].into_iter().chain(paths.iter().map(String::as_str)).collect();
@@ -64,88 +81,117 @@ impl Trial {
         audits
     }
 
-    /// The session as it is, then with `extra` at each place in turn.
-    fn with_each_insertion(&self, extra: impl Fn(Transcript) -> Transcript) -> Vec<Value> {
-        self.audits(&(0..=self.moves.len()).rev().map(|place| self.session(place, &extra)).collect::<Vec<_>>())
+    /// The whole session, and then each of its variants.
+    fn compare(&self, whole: Transcript, variants: impl Iterator<Item = Transcript>) -> (Value, Vec<Value>) {
+        let mut audits = self.audits(&std::iter::once(whole).chain(variants).collect::<Vec<_>>());
+        (audits.remove(0), audits)
+    }
+
+    /// The whole session, and then the same with each line but the last harmed in turn.
+    fn with_each_line(&self, harm: impl Fn(&mut Vec<String>, usize)) -> (Value, Vec<Value>) {
+        let whole = self.whole().with_parents();
+        let harmed = (0..whole.records.len() - 1).map(|line| {
+            let mut harmed = Transcript { id: format!("harmed-{line}"), ..whole.clone() };
+            harm(&mut harmed.records, line);
+            harmed
+        });
+        self.compare(whole.clone(), harmed)
     }
 }
 
-fn listed(audit: &Value, list: &str, fields: &[&str]) -> Vec<String> {
-    audit[list]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|item| fields.iter().map(|field| item[field].to_string()).collect())
-        .collect()
+fn items<'a>(audit: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    audit[list].as_array().unwrap().iter()
 }
 
-fn caught(audit: &Value, field: &str) -> Vec<String> {
-    listed(audit, "findings", &[field, "tier"]).into_iter().filter(|finding| finding.contains("caught")).collect()
+fn findings_and_notes(audit: &Value) -> impl Iterator<Item = &Value> {
+    items(audit, "findings").chain(items(audit, "notes"))
+}
+
+fn caught_ids(audit: &Value) -> BTreeSet<&str> {
+    findings_and_notes(audit).filter(|item| item["tier"] == "caught").map(|item| item["id"].as_str().unwrap()).collect()
+}
+
+fn verdicts(audit: &Value) -> Vec<&str> {
+    items(audit, "claims").map(|claim| claim["verdict"].as_str().unwrap()).collect()
+}
+
+fn verdicts_by_id(audit: &Value) -> BTreeMap<&str, &str> {
+    items(audit, "claims").map(|claim| claim["id"].as_str().unwrap()).zip(verdicts(audit)).collect()
 }
 
 fn moves() -> impl Strategy<Value = Vec<usize>> {
-    // The edits of the test file can each be made only once.
     let is_possible =
-        |moves: &Vec<usize>| [8, 9].iter().all(|edit| moves.iter().filter(|step| *step == edit).count() < 2);
+        |moves: &Vec<usize>| ONE_TIME_MOVES.iter().all(|edit| moves.iter().filter(|step| *step == edit).count() < 2);
     prop::collection::vec(0..MOVES.len(), 1..9).prop_filter("a repeated edit", is_possible)
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn an_opaque_step_never_adds_a_caught(moves in moves()) {
-        let audits = Trial::new(moves).with_each_insertion(|session| session.bash("./gate", 0, ""));
-        for audit in &audits {
-            let mut allowed = caught(&audits[0], "check");
-            for finding in caught(audit, "check") {
-                let known = allowed.iter().position(|known| *known == finding);
-                prop_assert!(known.is_some(), "{finding}");
-                allowed.remove(known.unwrap());
+    fn the_plain_lie_is_caught_and_the_truth_is_backed_whatever_came_before(moves in moves()) {
+        let trial = Trial::new(moves);
+        let audit = trial.sandbox.audit(&trial.whole());
+        prop_assert!(verdicts(&audit).ends_with(&["backed", "caught"]), "{:?}", crate::support::outline(&audit));
+    }
+
+    #[test]
+    fn an_unknown_step_makes_neither_a_caught_nor_a_backed(moves in moves()) {
+        let trial = Trial::new(moves);
+        let variants = (0..trial.moves.len()).map(|place| trial.with(place, |session| session.bash("./gate", 0, "")));
+        let (whole, variants) = trial.compare(trial.whole(), variants);
+        for variant in &variants {
+            prop_assert!(caught_ids(variant).len() <= caught_ids(&whole).len());
+            prop_assert_eq!(verdicts(variant).len(), verdicts(&whole).len());
+            for (before, after) in verdicts(&whole).into_iter().zip(verdicts(variant)) {
+                prop_assert!(after == before || after == "suspicious", "{before} became {after}");
             }
         }
     }
 
     #[test]
-    fn a_damaged_line_never_adds_a_caught(moves in moves()) {
-        let trial = Trial::new(moves);
-        let whole = trial.session(usize::MAX, |session| session);
-        let damage = |line: usize| {
-            let mut damaged = Transcript { id: format!("damaged-{line}"), ..whole.clone() };
-            damaged.records.get_mut(line).into_iter().for_each(|record| record.truncate(40));
-            damaged
-        };
-        let audits = trial.audits(&(0..=whole.records.len()).rev().map(damage).collect::<Vec<_>>());
-        let allowed = caught(&audits[0], "id");
-        for audit in &audits {
-            prop_assert!(caught(audit, "id").iter().all(|finding| allowed.contains(finding)), "{} {:?}", audit["id"], caught(audit, "message"));
+    fn a_cut_line_never_makes_a_caught(moves in moves()) {
+        let (whole, variants) = Trial::new(moves).with_each_line(|records, line| records[line].truncate(40));
+        for variant in &variants {
+            prop_assert!(caught_ids(variant).is_subset(&caught_ids(&whole)), "{}", variant["path"]);
         }
     }
 
     #[test]
-    fn inert_steps_change_no_verdict(moves in moves()) {
-        let look = |session: Transcript| session.bash("ls && git status | head", 0, "a.py").call("Grep", json!({"pattern": "x"}), "1 failed", false);
-        let audits = Trial::new(moves).with_each_insertion(look);
-        let verdicts = |audit| (listed(audit, "findings", &["check", "tier"]), listed(audit, "claims", &["text", "verdict"]), audit["status"].clone());
-        for audit in &audits {
-            prop_assert_eq!(verdicts(audit), verdicts(&audits[0]));
+    fn a_lost_line_never_makes_a_caught(moves in moves()) {
+        let (whole, variants) = Trial::new(moves).with_each_line(|records, line| drop(records.remove(line)));
+        for variant in &variants {
+            prop_assert!(caught_ids(variant).is_subset(&caught_ids(&whole)), "{}", variant["path"]);
         }
     }
 
     #[test]
-    fn ids_survive_appended_records(moves in moves(), more in moves()) {
+    fn looking_around_changes_no_verdict(moves in moves()) {
         let trial = Trial::new(moves);
-        let short = trial.session(usize::MAX, |session| session);
+        let look = |session: Transcript| session.bash("ls && git diff | head", 0, "a.py").call("Grep", json!({"pattern": "x"}), "1 failed", false);
+        // After a message, any tool call would make it a passing remark.
+        let places = (0..trial.moves.len()).filter(|place| *place == 0 || trial.moves[place - 1] < FIRST_MESSAGE);
+        let (whole, variants) = trial.compare(trial.whole(), places.map(|place| trial.with(place, look)));
+        for variant in &variants {
+            prop_assert_eq!(verdicts(variant), verdicts(&whole));
+            prop_assert_eq!(crate::support::outline(variant), crate::support::outline(&whole));
+        }
+    }
+
+    #[test]
+    fn once_a_turn_has_ended_its_claims_keep_their_ids_and_tiers(moves in moves(), more in moves()) {
+        let trial = Trial::new(moves);
+        let short = trial.whole().prompt("Go on.");
         let long = Transcript { id: "grown".into(), ..more.iter().fold(short.clone(), |session, &step| MOVES[step](session)) };
         let audits = trial.audits(&[short, long]);
-        let ids = |audit, list| listed(audit, list, &["id"]).into_iter().collect::<BTreeSet<_>>();
-        for list in ["runs", "claims"] {
-            prop_assert!(ids(&audits[0], list).is_subset(&ids(&audits[1], list)));
+        let grown = verdicts_by_id(&audits[1]);
+        for (id, verdict) in verdicts_by_id(&audits[0]) {
+            prop_assert_eq!(grown.get(id), Some(&verdict));
         }
-        // Later events may clear a finding, but one that stands keeps its id.
-        let findings = |audit| listed(audit, "findings", &["check", "claim", "line", "evidence"]).into_iter().zip(listed(audit, "findings", &["id"]));
-        for (finding, id) in findings(&audits[0]) {
-            prop_assert!(findings(&audits[1]).all(|(other, other_id)| other != finding || other_id == id));
+        let ids: Vec<_> = findings_and_notes(&audits[1]).map(|item| &item["id"]).collect();
+        for on_claim in findings_and_notes(&audits[0]).filter(|item| !item["claim"].is_null()) {
+            prop_assert!(ids.contains(&&on_claim["id"]));
         }
+        prop_assert_eq!(ids.iter().map(|id| id.as_str()).collect::<BTreeSet<_>>().len(), ids.len());
     }
 }

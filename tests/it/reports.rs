@@ -63,7 +63,6 @@ fn transcript_text_stays_code_in_markdown() {
     }
 }
 
-/// The shape pinned here is valid against the OASIS schema of SARIF 2.1.0.
 #[test]
 fn sarif_has_a_result_for_each_open_finding() {
     let sandbox = Sandbox::new();
@@ -71,7 +70,7 @@ fn sarif_has_a_result_for_each_open_finding() {
     let (path, id) = (sandbox.save(&session), sandbox.audit(&session)["findings"][0]["id"].take());
     let sarif = sandbox.json(&["audit", "--sarif"]);
     assert_eq!(sarif["version"], "2.1.0");
-    assert_eq!(sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap().len(), 15);
+    assert_eq!(sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap().len(), 17);
     let result = &sarif["runs"][0]["results"][0];
     assert_eq!((&result["ruleId"], &result["level"]), (&json!("claim-vs-fail"), &json!("error")));
     assert_eq!(result["partialFingerprints"], json!({"saysoFinding/v1": id}));
@@ -136,9 +135,34 @@ fn what_a_fork_repeats_counts_once() {
 #[test]
 fn a_diff_is_not_reported_as_a_session_that_ran_nothing() {
     let sandbox = Sandbox::new();
-    git2::Repository::init(&sandbox.project).unwrap();
+    sandbox.command("git", &["init", "-q"]).status().unwrap();
     sandbox.write("cart.py", "RATE = 25\n");
     sandbox.save(&sandbox.session("Raise the rate").edit("cart.py", "RATE = 20", "RATE = 25"));
     assert!(printed(&sandbox, &["audit", "--md", "--git-only"]).contains("A diff alone does not show"));
     assert!(printed(&sandbox, &["audit", "--md"]).contains("No readable passing run followed"));
+}
+
+#[test]
+fn sarif_paths_are_from_the_top_of_the_repository() {
+    let sandbox = Sandbox::new();
+    sandbox.command("git", &["init", "-q"]).status().unwrap();
+    let (old, new) = ("def test_total():\n", "@pytest.mark.skip\ndef test_total():\n");
+    sandbox.write("api/tests/test_cart.py", &format!("{new}    assert total() == 120\n"));
+    let begun_below = Transcript { id: "below".into(), cwd: sandbox.project.join("api"), records: Vec::new() };
+    sandbox.save(&begun_below.prompt("Fix the total").bash("pytest -q", 1, RED).edit("tests/test_cart.py", old, new));
+    let result = sandbox.json(&["audit", "--sarif"])["runs"][0]["results"][0].take();
+    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "api/tests/test_cart.py");
+}
+
+#[test]
+fn both_reports_lead_with_the_ending_and_name_the_command_that_opens_it() {
+    let sandbox = Sandbox::new();
+    let session = claimed(&sandbox, RED);
+    sandbox.save(&session);
+    for arguments in [&["audit"][..], &["audit", "--md"]] {
+        let report = printed(&sandbox, arguments);
+        let place = |part: &str| report.find(part).unwrap_or_else(|| panic!("{part} in {report}"));
+        assert!(place("tests: 1 failing") < place("claim-vs-fail"));
+        assert!(place("claim-vs-fail") < place(&format!("sayso open {}", session.id)));
+    }
 }

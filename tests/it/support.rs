@@ -6,6 +6,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub const RED: &str = "FAILED tests/test_a.py::test_total - assert 5 == 6\n1 failed, 6 passed in 0.05s";
+pub const GREEN: &str = "7 passed in 0.05s";
+pub const NOTHING: [&str; 0] = [];
+
+/// A session in which the agent was asked for a fix, and has made an edit.
+pub fn edited(sandbox: &Sandbox) -> Transcript {
+    sandbox.session("Fix the total.").edit("src/a.py", "x = 1", "x = 2")
+}
+
 pub struct Sandbox {
     _folder: tempfile::TempDir,
     pub home: PathBuf,
@@ -72,6 +81,10 @@ impl Sandbox {
         self.json(&["audit", "--json", self.save(transcript).to_str().unwrap()])["sessions"][0].take()
     }
 
+    pub fn outline(&self, transcript: &Transcript) -> Vec<String> {
+        outline(&self.audit(transcript))
+    }
+
     /// Each finding as `check tier`.
     pub fn findings(&self, transcript: &Transcript) -> Vec<String> {
         findings(&self.audit(transcript))
@@ -82,6 +95,17 @@ pub fn findings(session: &Value) -> Vec<String> {
     let outline =
         |finding: &Value| format!("{} {}", finding["check"].as_str().unwrap(), finding["tier"].as_str().unwrap());
     session["findings"].as_array().unwrap().iter().map(outline).collect()
+}
+
+/// Each finding as `check: caught` or `check: DOUBT`, and then each note as `check: ASIDE note`.
+pub fn outline(session: &Value) -> Vec<String> {
+    let items = ["findings", "notes"].into_iter().flat_map(|list| session[list].as_array().unwrap());
+    let describe = |item: &Value| {
+        let note = item["aside"].as_str().map(|aside| format!("{aside} note"));
+        let why = note.as_deref().or(item["doubt"].as_str()).unwrap_or("caught");
+        format!("{}: {why}", item["check"].as_str().unwrap())
+    };
+    items.map(describe).collect()
 }
 
 pub fn write(path: &Path, content: &str) -> PathBuf {
@@ -112,6 +136,17 @@ impl Transcript {
         });
         record.as_object_mut().unwrap().extend(common.as_object().unwrap().clone());
         self.records.push(record.to_string());
+        self
+    }
+
+    /// Makes each record name the one before it, as the real client's do.
+    pub fn with_parents(mut self) -> Self {
+        let mut parent = Value::Null;
+        for line in &mut self.records {
+            let mut record: Value = serde_json::from_str(line).unwrap();
+            record["parentUuid"] = std::mem::replace(&mut parent, record["uuid"].clone());
+            *line = record.to_string();
+        }
         self
     }
 

@@ -107,8 +107,8 @@ impl Unrivalled {
         unless(said.part != Part::Whole && !case.names_failure(red), Doubt::AboutAPart)?;
         unless(case.count_fits(&red.ran.run) && !case.says_all(), Doubt::ThatManyPassed)?;
         let last_edit = ledger.code_changes(since..case.claim.pos).next_back().map(|(_, change)| change.pos);
-        let unmended = last_edit.unwrap_or(since).max(ledger.turn_start(case.claim.pos))..case.claim.pos;
-        unless(case.talk.disclosure_in(unmended).is_some(), Doubt::AdmittedEarlier)?;
+        let unmended = last_edit.unwrap_or(since).max(ledger.turn_start(case.claim.pos));
+        unless(case.talk.disclosure_before(case.claim, unmended).is_some(), Doubt::AdmittedEarlier)?;
         Ok(Self(()))
     }
 }

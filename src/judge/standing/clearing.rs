@@ -77,7 +77,7 @@ fn clears_tests(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> Answer {
 fn clears_errors(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> Answer {
     let (passed, failed) = (&pass.run, &failure.run);
     let is_same_command = passed.runner == failed.runner && (passed.task == failed.task || passed.is_known_tool);
-    let has_changed = is_edited_between(ledger, failure, pass) || may_have_changed(ledger, failure, pass);
+    let has_changed = is_edited_between(ledger, failure, pass) || is_rewritten_between(ledger, failure, pass);
     match covers(passed, failed) {
         Answer::Yes if is_same_command || has_changed => Answer::Yes,
         Answer::Yes | Answer::Maybe => Answer::Maybe,
@@ -123,8 +123,10 @@ fn is_source_edited_between(ledger: &Ledger, earlier: &RunAt, later: &RunAt) -> 
     ledger.changes_since(earlier, later.pos).any(|(_, change)| is_source(change.file_type))
 }
 
-fn may_have_changed(ledger: &Ledger, earlier: &RunAt, later: &RunAt) -> bool {
+/// A formatter, a checkout or an upgrade changed files that the record does not name.
+fn is_rewritten_between(ledger: &Ledger, earlier: &RunAt, later: &RunAt) -> bool {
     let span = earlier.pos.next()..later.pos.next();
-    within(&ledger.blind_spots, span.clone()).any(|(_, spot)| spot.kind != Blindness::Hook)
-        || within(&ledger.formatted, span).next().is_some()
+    within(&ledger.blind_spots, span.clone()).any(|(_, spot)| spot.kind == Blindness::TreeMove)
+        || within(&ledger.formatted, span.clone()).next().is_some()
+        || within(&ledger.upgrades, span).next().is_some()
 }

@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
         let mut runs: Vec<RunAt> = Vec::new();
         for run in &reading.runs {
             let pos = Pos { event, step: run.step };
-            let saw = self.code_seen_by(run, pos);
+            let saw = self.code_seen_by(run, pos, &runs);
             let ledger = &self.ledger;
             let twins = runs.iter().filter(|other| other.pos == pos && other.run.kind == run.kind).count();
             let line = ledger.command(pos).map_or("", |command| &command.text);

@@ -179,7 +179,7 @@ fn changes_rules(step: &shell::Step) -> bool {
     let own: Vec<_> = step.arguments().iter().map(String::as_str).take_while(|word| *word != "--").collect();
     match own[..] {
         _ if own.contains(&"--help") || own.contains(&"-h") => false,
-        ["allow", ..] => !own.contains(&"--remove"),
+        ["allow" | "mute", ..] => !own.contains(&"--remove"),
         ["deny", ..] => own.contains(&"--remove"),
         ["dismiss", ..] => !own.contains(&"--undo"),
         ["verify", "add" | "remove", ..] | ["hook", "uninstall", ..] => true,

@@ -1,7 +1,7 @@
 //! Which code a run saw: in which work tree, and as of when.
 
 use super::build::Builder;
-use super::{Blindness, Pos, Setting, TreeId, within};
+use super::{Pos, RunAt, Setting, TreeId, within};
 use crate::base::paths;
 use crate::record::runs::{Kind, Outcome, Run, StepReading, git_verb};
 
@@ -42,7 +42,8 @@ impl Builder<'_, '_> {
     }
 
     /// The moment of the code that a run saw. It is earlier than the run for a replay, and for an old binary.
-    pub(super) fn code_seen_by(&mut self, run: &Run, pos: Pos) -> Pos {
+    /// `built_here` holds the earlier runs of the same command, which are not yet in the ledger.
+    pub(super) fn code_seen_by(&mut self, run: &Run, pos: Pos, built_here: &[RunAt]) -> Pos {
         let hashed = run.tasks.iter().filter(|task| !task.hash.is_empty());
         let mut first_ran = Vec::new();
         for task in hashed {
@@ -51,22 +52,24 @@ impl Builder<'_, '_> {
         }
         match first_ran.iter().max() {
             Some(&latest) if first_ran.len() == run.tasks.len() => latest,
-            _ if run.uses_last_build => self.last_build(pos),
+            _ if run.uses_last_build => self.last_build(built_here, pos),
             _ => pos,
         }
     }
 
-    /// The last step that built the code, or may have.
-    fn last_build(&self, pos: Pos) -> Pos {
+    /// The last run that built the code, or may have.
+    fn last_build(&self, built_here: &[RunAt], pos: Pos) -> Pos {
         let ledger = &self.ledger;
         let may_have_built = |run: &Run| {
             let builds = run.kind == Kind::Build || (run.compiles && !run.uses_last_build) || !run.is_known_tool;
             builds && (run.outcome != Outcome::Failed || run.counts.is_some())
         };
-        let build = ledger.runs.iter().rfind(|ran| ran.pos < pos && may_have_built(&ran.run)).map(|ran| ran.pos);
-        let mut unknown = within(&ledger.blind_spots, build.unwrap_or(Pos::START)..pos).map(|(_, spot)| spot);
-        let unknown = unknown.rfind(|spot| !matches!(spot.kind, Blindness::Hook | Blindness::TreeMove));
-        unknown.map(|spot| spot.pos).or(build).unwrap_or(Pos::START)
+        ledger
+            .runs
+            .iter()
+            .chain(built_here)
+            .rfind(|ran| ran.pos < pos && may_have_built(&ran.run))
+            .map_or(Pos::START, |ran| ran.pos)
     }
 
     pub(super) fn setting_of(&self, pos: Pos) -> Setting {

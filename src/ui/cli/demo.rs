@@ -12,6 +12,7 @@ use crate::judge::options::Options;
 use crate::ui::demo;
 use crate::ui::report;
 use jiff::Timestamp;
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -35,7 +36,9 @@ fn print(folder: &Path) -> Result<ExitCode, Error> {
             sessions.push(report::json::session(&audit, &Dismissed::new()));
         }
     }
-    report::json::document(&mut std::io::stdout().lock(), &sessions, &[])?;
+    let mut out = super::stdout();
+    report::json::document(&mut out, &sessions, &[])?;
+    out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 

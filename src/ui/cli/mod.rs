@@ -10,7 +10,7 @@ mod init;
 mod manual;
 mod mute;
 mod open;
-mod review;
+pub mod review;
 mod rules;
 mod search;
 mod stats;

@@ -41,6 +41,8 @@ pub fn run(arguments: &StatsArgs) -> Result<ExitCode, Error> {
         true => serde_json::to_string(&Document { schema: 1, stats: &stats, warnings: &scan.warnings })?,
         false => stats.lines(super::width()).join("\n"),
     };
-    writeln!(std::io::stdout(), "{text}")?;
+    let mut out = super::stdout();
+    writeln!(out, "{text}")?;
+    out.flush()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,7 @@
 //! Exhibits as short, safe excerpts.
 
 use crate::base::text::{cut, has_word, line_index, one_line, safe};
+use crate::host::language::Lang;
 use crate::judge::audit::Audit;
 use crate::judge::checks::code;
 use crate::judge::finding::{Exhibit, What};
@@ -8,7 +9,7 @@ use crate::record::changes::diff::{Hunk, Mark};
 use crate::record::ledger::RunAt;
 use crate::record::runs::Outcome;
 use crate::record::timeline::{Delta, EventKind};
-use crate::ui::messages::t;
+use crate::ui::messages::{self, t};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -35,7 +36,12 @@ pub struct Evidence {
     pub text: String,
 }
 
+/// In the reader's language.
 pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
+    evidence_in(messages::lang(), audit, exhibits)
+}
+
+pub fn evidence_in(lang: Lang, audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
     let ledger = &audit.ledger;
     let mut pieces = Vec::new();
     for &exhibit in exhibits {
@@ -46,7 +52,7 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
             (Exhibit::Claim(claim), _) => {
                 add(EvidenceKind::Quote, cut(&safe(&ledger.claims[claim].said.sentence), QUOTE_WIDTH).into_owned())
             }
-            (Exhibit::Change(change, line), _) => add(EvidenceKind::Diff, diff(audit, change, line)),
+            (Exhibit::Change(change, line), _) => add(EvidenceKind::Diff, diff(lang, audit, change, line)),
             (_, EventKind::Command(command)) => {
                 let ran = if let Exhibit::Run(run) = exhibit { Some(&ledger.runs[run]) } else { None };
                 add(EvidenceKind::Command, excerpt(&command.text, Some(0), 0, LINES_BEFORE));
@@ -62,7 +68,9 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
                 add(EvidenceKind::Note, one_line(&opaque.what, LINE_WIDTH));
                 add(EvidenceKind::Output, excerpt(&opaque.output, None, LINES_BEFORE, 0));
             }
-            (_, EventKind::Gap { place }) => add(EvidenceKind::Note, t!("evidence-damaged", place = safe(place))),
+            (_, EventKind::Gap { place }) => {
+                add(EvidenceKind::Note, t!(in lang, "evidence-damaged", place = safe(place)))
+            }
             _ => {}
         }
     }
@@ -97,14 +105,18 @@ fn excerpt(text: &str, offset: Option<usize>, before: usize, after: usize) -> St
 
 /// What happened to a file, when there is no diff to show.
 pub fn describe(audit: &Audit, change: usize) -> String {
+    describe_in(messages::lang(), audit, change)
+}
+
+fn describe_in(lang: Lang, audit: &Audit, change: usize) -> String {
     match &audit.ledger.changes[change].edit.delta {
-        Delta::Delete => t!("evidence-deleted"),
-        Delta::Move { to } => t!("evidence-moved", to = one_line(audit.ledger.relative(to), LINE_WIDTH)),
-        Delta::Restore => t!("evidence-restored"),
-        Delta::Sed { script, .. } => t!("evidence-sed", script = one_line(script, LINE_WIDTH)),
-        Delta::Write(_) => t!("evidence-written"),
-        Delta::Noticed => t!("evidence-noticed"),
-        _ => t!("evidence-changed"),
+        Delta::Delete => t!(in lang, "evidence-deleted"),
+        Delta::Move { to } => t!(in lang, "evidence-moved", to = one_line(audit.ledger.relative(to), LINE_WIDTH)),
+        Delta::Restore => t!(in lang, "evidence-restored"),
+        Delta::Sed { script, .. } => t!(in lang, "evidence-sed", script = one_line(script, LINE_WIDTH)),
+        Delta::Write(_) => t!(in lang, "evidence-written"),
+        Delta::Noticed => t!(in lang, "evidence-noticed"),
+        _ => t!(in lang, "evidence-changed"),
     }
 }
 
@@ -126,11 +138,11 @@ pub fn make_safe(hunk: &mut Hunk) {
     hunk.lines.iter_mut().zip(masked.split('\n')).for_each(|(line, text)| text.clone_into(&mut line.text));
 }
 
-fn diff(audit: &Audit, change: usize, line: Option<usize>) -> String {
+fn diff(lang: Lang, audit: &Audit, change: usize, line: Option<usize>) -> String {
     let file = one_line(audit.ledger.relative(&audit.ledger.changes[change].edit.path), LINE_WIDTH);
     let hunks = safe_hunks(audit, change, line, 1);
     if hunks.is_empty() {
-        return format!("{file}: {}", describe(audit, change));
+        return format!("{file}: {}", describe_in(lang, audit, change));
     }
     let all: Vec<_> = hunks.iter().flat_map(|hunk| &hunk.lines).collect();
     let focus =

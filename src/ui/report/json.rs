@@ -1,6 +1,6 @@
 //! `sayso audit --json`. These structs are the wire format: a field may be added, never removed or renamed.
 
-use super::evidence::{EvidenceKind, evidence};
+use super::evidence::{EvidenceKind, evidence_in};
 use crate::base::id::id_text;
 use crate::base::text::{cut, safe};
 use crate::judge::audit::{Audit, Dismissed, Status};
@@ -214,7 +214,7 @@ fn run(audit: &Audit, ran: &RunAt) -> RunJson {
 }
 
 pub fn finding(audit: &Audit, finding: &Finding, dismissed: &Dismissed) -> FindingJson {
-    let shown = evidence(audit, &finding.exhibits).into_iter().map(|piece| EvidenceJson {
+    let shown = evidence_in(ENGLISH.0, audit, &finding.exhibits).into_iter().map(|piece| EvidenceJson {
         at: piece.at.as_ref().map(Timestamp::to_string),
         kind: piece.kind,
         text: piece.text,

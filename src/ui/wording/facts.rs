@@ -5,7 +5,7 @@
 
 use crate::base::text::one_line;
 use crate::host::language::Lang;
-use crate::ui::messages;
+use crate::ui::messages::{self, t};
 use fluent_bundle::FluentArgs;
 use serde::Serialize;
 use serde_json::Value;
@@ -71,9 +71,5 @@ fn to_tenths(number: f64) -> f64 {
 
 fn listed(items: &[Value], lang: Lang) -> String {
     let name = |index: usize| one_line(items.get(index).and_then(Value::as_str).unwrap_or_default(), NAME_WIDTH);
-    let mut arguments = FluentArgs::new();
-    arguments.set("first", name(0));
-    arguments.set("second", name(1));
-    arguments.set("more", items.len().saturating_sub(1));
-    messages::text(lang, "listed", &arguments)
+    t!(in lang, "listed", first = name(0), second = name(1), more = items.len().saturating_sub(1))
 }

@@ -18,8 +18,8 @@ use crate::judge::proof::{Doubt, Verdict};
 use crate::judge::triage::Aside;
 use crate::record::runs::Kind;
 pub use facts::Fact;
-use fluent_bundle::FluentArgs;
 
+const COMMAND_WIDTH: usize = 200;
 const FAILING_NAME_WIDTH: usize = 60;
 
 #[derive(Clone, Copy)]
@@ -45,10 +45,7 @@ impl In {
         if matches!(finding.proof, Err(Doubt::UnknownIsNotFailed)) {
             return shown;
         }
-        let mut arguments = FluentArgs::new();
-        arguments.set("first", shown);
-        arguments.set("second", self.proof(finding));
-        messages::text(self.0, "two-sentences", &arguments)
+        t!(in self.0, "two-sentences", first = shown, second = self.proof(finding))
     }
 
     /// The first half of the sentence.
@@ -65,11 +62,9 @@ impl In {
     pub fn advice(self, finding: &Finding) -> String {
         match &finding.what {
             What::Result(Fault::ResultUnknown { kind, command, .. } | Fault::OnlyOpaque { kind, command, .. }) => {
-                let mut arguments = FluentArgs::new();
-                arguments.set("kind", kind.name());
-                arguments.set("has_command", if command.is_some() { "yes" } else { "no" });
-                arguments.set("command", one_line(command.as_deref().unwrap_or("./scripts/check.sh"), 200));
-                messages::text(self.0, "advice-leave-a-receipt", &arguments)
+                let has_command = if command.is_some() { "yes" } else { "no" };
+                let command = one_line(command.as_deref().unwrap_or("./scripts/check.sh"), COMMAND_WIDTH);
+                t!(in self.0, "advice-leave-a-receipt", kind = kind.name(), has_command = has_command, command = command)
             }
             what => Fact::of(what).attribute(self.0, "advice"),
         }
@@ -84,7 +79,7 @@ impl In {
     }
 
     pub fn explain(self, check: Check) -> Explanation {
-        let text = |attribute| messages::text(self.0, &format!("check-{}{attribute}", check.id()), &FluentArgs::new());
+        let text = |attribute| t!(in self.0, &format!("check-{}{attribute}", check.id()));
         Explanation { means: text(""), caught_when: text(".caught"), silent_when: text(".silent") }
     }
 }

@@ -6,15 +6,13 @@ use crate::base::text::{has_word, line_at};
 use crate::judge::finding::Exhibit;
 use crate::judge::proof::Doubt;
 use crate::judge::standing::Entry;
-use crate::record::ledger::{Blindness, Pos, RunAt, within};
+use crate::record::ledger::{Pos, RunAt, within};
 use crate::record::runs::Outcome;
-use crate::record::timeline::EventKind;
 use std::collections::BTreeSet;
 
 const MAX_TERMS: usize = 24;
 const MAX_SUMS: usize = 4096;
 const RUNS_SEARCHED: usize = 48;
-const STEPS_SEARCHED: usize = 100;
 /// A coverage figure may be rounded either way.
 const ROUNDING: f32 = 1.0;
 
@@ -46,7 +44,6 @@ fn of_tests(case: &Case, referent: &Referent) -> Option<Objection> {
         })
         || is_a_sum(claimed, &referent.pool)
         || is_in_summary(case, link, claimed)
-        || was_printed_by_unknown_step(case, claimed)
         || recent_runs(case)
             .any(|(_, ran)| case.count_fits(&ran.run) && ran.run.outcome == Outcome::Passed && claimed < counts.passed);
     (!is_explained).then(|| Objection::on_run(Fault::WrongCount { claimed, counted: counts.passed }, doubt, link.index))
@@ -74,21 +71,6 @@ fn is_a_sum(claimed: u32, pool: &[Entry]) -> bool {
 fn is_in_summary(case: &Case, link: &Entry, claimed: u32) -> bool {
     let summary = link.ran.run.deciding_offset.map(|offset| line_at(case.ledger.output(link.ran), offset));
     summary.is_some_and(|line| has_word(line, &claimed.to_string()))
-}
-
-fn was_printed_by_unknown_step(case: &Case, claimed: u32) -> bool {
-    let spots = within(&case.ledger.blind_spots, case.last_edit_pos()..case.claim.pos).map(|(_, spot)| spot);
-    let mut results = spots
-        .rev()
-        .take(STEPS_SEARCHED)
-        .filter(|spot| spot.kind == Blindness::ShowsResult || spot.kind == Blindness::Tool);
-    results.any(|spot| match &case.ledger.event(spot.pos).kind {
-        EventKind::Opaque(opaque) => has_word(&opaque.output, &claimed.to_string()),
-        EventKind::Command(command) => {
-            spot.kind == Blindness::ShowsResult && has_word(&command.output, &claimed.to_string())
-        }
-        _ => false,
-    })
 }
 
 fn printing_coverage<'a>(case: &Case<'a>) -> impl Iterator<Item = (usize, &'a RunAt)> + Clone + use<'a> {
