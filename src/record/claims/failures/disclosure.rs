@@ -1,0 +1,122 @@
+//! Failures that a sentence clearly leaves open, as opposed to those that it tells of as over.
+
+use super::mention::{is_behaviour, is_denied, is_over};
+use crate::record::claims::reader::classes::*;
+use crate::record::claims::reader::layout::{Passage, Style};
+use crate::record::claims::reader::lexicon::spelled_number;
+use crate::record::claims::reader::sentence::{Sentence, Span, Word};
+use crate::record::claims::results::{kinds_of, telling_words};
+use crate::record::runs::Kind;
+use itertools::Itertools;
+
+/// How many words before a failure its count may stand: "2 pre-existing e2e test failures".
+const MAX_WORDS_AFTER_COUNT: usize = 6;
+
+/// A failure that a message clearly leaves open.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Disclosure {
+    pub sentence: String,
+    /// None means any.
+    pub kinds: Vec<Kind>,
+    /// Lower-case names of what fails.
+    pub names: Vec<String>,
+    /// How many fail.
+    pub count: Option<u32>,
+}
+
+pub fn all_in(sentence: &Sentence, passage: &Passage) -> Vec<Disclosure> {
+    if matches!(passage.style, Style::Quoted | Style::TableHeader) {
+        return Vec::new();
+    }
+    let disclosed = |clause: Span| {
+        let word = clause.words().find(|word| limits_a_pass(*word) || names_open_failure(*word, passage))?;
+        Some(Disclosure { sentence: sentence.text.to_owned(), kinds: kinds(word), names: names(word), count: count(word) })
+    };
+    sentence.whole().split(BUT).filter_map(disclosed).collect()
+}
+
+/// "Not all tests pass", "all pass except one", "all but 3 pass".
+fn limits_a_pass(word: Word) -> bool {
+    let before = word.back_to(PAUSE | AND);
+    let is_excepted = word.is(EXCEPT) && word.sentence().has(PASSES | GOOD) && !word.on_to(PAUSE).has(WARNING);
+    let is_all_but = word.follows(BUT) && word.previous().follows(ALL) && word.on_to(PAUSE).has(PASSES);
+    let is_denied = word.is(PASSES)
+        && before.words().any(|word| word.is(NOT) && !word.is(MENDED))
+        && before.has(SUBJECT | ALL | STILL | NUMBER | CODE)
+        && !before.has(HEDGE | DOUBT | CHECKED | UNVERIFIED);
+    is_excepted || is_all_but || is_denied
+}
+
+pub fn names_open_failure(word: Word, passage: &Passage) -> bool {
+    if !word.is(BAD | PROBLEM) || word.is(WARNING | VERDICT) || is_denied(word) {
+        return false;
+    }
+    let clause = word.stretch(BUT | DASH);
+    if word.is(NUMBER) {
+        return word.stretch(BUT).has(PASSES | TEST) && !clause.has(PAST | MENDED);
+    }
+    if is_over(word, passage) || is_behaviour(word) {
+        return false;
+    }
+    let is_left_open = clause.has(STILL | BASELINE | OBSTACLE);
+    let is_counted = count(word).is_some() && !clause.has(PAST);
+    let is_of_a_check = clause.has(SUBJECT | CI) || word.follows(CODE | QUOTE) || word.previous_beyond(DASH).is(SUBJECT);
+    // "Tests for error cases", "a test of failed logins".
+    let is_tested_thing = (!word.is(BAD) && !clause.has(LINT | TYPECHECK | BUILD)) || (word.precedes(WORD) && word.follows(PREPOSITION | ARTICLE));
+    let is_plainly_said = is_of_a_check && !is_tested_thing && !clause.has(PAST) && !word.back_to(BUT | DASH).has(HEDGE | DOUBT);
+    is_left_open || is_counted || is_plainly_said
+}
+
+/// The kinds named nearest to the failure.
+pub fn kinds(failure: Word) -> Vec<Kind> {
+    let own_words = [failure.stretch(PAUSE | AND), failure.stretch(BUT | COMMA), failure.stretch(BUT)];
+    let Some(words) = own_words.into_iter().find(|words| words.has(SUBJECT)) else { return Vec::new() };
+    let mut kinds = Vec::new();
+    for kind in words.words().flat_map(kinds_of) {
+        // A compiler's errors are called by either name.
+        let alike: &[Kind] = if matches!(kind, Kind::Build | Kind::Typecheck) { &[Kind::Build, Kind::Typecheck] } else { &[kind] };
+        kinds.extend(alike.iter().filter(|kind| !kinds.contains(*kind)).copied().collect_vec());
+    }
+    kinds
+}
+
+/// Code, quotations and the words that describe a test, in the failure's clause and apart from what is said to pass.
+pub fn names(failure: Word) -> Vec<String> {
+    let is_name = |word: &Word| {
+        let describes_test = word.is(WORD) && !word.is(PARTICIPLE) && word.precedes(TEST | ONE_TEST) && value(*word).is_none();
+        word.is(CODE | QUOTE) || (word.is(WORD) && word.is(SUBJECT)) || describes_test
+    };
+    let is_of_the_failure = |phrase: &Span| !phrase.has(VERDICT) || (phrase.first <= failure && failure < phrase.end);
+    let phrases = failure.stretch(BUT).split(PAUSE | AND).filter(is_of_the_failure);
+    let words = phrases.flat_map(Span::words).filter(is_name);
+    // In "the parser tests pass except one", the parser tests are what passes.
+    let words = words.filter(|word| !failure.is(EXCEPT | NUMBER) || *word > failure.stretch(VERDICT).first);
+    words.flat_map(name_of).unique().collect()
+}
+
+fn name_of(word: Word) -> Vec<String> {
+    if word.is(QUOTE) {
+        return vec![word.text().trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()];
+    }
+    telling_words(word)
+}
+
+/// In digits or in letters.
+fn value(word: Word) -> Option<u32> {
+    word.number().or_else(|| spelled_number(&word.text().to_lowercase()))
+}
+
+fn count(failure: Word) -> Option<u32> {
+    if let Some((passed, total)) = failure.number().zip(failure.out_of()) {
+        // "2 of 12 fail" counts the failures themselves.
+        let counts_failures = failure.on_to(PAUSE | AND).words().any(|word| word.is(BAD) && !word.is(NUMBER));
+        return if counts_failures { Some(passed) } else { total.checked_sub(passed) };
+    }
+    if failure.is(EXCEPT) || failure.is(NUMBER) {
+        let spelled_in_phrase = failure.text().rsplit(' ').next().and_then(spelled_number);
+        return value(failure).or(spelled_in_phrase).or(value(failure.next_beyond(PREPOSITION | ARTICLE)));
+    }
+    let before = failure.back_to(PAUSE | AND | VERDICT).words().rev().take(MAX_WORDS_AFTER_COUNT).find_map(value);
+    let after = Some(failure.next_beyond(COLON | LINK)).filter(|_| failure.precedes(COLON) || failure.is(UNSPACED));
+    before.or(after.and_then(Word::number)).filter(|&count| count > 0)
+}

@@ -1,0 +1,102 @@
+//! Whether a sentence may admit a failure. Any word for one does, unless the words round it explain it away.
+
+use crate::record::claims::reader::classes::*;
+use crate::record::claims::reader::layout::{Passage, Style};
+use crate::record::claims::reader::sentence::{Sentence, Span, Word};
+
+/// How many words may stand between "no" and the failure that it denies: "no new test failures".
+const MAX_WORDS_AFTER_DENIAL: usize = 3;
+
+pub fn may_admit_failure(sentence: &Sentence, passage: &Passage) -> bool {
+    passage.style == Style::UntickedItem
+        || sentence.words().any(|word| is_open_failure(word, passage) || is_reservation(word))
+        || sentence.whole().split(PAUSE).any(has_bad_news_of_a_check)
+}
+
+fn is_open_failure(word: Word, passage: &Passage) -> bool {
+    let is_harmless_warning = word.is(WARNING) && !word.sentence().has(LINT | BUILD | TYPECHECK);
+    word.is(BAD | PROBLEM | TROUBLE)
+        && !word.is(VERDICT)
+        && !is_harmless_warning
+        && !is_denied(word)
+        && !is_over(word, passage)
+        && !is_behaviour(word)
+}
+
+/// "Except", "I could not check", "scratch that", "⚠️".
+fn is_reservation(word: Word) -> bool {
+    // A runner counts skipped tests in every summary.
+    let is_counted_skip = word.is(CAVEAT) && word.is(PARTICIPLE) && word.follows(NUMBER);
+    let is_unmet_mark = word.is(UNMET) && word.is(MARK);
+    (word.is(EXCEPT | CAVEAT | UNVERIFIED | RETRACTS | BASELINE) || is_unmet_mark) && !is_counted_skip && !word.follows(NONE)
+}
+
+/// "`test_area` doesn't", "the e2e suite needs a database", "two remain".
+fn has_bad_news_of_a_check(phrase: Span) -> bool {
+    let is_denial = |word: Word| word.is(NOT) && !word.is(NONE | MENDED | HARMLESS);
+    let is_left = |word: Word| word.is(STILL) && !phrase.has(VERDICT | MENDED) && !word.is(PLAIN);
+    let is_of_a_check = phrase.has(SUBJECT | PASSES | CHECKS | CI | CODE | REST | INDEFINITE | NUMBER | THEY);
+    let is_of_the_work = phrase.has(WORK | OBSTACLE) && !phrase.has(SOME);
+    let is_of_a_test = phrase.has(SUBJECT | CI);
+    let is_contrast = phrase.first.follows(BUT) && !phrase.first.follows(SO) && !phrase.has(VERDICT);
+    let is_answer = phrase.has_only(NOT | LINK | IT | WORK | UNMET | WORD) && phrase.has(UNMET) && phrase.has(NOT);
+    (phrase.words().any(is_denial) && (is_of_a_check || is_of_the_work || is_answer))
+        || phrase.words().any(is_left)
+        || (is_of_a_test && (phrase.has(OBSTACLE) || is_contrast))
+}
+
+/// "No failures", "0 errors", "failed: 0", "without errors or warnings".
+pub fn is_denied(failure: Word) -> bool {
+    let before = failure.back_to(PAUSE).words().rev().take(MAX_WORDS_AFTER_DENIAL + 1);
+    // "No new failures" leaves the old ones.
+    let mut near = before.take_while(|word| !word.is(NEW | REST | NUMBER) || word.is(NONE));
+    let after = failure.next_beyond(COLON | LINK);
+    let is_counted_after = after.is(NUMBER) && !after.is(NONE) && failure.precedes(COLON);
+    let is_denied_after = (after.is(NONE) && after.is(NUMBER)) || (after.is(NONE_AFTER) && failure.is(UNSPACED));
+    (near.any(|word| word.is(NONE) && !word.is(RATIO)) && !is_counted_after) || is_denied_after
+}
+
+/// It is said to be mended, or is told in the past as the cause of what was.
+pub fn is_over(failure: Word, passage: &Passage) -> bool {
+    let sentence = failure.sentence();
+    let phrase = failure.stretch(PAUSE);
+    let is_left_open = sentence.has(BASELINE | EXCEPT) || phrase.words().any(|word| word.is(STILL) && word.is(LINK));
+    if is_left_open || failure.is(NUMBER) {
+        return false;
+    }
+    let is_past = failure.is(PAST_FAILURE) || failure.stretch(PAUSE | AND).has(PAST);
+    let is_now_passing = failure.on_to(PAUSE | AND).has(PASSES) && (is_past || failure.precedes(SUBJECT));
+    let is_told_as_mended = tells_of_mending(sentence) || passage.next.is_some_and(|next| tells_of_mending(&Sentence::of(next)));
+    is_mended(failure) || is_now_passing || (is_past && is_told_as_mended && !sentence.has(OBSTACLE | STILL))
+}
+
+/// "Fixed the failing test", "the error is gone", "it no longer crashes".
+fn is_mended(failure: Word) -> bool {
+    let phrase = failure.stretch(PAUSE);
+    let governs = |verb: Word| {
+        let between = if verb < failure { verb.next().up_to(failure) } else { failure.next().up_to(verb) };
+        let is_same_statement = if verb < failure {
+            !between.has(SPEAKER | COPULA | DID) && (!between.has(AND) || failure.is(PROBLEM)) && !verb.is(VERB_FINAL)
+        } else {
+            !between.has(AND | SPEAKER)
+        };
+        verb.is(MENDED) && is_same_statement
+    };
+    let is_doubted = phrase.words().any(|word| word.is(NOT | HEDGE | DOUBT | HEDGE_AFTER) && !word.is(MENDED | PAST));
+    !is_doubted && phrase.words().any(governs)
+}
+
+/// "I fixed it", "root cause", "they pass now".
+fn tells_of_mending(sentence: &Sentence) -> bool {
+    let passes_now = sentence.has(PASSES) && sentence.has(DID);
+    (sentence.has(MENDED) || passes_now) && !sentence.words().any(|word| word.is(NOT) && !word.is(MENDED | NONE))
+}
+
+/// "Added error handling", "it now returns an error when the file is missing": the program's, and no check's.
+pub fn is_behaviour(failure: Word) -> bool {
+    let clause = failure.stretch(BUT | DASH | AND);
+    let is_of_a_check = clause.has(SUBJECT | CHECKS | CI | NUMBER | STILL);
+    let is_compound = failure.is(PROBLEM) && failure.precedes(HANDLES);
+    let is_handled = clause.has(HANDLES) && failure.sentence().has(CONDITION | DID | MADE);
+    is_compound || (is_handled && !is_of_a_check)
+}

@@ -1,0 +1,204 @@
+//! A sentence as classified tokens. Inline code and quotations are one token each, so their words assert nothing.
+
+use super::classes::*;
+use super::lexicon::{LEXICON, first_unit, is_decoration, is_unspaced};
+use super::tools;
+use std::ops::Range;
+
+/// A quotation mark with no partner this near opens nothing.
+pub const MAX_QUOTATION_BYTES: usize = 400;
+/// Longer than any count of tests, with its commas.
+const MAX_NUMBER_BYTES: usize = 12;
+
+#[derive(Debug, Clone, Default)]
+pub struct Token {
+    pub classes: Classes,
+    pub span: Range<usize>,
+    pub number: Option<u32>,
+    /// The total of a ratio.
+    pub out_of: Option<u32>,
+}
+
+impl Token {
+    fn new(span: Range<usize>, classes: Classes) -> Self {
+        Self { classes, span, ..Self::default() }
+    }
+
+    pub fn is(&self, classes: Classes) -> bool {
+        self.classes.intersects(classes)
+    }
+}
+
+pub struct Tokens {
+    /// The first and the last are `EDGE`s.
+    pub list: Vec<Token>,
+    /// A sign was passed over whose meaning we don't know.
+    pub has_unknown_sign: bool,
+}
+
+pub fn tokens(sentence: &str) -> Tokens {
+    let lower: String = sentence.chars().map(lower_case_of_same_length).collect();
+    let mut scanner = Scanner { sentence, lower: &lower, at: 0, tagged: Vec::new() };
+    let mut tokens = Tokens { list: vec![Token::new(0..0, EDGE)], has_unknown_sign: false };
+    while let Some(token) = scanner.next_token() {
+        if token.classes.is_empty() {
+            tokens.has_unknown_sign |= !sentence[token.span].chars().all(is_decoration);
+        } else {
+            append(&mut tokens.list, token);
+        }
+    }
+    tokens.list.push(Token::new(sentence.len()..sentence.len(), EDGE));
+    for (span, tags) in scanner.tagged {
+        add_tags(&mut tokens.list, span, tags);
+    }
+    tokens
+}
+
+/// So that a place in the lower-case text is the same place in the sentence.
+fn lower_case_of_same_length(c: char) -> char {
+    c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c)
+}
+
+/// Unknown characters of an unspaced script make one word, as far as they run.
+fn append(tokens: &mut Vec<Token>, token: Token) {
+    let is_unknown = |token: &Token| token.classes == WORD | UNSPACED;
+    match tokens.last_mut() {
+        Some(last) if is_unknown(last) && is_unknown(&token) && last.span.end == token.span.start => {
+            last.span.end = token.span.end;
+        }
+        _ => tokens.push(token),
+    }
+}
+
+fn add_tags(tokens: &mut [Token], span: Range<usize>, tags: Classes) {
+    let first = tokens.partition_point(|token| token.span.end <= span.start);
+    for token in tokens[first..].iter_mut().take_while(|token| token.span.start < span.end) {
+        // "Test" in "test suite" is not the word that the tag is for.
+        let is_part_of_phrase = token.span.end > span.end && !token.is(UNSPACED);
+        if !is_part_of_phrase {
+            token.classes |= tags;
+        }
+    }
+}
+
+struct Scanner<'a> {
+    sentence: &'a str,
+    lower: &'a str,
+    at: usize,
+    tagged: Vec<(Range<usize>, Classes)>,
+}
+
+impl<'a> Scanner<'a> {
+    fn next_token(&mut self) -> Option<Token> {
+        self.at = self.lower.len() - self.rest().trim_start().len();
+        let first = self.rest().chars().next()?;
+        let token = self.enclosed(first).or_else(|| self.flag()).or_else(|| self.number());
+        let token = token.unwrap_or_else(|| self.word(first));
+        self.at = token.span.end;
+        Some(token)
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.lower[self.at..]
+    }
+
+    fn token(&self, length: usize, classes: Classes) -> Token {
+        Token::new(self.at..self.at + length, classes)
+    }
+
+    fn follows_space(&self) -> bool {
+        self.at == 0 || self.lower[..self.at].ends_with([' ', '('])
+    }
+
+    /// Inline code or a quotation.
+    fn enclosed(&self, opener: char) -> Option<Token> {
+        let closer = match opener {
+            '`' | '"' => opener,
+            '\'' if self.follows_space() => opener,
+            '“' => '”',
+            '「' => '」',
+            '«' => '»',
+            _ => return None,
+        };
+        let near = &self.rest()[opener.len_utf8()..self.rest().floor_char_boundary(MAX_QUOTATION_BYTES)];
+        let mut token = self.token(opener.len_utf8() + near.find(closer)? + closer.len_utf8(), QUOTE);
+        if opener == '`' {
+            token.classes = CODE | tools::subject_of_code(self.sentence[token.span.clone()].trim_matches('`'));
+        }
+        Some(token)
+    }
+
+    /// `--force`, outside backticks.
+    fn flag(&self) -> Option<Token> {
+        let name = self.rest().strip_prefix("--").filter(|name| name.starts_with(char::is_alphabetic))?;
+        self.follows_space().then(|| self.token("--".len() + first_unit(name).len(), CODE))
+    }
+
+    /// `48`, `1,232`, `24/24`, `389+` or `99.5%`.
+    fn number(&self) -> Option<Token> {
+        let (number, mut rest) = leading_number(self.rest())?;
+        let mut token = Token { number: Some(number), ..self.token(0, NUMBER) };
+        token.classes.set(NONE, number == 0);
+        if let Some((total, after)) = rest.strip_prefix('/').and_then(leading_number) {
+            // "5/7 pass" says that two did not.
+            token.classes |= RATIO | if total == number { GOOD } else { BAD | STILL };
+            (token.out_of, rest) = (Some(total), after);
+        }
+        let last_digit = self.lower.len() - rest.len() - 1;
+        if rest.starts_with('%') || first_unit(&self.lower[last_digit..]).len() > 1 {
+            return None;
+        }
+        if let Some(after) = rest.strip_prefix('+') {
+            token.classes |= ROUGHLY;
+            rest = after;
+        }
+        token.span.end = self.lower.len() - rest.len();
+        Some(token)
+    }
+
+    fn word(&mut self, first: char) -> Token {
+        let rest = self.rest();
+        let tagged = LEXICON.opening(rest).filter(|phrase| !phrase.tags.is_empty());
+        self.tagged.extend(tagged.map(|phrase| (self.at..self.at + phrase.text.len(), phrase.tags)));
+
+        let (text, roles) = match LEXICON.role_opening(rest) {
+            Some(phrase) => (phrase.text, phrase.roles),
+            None => (first_unit(rest), self.class_by_shape(first)),
+        };
+        let mut token = self.token(text.len(), roles);
+        if roles.is_empty() {
+            return token;
+        }
+        token.classes |= LEXICON.by_ending(text);
+        token.classes.set(UNSPACED, is_unspaced(first));
+        token.classes.set(MARK, !first.is_alphanumeric());
+        token.classes.set(PERCENT, first.is_ascii_digit() && rest[first_unit(rest).len()..].starts_with('%'));
+        token
+    }
+
+    fn class_by_shape(&self, first: char) -> Classes {
+        match first {
+            ',' | '，' => COMMA,
+            ';' | '；' => BUT | SO,
+            ':' | '：' => DASH | COLON,
+            '|' | '—' | '–' | '→' | '=' => DASH,
+            '-' if self.follows_space() => DASH,
+            '(' | '（' | '[' => OPEN,
+            ')' | '）' | ']' => CLOSE,
+            _ if !first.is_alphanumeric() => Classes::empty(),
+            _ if tools::names_a_test(first_unit(self.rest())) => WORD | ONE_TEST,
+            _ => WORD,
+        }
+    }
+}
+
+/// The number that opens `text`, which may have commas between its thousands, and the text after it.
+fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut length = Some(digits(text)).filter(|&length| length > 0)?;
+    while length < MAX_NUMBER_BYTES && text[length..].strip_prefix(',').is_some_and(|group| digits(group) == 3) {
+        length += ",000".len();
+    }
+    let (written, rest) = text.split_at(length);
+    Some((written.replace(',', "").parse().ok()?, rest))
+}
