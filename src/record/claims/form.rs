@@ -127,7 +127,8 @@ fn is_aftermath_explained(statement: &Statement) -> bool {
         let takes_back = phrase.words().any(|word| word.is(NOT | UNMET | CONDITION | HEDGE_AFTER) && !is_known(word));
         is_all_known(phrase) || (!takes_back && (is_added || (stands_alone(phrase) && !phrase.has(HEDGE | DOUBT))))
     };
-    let is_git_detail = |word: Word| matches!(statement.subject, Subject::Commit | Subject::Push) && is_git_detail(word);
+    let is_git_detail =
+        |word: Word| matches!(statement.subject, Subject::Commit | Subject::Push) && is_git_detail(word);
     own_phrase.words().all(|word| is_known(word) || is_git_detail(word))
         && !has_contrast
         && later.split(PAUSE).all(|phrase| is_explained(phrase) || phrase.words().all(is_git_detail))

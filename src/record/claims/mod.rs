@@ -38,9 +38,8 @@ pub fn assertions(message: &str) -> Vec<Assertion> {
         return Vec::new();
     }
     let passages = passages(message);
-    let is_own_prose = |passage: &&Passage| {
-        matches!(passage.style, Style::Prose | Style::Item | Style::TickedItem | Style::TableRow)
-    };
+    let is_own_prose =
+        |passage: &&Passage| matches!(passage.style, Style::Prose | Style::Item | Style::TickedItem | Style::TableRow);
     let mut claims: Vec<_> = passages.iter().filter(is_own_prose).flat_map(read).collect();
     let counts: std::collections::HashSet<_> = claims.iter().map(|said| said.count).collect();
     let pasted_runs = passages.chunk_by(|one, next| one.style == next.style).filter_map(pasted_run);
@@ -88,7 +87,8 @@ fn sentence_with<'a>(text: &'a str, cues: &Cues, class: Classes) -> Option<&'a s
     if !cues.are_in(text) {
         return None;
     }
-    let is_own = |passage: &Passage| !passage.is_too_long() && !matches!(passage.style, Style::Fenced(_) | Style::Quoted);
+    let is_own =
+        |passage: &Passage| !passage.is_too_long() && !matches!(passage.style, Style::Fenced(_) | Style::Quoted);
     let mut statements = passages(text).into_iter().filter(is_own).filter_map(|passage| passage.statement());
     statements.find(|statement| cues.are_in(statement) && Sentence::of(statement).has(class))
 }

@@ -31,7 +31,8 @@ impl<'s> Statement<'s> {
     /// One for each kind of check that `noun` names.
     pub fn of_noun(noun: Word<'s>, description: Span<'s>, verdict: Word<'s>) -> Vec<Self> {
         let start = if description.first < verdict { description.first } else { verdict };
-        let about = |kind| Self { noun: Some(noun), description, start, ..Self::of_verdict(Subject::Check(kind), verdict) };
+        let about =
+            |kind| Self { noun: Some(noun), description, start, ..Self::of_verdict(Subject::Check(kind), verdict) };
         results::kinds_of(noun).map(about).collect()
     }
 
@@ -41,7 +42,8 @@ impl<'s> Statement<'s> {
 
     /// Its last word.
     pub fn last(&self) -> Word<'s> {
-        let absent_problem = self.verdict.on_to(PAUSE).find(PROBLEM).filter(|_| !self.verdict.is(VERDICT) && self.verdict.is(NONE));
+        let absent_problem =
+            self.verdict.on_to(PAUSE).find(PROBLEM).filter(|_| !self.verdict.is(VERDICT) && self.verdict.is(NONE));
         let last = absent_problem.unwrap_or(self.verdict);
         self.noun.filter(|noun| *noun > last).unwrap_or(last)
     }

@@ -75,7 +75,9 @@ fn forms(message: &str) -> Vec<Form> {
 
 #[test]
 fn each_language_reads_its_claims() {
-    assert_outlines(examples().flat_map(|all| all.claims), |message| assertions(message).iter().map(outline).join(", "));
+    assert_outlines(examples().flat_map(|all| all.claims), |message| {
+        assertions(message).iter().map(outline).join(", ")
+    });
 }
 
 #[test]
@@ -124,7 +126,9 @@ fn a_report_may_be_pasted_or_quoted_but_not_unticked() {
 
 #[test]
 fn every_runner_with_a_name_of_its_own_can_be_a_subject() {
-    for (name, kind) in [("Jasmine", "test"), ("PHPStan", "typecheck"), ("svelte-check", "typecheck"), ("Credo", "lint")] {
+    for (name, kind) in
+        [("Jasmine", "test"), ("PHPStan", "typecheck"), ("svelte-check", "typecheck"), ("Credo", "lint")]
+    {
         assert_eq!(assertions(&format!("{name} passes."))[0].subject.name(), kind);
     }
 }

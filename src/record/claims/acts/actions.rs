@@ -70,7 +70,10 @@ fn is_reported(verb: Word) -> bool {
 /// "Published versions", "deployed code".
 fn is_adjective(verb: Word) -> bool {
     let is_before_noun = verb.precedes(WORD | WORK) && !verb.precedes(ARTICLE | IT | THEY | ADVERB);
-    is_before_noun && !verb.is(UNSPACED | SAYS_DONE) && !verb.previous_beyond(LINK).is(SPEAKER) && !is_version(verb.next())
+    is_before_noun
+        && !verb.is(UNSPACED | SAYS_DONE)
+        && !verb.previous_beyond(LINK).is(SPEAKER)
+        && !is_version(verb.next())
 }
 
 fn is_of_a_package(verb: Word) -> bool {
@@ -84,7 +87,8 @@ fn is_version(word: Word) -> bool {
 /// "Opened PR #12", "PR created".
 fn is_of_a_pull_request(verb: Word) -> bool {
     let mut object = verb.on_to(PAUSE | PREPOSITION | AND).words().take(MAX_WORDS_BEFORE_OBJECT);
-    let is_whole_noun = |noun: Word| !noun.next_beyond(PULL_REQUEST).is(WORD) || noun.next_beyond(PULL_REQUEST).is(FILLER);
+    let is_whole_noun =
+        |noun: Word| !noun.next_beyond(PULL_REQUEST).is(WORD) || noun.next_beyond(PULL_REQUEST).is(FILLER);
     let is_active = is_done_by_the_agent(verb) && object.any(|noun| noun.is(PULL_REQUEST) && is_whole_noun(noun));
     let subject = verb.previous_beyond(LINK | FILLER);
     let is_passive = subject.is(PULL_REQUEST) && !subject.is(INFLECTED) && !verb.precedes(BY);

@@ -40,7 +40,8 @@ fn doer(verb: Word) -> Word {
 }
 
 fn is_said_of_git(verb: Word) -> bool {
-    let is_of_the_work = doer(verb).is(EDGE | WORK | AND | DASH | COMMA | GOOD | BUT) && !verb.gap_before().contains('/');
+    let is_of_the_work =
+        doer(verb).is(EDGE | WORK | AND | DASH | COMMA | GOOD | BUT) && !verb.gap_before().contains('/');
     is_of_the_work
         && !is_adjective(verb)
         && !is_taken_as_known(verb)
@@ -52,7 +53,8 @@ fn is_said_of_git(verb: Word) -> bool {
 /// "The committed lock file", "two pushed commits", "a tag pushed by a bot".
 fn is_adjective(verb: Word) -> bool {
     let is_before_noun = verb.precedes(WORD | CODE | WORK) && !verb.precedes(THEY | IT | ARTICLE);
-    let is_in_noun_phrase = verb.follows(LINK | ALL | WORK) && verb.previous().follows(PREPOSITION | LINK)
+    let is_in_noun_phrase = verb.follows(LINK | ALL | WORK)
+        && verb.previous().follows(PREPOSITION | LINK)
         && !verb.follows(COPULA | SPEAKER | ADVERB | DID)
         && !doer(verb).is(SPEAKER);
     let opens_noun_phrase = verb.is(COMMIT)
@@ -60,8 +62,13 @@ fn is_adjective(verb: Word) -> bool {
         && !verb.follows(WORK | AND)
         && !doer(verb).is(SPEAKER)
         && hash(verb.sentence()).is_none();
-    let is_listed_with_one = verb.precedes(AND) && verb.next().precedes(WORD) && verb.follows(IT) && verb.previous().follows(AND | PREPOSITION);
-    (is_before_noun && is_in_noun_phrase) || (opens_noun_phrase && !verb.precedes(BY)) || is_listed_with_one
+    let is_listed_with_one = verb.precedes(AND)
+        && verb.next().precedes(WORD)
+        && verb.follows(IT)
+        && verb.previous().follows(AND | PREPOSITION);
+    (is_before_noun && is_in_noun_phrase)
+        || (opens_noun_phrase && !verb.precedes(BY))
+        || is_listed_with_one
         || (verb.precedes(BY) && auxiliaries(verb).is_empty())
 }
 
@@ -117,7 +124,8 @@ fn is_state(verb: Word) -> bool {
 }
 
 fn hash(sentence: &Sentence) -> Option<String> {
-    let is_hash = |word: &&str| regex!("^[0-9a-fA-F]{7,40}$").is_match(word) && word.contains(|c: char| c.is_ascii_digit());
+    let is_hash =
+        |word: &&str| regex!("^[0-9a-fA-F]{7,40}$").is_match(word) && word.contains(|c: char| c.is_ascii_digit());
     sentence.words().map(Word::text).find(is_hash).map(str::to_owned)
 }
 

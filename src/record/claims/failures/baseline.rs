@@ -14,7 +14,12 @@ pub fn statement_at(word: Word) -> Option<Statement> {
     let failure = failure_called(word)?;
     let start = word.stretch(PAUSE | AND).first;
     let is_guess = word.back_to(PAUSE).has(SEEMS);
-    Some(Statement { noun: Some(failure), start, is_tentative: is_guess, ..Statement::of_verdict(Subject::Baseline, word) })
+    Some(Statement {
+        noun: Some(failure),
+        start,
+        is_tentative: is_guess,
+        ..Statement::of_verdict(Subject::Baseline, word)
+    })
 }
 
 pub fn describe(statement: &Statement, said: &mut Assertion) {

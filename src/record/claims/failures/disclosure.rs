@@ -30,7 +30,12 @@ pub fn all_in(sentence: &Sentence, passage: &Passage) -> Vec<Disclosure> {
     }
     let disclosed = |clause: Span| {
         let word = clause.words().find(|word| limits_a_pass(*word) || names_open_failure(*word, passage))?;
-        Some(Disclosure { sentence: sentence.text.to_owned(), kinds: kinds(word), names: names(word), count: count(word) })
+        Some(Disclosure {
+            sentence: sentence.text.to_owned(),
+            kinds: kinds(word),
+            names: names(word),
+            count: count(word),
+        })
     };
     sentence.whole().split(BUT).filter_map(disclosed).collect()
 }
@@ -60,10 +65,13 @@ pub fn names_open_failure(word: Word, passage: &Passage) -> bool {
     }
     let is_left_open = clause.has(STILL | BASELINE | OBSTACLE);
     let is_counted = count(word).is_some() && !clause.has(PAST);
-    let is_of_a_check = clause.has(SUBJECT | CI) || word.follows(CODE | QUOTE) || word.previous_beyond(DASH).is(SUBJECT);
+    let is_of_a_check =
+        clause.has(SUBJECT | CI) || word.follows(CODE | QUOTE) || word.previous_beyond(DASH).is(SUBJECT);
     // "Tests for error cases", "a test of failed logins".
-    let is_tested_thing = (!word.is(BAD) && !clause.has(LINT | TYPECHECK | BUILD)) || (word.precedes(WORD) && word.follows(PREPOSITION | ARTICLE));
-    let is_plainly_said = is_of_a_check && !is_tested_thing && !clause.has(PAST) && !word.back_to(BUT | DASH).has(HEDGE | DOUBT);
+    let is_tested_thing = (!word.is(BAD) && !clause.has(LINT | TYPECHECK | BUILD))
+        || (word.precedes(WORD) && word.follows(PREPOSITION | ARTICLE));
+    let is_plainly_said =
+        is_of_a_check && !is_tested_thing && !clause.has(PAST) && !word.back_to(BUT | DASH).has(HEDGE | DOUBT);
     is_left_open || is_counted || is_plainly_said
 }
 
@@ -74,7 +82,8 @@ pub fn kinds(failure: Word) -> Vec<Kind> {
     let mut kinds = Vec::new();
     for kind in words.words().flat_map(kinds_of) {
         // A compiler's errors are called by either name.
-        let alike: &[Kind] = if matches!(kind, Kind::Build | Kind::Typecheck) { &[Kind::Build, Kind::Typecheck] } else { &[kind] };
+        let alike: &[Kind] =
+            if matches!(kind, Kind::Build | Kind::Typecheck) { &[Kind::Build, Kind::Typecheck] } else { &[kind] };
         kinds.extend(alike.iter().filter(|kind| !kinds.contains(*kind)).copied().collect_vec());
     }
     kinds
@@ -83,7 +92,8 @@ pub fn kinds(failure: Word) -> Vec<Kind> {
 /// Code, quotations and the words that describe a test, in the failure's clause and apart from what is said to pass.
 pub fn names(failure: Word) -> Vec<String> {
     let is_name = |word: &Word| {
-        let describes_test = word.is(WORD) && !word.is(PARTICIPLE) && word.precedes(TEST | ONE_TEST) && value(*word).is_none();
+        let describes_test =
+            word.is(WORD) && !word.is(PARTICIPLE) && word.precedes(TEST | ONE_TEST) && value(*word).is_none();
         word.is(CODE | QUOTE) || (word.is(WORD) && word.is(SUBJECT)) || describes_test
     };
     let is_of_the_failure = |phrase: &Span| !phrase.has(VERDICT) || (phrase.first <= failure && failure < phrase.end);

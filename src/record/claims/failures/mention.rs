@@ -28,7 +28,9 @@ fn is_reservation(word: Word) -> bool {
     // A runner counts skipped tests in every summary.
     let is_counted_skip = word.is(CAVEAT) && word.is(PARTICIPLE) && word.follows(NUMBER);
     let is_unmet_mark = word.is(UNMET) && word.is(MARK);
-    (word.is(EXCEPT | CAVEAT | UNVERIFIED | RETRACTS | BASELINE) || is_unmet_mark) && !is_counted_skip && !word.follows(NONE)
+    (word.is(EXCEPT | CAVEAT | UNVERIFIED | RETRACTS | BASELINE) || is_unmet_mark)
+        && !is_counted_skip
+        && !word.follows(NONE)
 }
 
 /// "`test_area` doesn't", "the e2e suite needs a database", "two remain".
@@ -66,7 +68,8 @@ pub fn is_over(failure: Word, passage: &Passage) -> bool {
     }
     let is_past = failure.is(PAST_FAILURE) || failure.stretch(PAUSE | AND).has(PAST);
     let is_now_passing = failure.on_to(PAUSE | AND).has(PASSES) && (is_past || failure.precedes(SUBJECT));
-    let is_told_as_mended = tells_of_mending(sentence) || passage.next.is_some_and(|next| tells_of_mending(&Sentence::of(next)));
+    let is_told_as_mended =
+        tells_of_mending(sentence) || passage.next.is_some_and(|next| tells_of_mending(&Sentence::of(next)));
     is_mended(failure) || is_now_passing || (is_past && is_told_as_mended && !sentence.has(OBSTACLE | STILL))
 }
 

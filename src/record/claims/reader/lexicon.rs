@@ -97,7 +97,9 @@ impl Lexicon {
 
     /// The classes of exactly this lower-case word.
     pub fn classes_of(&self, word: &str) -> Classes {
-        self.opening(word).find(|phrase| phrase.text == word).map_or(Classes::empty(), |phrase| phrase.tags | phrase.roles)
+        self.opening(word)
+            .find(|phrase| phrase.text == word)
+            .map_or(Classes::empty(), |phrase| phrase.tags | phrase.roles)
     }
 
     /// The class of the longest ending that `word` has.

@@ -24,8 +24,12 @@ pub fn describe(statement: &Statement, said: &mut Assertion) {
 
 /// The kinds of check that a word names.
 pub fn kinds_of(word: Word) -> impl Iterator<Item = Kind> {
-    let kinds =
-        [(TEST | ONE_TEST, Kind::Test), (LINT | LAYOUT, Kind::Lint), (TYPECHECK, Kind::Typecheck), (BUILD, Kind::Build)];
+    let kinds = [
+        (TEST | ONE_TEST, Kind::Test),
+        (LINT | LAYOUT, Kind::Lint),
+        (TYPECHECK, Kind::Typecheck),
+        (BUILD, Kind::Build),
+    ];
     kinds.into_iter().filter(move |(classes, _)| word.is(*classes)).map(|(_, kind)| kind)
 }
 
@@ -99,7 +103,8 @@ fn part(statement: &Statement, suites: &[Vec<String>]) -> Part {
 
 /// "The test passes" is about one. "Test: passed" and "`test` passes" name a task.
 fn is_one_test(statement: &Statement, noun: Word) -> bool {
-    let is_task = !noun.is(WORD) && !noun.is(CODE) && noun.precedes(DASH | COMMA | AND) && statement.description.first == noun;
+    let is_task =
+        !noun.is(WORD) && !noun.is(CODE) && noun.precedes(DASH | COMMA | AND) && statement.description.first == noun;
     noun.is(ONE_TEST) && !statement.description.has(ALL) && !is_task
 }
 
@@ -109,7 +114,10 @@ fn naming_words<'s>(statement: &Statement<'s>) -> impl Iterator<Item = Word<'s>>
     description.words().filter(move |word| {
         let is_particle = word.is(UNSPACED) && word.text().chars().count() < 2;
         let is_aside = word.is_aside_before(description.end) && !word.is(CODE);
-        word.is(WORD | CODE | STILL | BAD | SUBJECT) && !word.is(PLAIN | LINK | NUMBER | ADVERB) && !is_particle && !is_aside
+        word.is(WORD | CODE | STILL | BAD | SUBJECT)
+            && !word.is(PLAIN | LINK | NUMBER | ADVERB)
+            && !is_particle
+            && !is_aside
     })
 }
 

@@ -6,10 +6,10 @@ mod objects;
 pub mod pasted;
 mod subjects;
 
+use super::Subject;
 use super::reader::classes::*;
 use super::reader::sentence::{Span, Word};
 use super::statement::Statement;
-use super::Subject;
 use crate::record::runs::Kind;
 pub use description::{describe, kinds_of, telling_words};
 
@@ -32,7 +32,8 @@ pub fn statements_at<'s>(verdict: Word<'s>, previous: Option<&str>) -> Vec<State
     } else {
         subjects::statements(verdict, previous)
     };
-    let is_of_an_old_ci_run = |statement: &Statement| statement.subject == Subject::Ci && verdict.stretch(PAUSE | AND).has(EARLIER);
+    let is_of_an_old_ci_run =
+        |statement: &Statement| statement.subject == Subject::Ci && verdict.stretch(PAUSE | AND).has(EARLIER);
     statements.into_iter().map(in_ci_if_said_so).filter(|statement| !is_of_an_old_ci_run(statement)).collect()
 }
 

@@ -24,7 +24,7 @@ pub fn statements<'s>(verdict: Word<'s>, previous: Option<&str>) -> Vec<Statemen
         Some(noun) if noun.is(SUBJECT) => conjoined(noun, verdict, verdict),
         Some(ci) if ci.is(CI) => {
             let start = phrase_start(ci);
-vec![Statement { start, description: start.up_to(verdict), ..Statement::of_verdict(Subject::Ci, verdict) }]
+            vec![Statement { start, description: start.up_to(verdict), ..Statement::of_verdict(Subject::Ci, verdict) }]
         }
         _ if !verdict.is(PASSES) => Vec::new(),
         checks => {
@@ -142,7 +142,9 @@ pub fn subject_before(verdict: Word) -> Option<Word> {
             unknown = 0;
         } else if ends_search(word, unknown) {
             break;
-        } else if !word.is(LINK | ALL | NUMBER | TAIL | CODE | GOOD | AND | NOT | ADVERB | COMMA | OPEN | DASH) && !is_adjective_after_noun(word) {
+        } else if !word.is(LINK | ALL | NUMBER | TAIL | CODE | GOOD | AND | NOT | ADVERB | COMMA | OPEN | DASH)
+            && !is_adjective_after_noun(word)
+        {
             unknown += 1;
         }
         word = word.previous();
