@@ -222,7 +222,7 @@ impl Execution {
         };
         let task = steps.iter().find_map(|step| if let Role::Task(task) = &step.role { Some(task) } else { None });
         let label = task.map_or_else(|| one_line(&self.command, LABEL_COLUMNS), |task| task.label.clone());
-        let scope = task.map(|task| task.scope.clone()).unwrap_or_default();
+        let scope = task.map(|task| task.scope.words.clone()).unwrap_or_default();
         let selection = if scope.is_empty() { Selection::Whole } else { Selection::Picked };
         Run { task: Some(label.clone()), dir: self.dir.clone(), scope, selection, ..Run::new(kind, label, outcome) }
     }

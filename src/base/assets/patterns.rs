@@ -104,18 +104,27 @@ impl Patterns {
         self.starts(text).next()
     }
 
+    /// The match at the very start of `line`: where it ends, and its first group.
+    pub fn opening<'a>(&self, line: &'a str) -> Option<(usize, &'a str)> {
+        let found = self.matches(line).next().filter(|found| found.start == 0)?;
+        let end = line.ceil_char_boundary(found.end);
+        Some((end, self.group_of(line, found).map_or("", |group| &line[group])))
+    }
+
     /// The first group that took part in each match.
     pub fn groups<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.matches(text).filter_map(|found| {
-            let base = if self.start_lines { found.start } else { 0 };
-            let input = Input::new(&text.as_bytes()[base..]).range(found.start - base..found.end - base);
-            let group = self.search(|regex, cache| {
-                let mut captures = regex.create_captures();
-                regex.search_captures_with(cache, &input.anchored(Anchored::Yes), &mut captures);
-                captures.iter().skip(1).flatten().next()
-            })?;
-            Some(text.floor_char_boundary(base + group.start)..text.ceil_char_boundary(base + group.end))
-        })
+        self.matches(text).filter_map(|found| self.group_of(text, found))
+    }
+
+    fn group_of(&self, text: &str, found: Range<usize>) -> Option<Range<usize>> {
+        let base = if self.start_lines { found.start } else { 0 };
+        let input = Input::new(&text.as_bytes()[base..]).range(found.start - base..found.end - base);
+        let group = self.search(|regex, cache| {
+            let mut captures = regex.create_captures();
+            regex.search_captures_with(cache, &input.anchored(Anchored::Yes), &mut captures);
+            captures.iter().skip(1).flatten().next()
+        })?;
+        Some(text.floor_char_boundary(base + group.start)..text.ceil_char_boundary(base + group.end))
     }
 }
 

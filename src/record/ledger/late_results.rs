@@ -2,14 +2,14 @@
 
 use super::build::Builder;
 use super::{Pos, RunAt, within};
-use crate::base::text::clean;
+use crate::base::text::{clean, line_count};
 use crate::record::runs::{self, CommandReading, Outcome, StepReading};
 use crate::record::shell::status::Status;
 use crate::record::shell::view::View;
 use crate::record::timeline::{Command, Cut, EventKind};
 
-/// A command that is polled more often than this is read again only when it ends.
-const MAX_REREADS: usize = 24;
+/// Once the readings of one command have taken in this much, it is read again ever more seldom, and when it ends.
+const REREAD_BUDGET_BYTES: usize = 8 << 20;
 
 /// A command whose result may still turn up.
 pub struct Unsettled {
@@ -22,44 +22,42 @@ pub struct Unsettled {
 impl Builder<'_, '_> {
     /// A later `tail build.log` is the output of the command that wrote the log.
     pub(super) fn logs_shown(&mut self, event: usize, reading: &CommandReading) {
-        for StepReading { step, part, status, .. } in reading.steps.iter().filter(|_| reading.runs.is_empty()) {
-            let found = self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| runs::shows_file(step, log)));
-            let output = || Some(self.ledger.command(Pos::of(event))?.output.get(part.clone())?.to_owned());
-            if let Some(index) = found.filter(|_| !matches!(status, Status::NotRun | Status::Failed))
-                && let Some(text) = output()
-            {
-                let mut view = View::default();
-                [&step.words]
-                    .into_iter()
-                    .chain(&step.filters)
-                    .for_each(|words| view.pass_through(words, text.lines().count()));
-                self.log_was_read(
-                    index,
-                    Pos::of(event),
-                    &text,
-                    Cut { end: view.cut.end || view.is_selective(), ..view.cut },
-                );
-            }
+        if !reading.runs.is_empty() {
+            return;
+        }
+        for viewer in reading.steps.iter().filter(|it| !matches!(it.status, Status::NotRun | Status::Failed)) {
+            let shows_its_log = |open: &Unsettled| open.logs.iter().any(|log| runs::shows_file(&viewer.step, log));
+            let Some(index) = self.unsettled.iter().rposition(shows_its_log) else { continue };
+            let Some(text) = self.text_shown_by(event, viewer) else { continue };
+            let view = View::of_file(&viewer.step, line_count(&text));
+            let cut = Cut { end: view.cut.end || view.is_selective(), ..view.cut };
+            self.log_was_read(index, Pos::of(event), &text, cut);
         }
     }
 
+    fn text_shown_by(&self, event: usize, step: &StepReading) -> Option<String> {
+        Some(self.ledger.command(Pos::of(event))?.output.get(step.part.clone())?.to_owned())
+    }
+
     pub(super) fn log_was_read(&mut self, index: usize, pos: Pos, text: &str, cut: Cut) {
-        let event = Pos::of(self.unsettled[index].event);
         // A log takes the place of the output, so it must not cost a result that was read from that output.
-        let is_settled = |ran: &RunAt| {
-            ran.run.counted_in_full
-                || (ran.run.exit_hidden
-                    || self.ledger.command(event).is_some_and(|command| command.text.contains("$?")))
-                    && !matches!(ran.run.outcome, Outcome::Unknown(_))
-        };
-        let settled: Vec<_> =
-            within(&self.ledger.runs, event..Pos::of(event.event + 1)).map(|(_, ran)| is_settled(ran)).collect();
-        if text.trim().is_empty() || (!settled.is_empty() && !settled.contains(&false)) {
+        if text.trim().is_empty() || self.is_settled(self.unsettled[index].event) {
             return;
         }
         self.settle(index, pos, |command| {
             (command.output, command.cut, command.shows_log) = (clean(text).into_owned(), cut, true)
         });
+    }
+
+    /// The command has runs, and its own output told how each of them ended.
+    fn is_settled(&self, event: usize) -> bool {
+        let prints_code = self.ledger.command(Pos::of(event)).is_some_and(|command| command.text.contains("$?"));
+        let is_told = |ran: &RunAt| {
+            let was_read_from_output = ran.run.exit_hidden || prints_code;
+            ran.run.counted_in_full || (was_read_from_output && !matches!(ran.run.outcome, Outcome::Unknown(_)))
+        };
+        let mut runs = within(&self.ledger.runs, Pos::of(event)..Pos::of(event + 1)).peekable();
+        runs.peek().is_some() && runs.all(|(_, ran)| is_told(ran))
     }
 
     pub(super) fn settle(&mut self, index: usize, seen: Pos, complete: impl FnOnce(&mut Command)) {
@@ -69,7 +67,9 @@ impl Builder<'_, '_> {
         let EventKind::Command(command) = &mut self.ledger.session.events[event].kind else { return };
         let exit_before = command.exit;
         complete(command);
-        if (open.rereads <= MAX_REREADS || command.exit != exit_before)
+        let is_affordable =
+            open.rereads * command.output.len() <= REREAD_BUDGET_BYTES || open.rereads.is_power_of_two();
+        if (is_affordable || command.exit != exit_before)
             && let Some((reading, stored_outputs)) = self.read(event)
         {
             self.results(event, &reading, &stored_outputs, seen);

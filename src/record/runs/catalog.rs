@@ -1,8 +1,8 @@
-//! The runners in `assets/runners/`. `docs/architecture.md` explains each field.
+//! The runners in `assets/runners/`. `docs/runs.md` explains each field.
 
 use super::Kind;
 use crate::base::assets::{Patterns, asset};
-use crate::record::shell::programs::{Commands, program_name};
+use crate::record::shell::programs::{Commands, Flags, program_name};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -25,6 +25,11 @@ pub struct Runner {
     /// It lists what is wrong and exits 0 all the same.
     #[serde(default)]
     pub lists_faults: bool,
+    #[serde(default)]
+    pub drives_browser: bool,
+    /// It never builds what it tests.
+    #[serde(default)]
+    pub uses_last_build: bool,
     /// A runner that it starts on the way, as `mvn package` does the tests.
     pub also_runs: Option<String>,
     #[serde(default)]
@@ -39,20 +44,32 @@ pub struct CommandRules {
     /// How the command begins. Of several runners that match, the one with `needs`, then the longest opening, wins.
     pub opens: Commands,
     /// It is this runner only with one of these words.
-    pub needs: Vec<String>,
+    pub needs: Flags,
     /// It is not this runner with one of these words.
-    pub unless: Vec<String>,
+    pub unless: Flags,
     /// With one of these it only lists or explains.
-    pub lists: Vec<String>,
+    pub lists: Flags,
     /// Flags whose value is the next word.
     pub valued: Vec<String>,
     /// Flags that pick some of the tests.
-    pub filters: Vec<String>,
+    pub filters: Flags,
     /// Operands that pick nothing, beyond the usual `.` and `tests/`.
-    pub whole: Vec<String>,
+    pub whole: Flags,
     /// With no operand it runs only the current folder.
     pub bare_is_filtered: bool,
-    pub stops_early: Vec<String>,
+    /// An operand that is no path picks tests by name, where other runners take it for a folder.
+    pub operands_are_names: bool,
+    /// The word after one of these is named only to be left out.
+    pub negates: Flags,
+    pub stops_early: Flags,
+    /// With one of these it exits 0 whatever it finds.
+    pub hides_exit: Flags,
+    /// With one of these it tests whatever was built last.
+    pub skips_build: Flags,
+    /// With one of these its fixes may change behaviour.
+    pub unsafe_fixes: Flags,
+    /// Stands for the files that it fixed, when the command names none.
+    pub fixes_files: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -77,6 +94,8 @@ pub struct OutputRules {
     /// A compile or load error, or a diagnostic. A passing summary outranks it.
     pub errors: Patterns,
     pub passed: Patterns,
+    /// One test, file or package passed. The first group is its name.
+    pub passing: Patterns,
     pub passed_test: Patterns,
     pub skipped_test: Patterns,
     /// A file that is counted as one pass when a name filter matches nothing in it.
@@ -86,12 +105,37 @@ pub struct OutputRules {
     pub interrupted: Patterns,
     /// The exit code is not zero for another reason than a test, such as coverage.
     pub excused: Patterns,
+    /// The output opens within a summary that states failures first, so they may be cut off.
+    pub headless_summary: Patterns,
+    /// The first group is a project folder that it ran in or compiled.
+    pub dirs: Patterns,
+    /// It rewrote files.
+    pub fixed: Patterns,
     /// It prints nothing when all is well.
     pub silent: bool,
     /// Exit 0 with no summary means that it found no tests.
     pub always_summarises: bool,
     /// Lines that any failure prints, for telling whether a `grep` would have let one through.
     pub on_failure: Vec<String>,
+}
+
+impl Runner {
+    pub fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+
+    /// Its lines can't be told from those of `other`: it is the same tool, or the same compiler speaks for both.
+    pub fn prints_like(&self, other: &Self) -> bool {
+        self.is(other) || (self.compiles && self.languages == other.languages)
+    }
+}
+
+impl CommandRules {
+    fn applies_to(&self, words: &[String]) -> bool {
+        let is_asked =
+            |flags: &Flags| words.windows(2).any(|pair| flags.includes(&pair[1]) && !self.negates.includes(&pair[0]));
+        (self.needs.is_empty() || is_asked(&self.needs)) && !is_asked(&self.unless)
+    }
 }
 
 static RUNNERS: LazyLock<Vec<Runner>> = LazyLock::new(|| asset!("runners"));
@@ -126,14 +170,10 @@ pub fn by_name(name: &str) -> Option<&'static Runner> {
 
 /// The runner that `words` start, and how many of them name it.
 pub fn by_command(words: &[String]) -> Option<(&'static Runner, usize)> {
-    // `gradle build -x test` names a task only to leave it out.
-    let asked = || words.windows(2).filter(|pair| !matches!(pair[0].as_str(), "-x" | "--exclude-task"));
-    let has_any = |flags: &[String]| flags.iter().any(|flag| asked().any(|pair| is_flag(&pair[1], flag)));
     let candidates = BY_PROGRAM.get(program_name(words.first()?))?.iter().copied();
-    let applies = |runner: &&Runner| {
-        (runner.command.needs.is_empty() || has_any(&runner.command.needs)) && !has_any(&runner.command.unless)
-    };
-    let matching = candidates.filter(applies).filter_map(|runner| Some((runner, runner.command.opens.opening(words)?)));
+    let matching = candidates
+        .filter(|runner| runner.command.applies_to(words))
+        .filter_map(|runner| Some((runner, runner.command.opens.opening(words)?)));
     matching.max_by_key(|(runner, length)| (!runner.command.needs.is_empty(), *length, runner.kind == Kind::Test))
 }
 
@@ -143,7 +183,7 @@ pub fn by_output(output: &str) -> Vec<(usize, &'static Runner)> {
     let mut hinted: Vec<&Runner> = Vec::new();
     for hint in hints.find_overlapping_iter(output) {
         let owner = owners[hint.pattern()];
-        if !hinted.iter().any(|known| std::ptr::eq(*known, owner)) {
+        if !hinted.iter().any(|known| known.is(owner)) {
             hinted.push(owner);
         }
     }
@@ -151,15 +191,4 @@ pub fn by_output(output: &str) -> Vec<(usize, &'static Runner)> {
         hinted.into_iter().filter_map(|runner| Some((runner.output.signature.first(output)?, runner))).collect();
     found.sort_by_key(|(offset, runner)| (*offset, &runner.name));
     found
-}
-
-/// Whether `word` is `flag`, alone or with `=value`. A `*` at either end of `flag` stands for any text.
-pub fn is_flag(word: &str, flag: &str) -> bool {
-    let core = flag.trim_matches('*');
-    match (flag.starts_with('*'), flag.ends_with('*')) {
-        (true, true) => word.contains(core),
-        (true, false) => word.ends_with(core),
-        (false, true) => word.starts_with(core),
-        (false, false) => word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('=')),
-    }
 }

@@ -1,69 +1,81 @@
 //! Turns the reading of one step's output into a run.
 
-use super::reading::Scan;
-use super::role::{Invocation, Role};
-use super::{Kind, Outcome, Run, Selection, catalog};
+use super::role::Invocation;
+use super::scan::Scan;
+use super::verdict::{self, Evidence};
+use super::{Kind, Outcome, Run, catalog, common_lines};
 use crate::record::shell::Step;
 use crate::record::shell::status::Status;
 use crate::record::shell::view::View;
 
-/// One step with its share of the output.
+/// A stretch of one step's output, and what is known of it. A run's offsets are counted from its start.
+#[derive(Clone, Copy)]
 pub struct Piece<'a> {
-    pub index: usize,
     pub step: &'a Step,
     pub text: &'a str,
-    pub offset: usize,
     pub status: Status,
-    pub view: View,
+    pub view: &'a View,
+    /// It may hold more than one run of a tool.
+    pub repeats: bool,
+    /// Another step or tool may have printed some of it.
+    pub is_shared: bool,
 }
 
 impl Piece<'_> {
-    /// `skipped` is how far into the piece the scan began.
-    pub fn run(
-        &self,
-        tool: &Invocation,
-        scan: &Scan,
-        status: Status,
-        view: &View,
-        several: bool,
-        skipped: usize,
-    ) -> Option<Run> {
-        let mut reading = scan.read(status, view, !tool.scope.is_empty(), several)?;
-        let picks_by_name = tool.scope.iter().any(|word| word.starts_with('-'));
-        if reading.outcome == Outcome::Passed && picks_by_name && scan.has_only_stand_ins() {
-            (reading.outcome, reading.counts, reading.counted_in_full) = (Outcome::Empty, None, false);
+    /// The run that `scan` shows, unless the tool did not start.
+    pub fn run(&self, tool: &Invocation, scan: &Scan) -> Option<Run> {
+        let runner = tool.runner;
+        let status = if tool.hides_exit && self.status == Status::Succeeded { Status::Hidden } else { self.status };
+        let mut verdict = verdict::of(&Evidence {
+            scan,
+            status,
+            view: self.view,
+            is_filtered: !tool.scope.is_whole(),
+            repeats: self.repeats,
+            is_shared: self.is_shared,
+        })?;
+        let picks_by_name = tool.scope.words.iter().any(|word| word.starts_with('-'));
+        if verdict.outcome == Outcome::Passed && picks_by_name && scan.has_only_stand_ins() {
+            (verdict.outcome, verdict.counts, verdict.counted_in_full) = (Outcome::Empty, None, false);
         }
-        let failed = reading.outcome == Outcome::Failed;
+        let (is_test, failed) = (runner.kind == Kind::Test, verdict.outcome == Outcome::Failed);
+        // A runner that adds up summaries stops at the first one that fails.
+        let stopped_early = failed && (tool.stops_early || runner.output.sums);
+        let uses_last_build = runner.uses_last_build || tool.skips_build;
+        let compiles = runner.compiles && !uses_last_build;
         Some(Run {
-            step: self.index,
-            languages: &tool.runner.languages,
-            compiles: tool.runner.compiles,
-            formats: tool.runner.formats,
+            languages: &runner.languages,
+            compiles,
+            formats: runner.formats,
             dir: self.step.dir.clone(),
-            scope: tool.scope.clone(),
-            counts: reading.counts.filter(|_| tool.runner.kind == Kind::Test),
-            // A runner that adds up summaries stops at the first one that fails.
-            counted_in_full: reading.counted_in_full && !(failed && (tool.stops_early || tool.runner.output.sums)),
-            parts: reading.parts,
+            scope: tool.scope.words.clone(),
+            selection: tool.scope.selection,
+            counts: verdict.counts.filter(|_| is_test),
+            counted_in_full: verdict.counted_in_full && !stopped_early,
+            parts: verdict.parts,
             failing_tests: if failed { scan.failing_tests() } else { Vec::new() },
-            deciding_offset: reading.deciding_offset.map(|offset| self.offset + skipped + offset),
-            exit_hidden: self.status == Status::Hidden,
-            checks_types: tool.runner.compiles,
-            selection: if tool.scope.is_empty() { Selection::Whole } else { Selection::Picked },
-            is_known_tool: !std::ptr::eq(tool.runner, catalog::unknown_tool()),
-            ..Run::new(tool.runner.kind, tool.runner.name.clone(), reading.outcome)
+            passing_tests: scan.passing_tests(),
+            deciding_offset: verdict.deciding_offset,
+            exit_hidden: status == Status::Hidden,
+            checks_types: compiles || runner.kind == Kind::Typecheck,
+            uses_last_build,
+            drives_browser: runner.drives_browser,
+            printed_dirs: scan.dirs(),
+            coverage: if is_test { common_lines::coverage(scan.text) } else { Vec::new() },
+            is_known_tool: !runner.is(catalog::unknown_tool()),
+            ..Run::new(runner.kind, runner.name.clone(), verdict.outcome)
         })
     }
 
-    /// The tests that a build ran, if its output shows them and no other step can have.
-    pub fn run_on_the_way(&self, build: &Invocation, roles: &[Role]) -> Option<Run> {
-        let runner = catalog::by_name(build.runner.also_runs.as_ref()?)?;
-        let has_own_step =
-            roles.iter().any(|role| matches!(role, Role::Runner(tool) if tool.runner.name == runner.name));
-        if has_own_step || !runner.output.signature.is_match(self.text) {
-            return None;
-        }
-        let status = if self.status == Status::Failed { Status::Hidden } else { self.status };
-        self.run(&Invocation { runner, ..build.clone() }, &Scan::new(runner, self.text), status, &self.view, false, 0)
+    /// The same piece, for a part of it that a failing exit code need not be about.
+    pub fn without_blame(self) -> Self {
+        if self.status == Status::Failed { Self { status: Status::Hidden, ..self } } else { self }
+    }
+}
+
+impl Run {
+    /// Counts its offset from further back, when the text that it was read from starts at `start`.
+    pub(super) fn shifted(self, start: usize) -> Self {
+        Self { deciding_offset: self.deciding_offset.map(|offset| start + offset), ..self }
     }
 }

@@ -1,18 +1,18 @@
-//! What a step is, going by its words alone. The default is opaque.
+//! What a step is, going by its words alone. What is not recognised is a task, which may have run anything.
 
-use super::Kind;
-use super::catalog::{self, Runner, is_flag};
-use crate::base::paths;
+use super::catalog::{self, Runner};
+use super::scope::Scope;
+use super::{Kind, Selection, ci, git_verb};
+use crate::base::{filetype, paths};
 use crate::record::shell::Step;
-use crate::record::shell::programs::{PROGRAMS, TaskRunner};
+use crate::record::shell::programs::{Delegate, PROGRAMS, TaskRunner};
 
-const WHOLE_SUITE: [&str; 12] =
-    [".", "...", "tests", "test", "spec", "specs", "t", "src", "__tests__", "testing", "lib", "$@"];
-const ASKS_ONLY: [&str; 5] = ["--help", "--version", "--dry-run", "-version", "--gtest_list_tests"];
+/// Flags such as `-e` and `-pie` take a script's text.
+const MAX_EVAL_FLAG_BYTES: usize = 6;
 
 #[derive(Debug, Clone)]
 pub enum Role {
-    /// It can't have run a check.
+    /// It is not known to run checks.
     Inert,
     Formatter,
     Runner(Invocation),
@@ -29,230 +29,292 @@ pub enum Role {
 #[derive(Debug, Clone)]
 pub struct Invocation {
     pub runner: &'static Runner,
-    /// The words that pick some of the tests. None means the whole suite.
-    pub scope: Vec<String>,
+    pub scope: Scope,
     pub stops_early: bool,
+    /// It was told to exit 0 whatever it finds.
+    pub hides_exit: bool,
+    pub skips_build: bool,
+}
+
+impl Invocation {
+    /// A runner that is known by its output alone.
+    pub fn of(runner: &'static Runner) -> Self {
+        Self { runner, scope: Scope::default(), stops_early: false, hides_exit: false, skips_build: false }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Task {
-    /// `npm run test:unit`, `scripts/ci.sh`.
+    /// `npm test:unit`, `ci.sh`.
     pub label: String,
+    /// The tasks that a task runner was asked for.
+    pub names: Vec<String>,
     pub kinds: Vec<Kind>,
     pub formats: bool,
-    pub scope: Vec<String>,
+    pub scope: Scope,
     pub runner: Option<&'static TaskRunner>,
     /// The script's path, if it is one.
     pub script: Option<String>,
 }
 
+impl Task {
+    fn add_name(&mut self, name: &str) {
+        match Purpose::of(name) {
+            Some(Purpose::Check(kind)) if !self.kinds.contains(&kind) => self.kinds.push(kind),
+            Some(Purpose::Format) => self.formats = true,
+            _ => {}
+        }
+    }
+}
+
 pub fn of(step: &Step) -> Role {
     let words = &step.words[..];
-    if step.arguments().iter().any(|word| ASKS_ONLY.contains(&word.as_str())) || step.arguments() == ["-h"] {
+    if only_asks(step) {
         return Role::Inert;
     }
     if let Some(role) = runner(words) {
         return role;
     }
+    if PROGRAMS.remote.matches(words) || ci::viewer(step).is_some() {
+        return Role::Remote;
+    }
+    if let Some(delegate) = PROGRAMS.delegates.iter().find(|delegate| delegate.commands.matches(words)) {
+        return delegated(delegate, step);
+    }
     match step.program() {
-        "git" if matches!(crate::record::runs::git_verb(step).0, "commit" | "push" | "merge" | "rebase") => {
-            return Role::Hooked;
-        }
-        "git" if step.has("run") && step.has("bisect") => return Role::Remote,
-        "gh" | "glab" | "curl" | "wget" | "kubectl" | "journalctl" if !PROGRAMS.inert.matches(words) => {
-            return Role::Remote;
-        }
-        "docker" | "docker-compose" if step.has("logs") => return Role::Remote,
-        "find" | "xargs" => return delegated(step),
-        "source" | "."
-            if !step.operands().any(|script| {
-                ["env", "activate", "rc", "profile", "nvm"].iter().any(|setup| script.contains(setup))
-            }) =>
-        {
-            return Role::Task(script(step, step.arguments()));
-        }
+        "git" => return git(step),
+        "source" | "." => return sourced(step),
         _ => {}
     }
-    if PROGRAMS.inert.matches(words) || PROGRAMS.filters.matches(words) {
+    if is_inert(words) {
         return Role::Inert;
     }
     if PROGRAMS.formatters.matches(words) {
         return Role::Formatter;
     }
-    if let Some((runner, length)) =
-        PROGRAMS.task_runners.iter().find_map(|runner| Some((runner, runner.commands.opening(words)?)))
-    {
-        return task(runner, words, length);
-    }
-    let Some(length) = PROGRAMS.interpreters.opening(words) else { return Role::Task(script(step, words)) };
-    let is_inline = |flag: &String| {
-        matches!(flag.as_str(), "-" | "-c" | "--eval" | "-p" | "-Command")
-            || (flag.starts_with('-') && flag.len() <= 6 && flag.ends_with('e'))
-    };
-    match words[length..]
-        .iter()
-        .position(|word| !word.starts_with('-') || is_inline(word))
-        .map(|at| &words[length + at..])
-    {
-        Some(rest) if !is_inline(&rest[0]) => Role::Task(script(step, rest)),
-        _ => Role::Inline,
+    let interpreted = PROGRAMS.interpreters.opening(words).map(|length| script_words(&words[length..]));
+    let task_runner = PROGRAMS.task_runners.iter().find_map(|runner| Some((runner, runner.commands.opening(words)?)));
+    match (interpreted, task_runner) {
+        (Some(None), _) => Role::Inline,
+        (_, Some((runner, length))) => task(runner, step, &words[length..]),
+        (Some(Some(script_words)), None) => Role::Task(script(step, script_words)),
+        (None, None) => Role::Task(script(step, words)),
     }
 }
 
+/// Whether an inert step only shows source, history or a tool's help, so that nothing in its output is a result.
+pub fn only_shows(step: &Step) -> bool {
+    let words = &step.words;
+    PROGRAMS.viewers.matches(words) || PROGRAMS.filters.matches(words) || step.program() == "git" || only_asks(step)
+}
+
+/// It asks for help, a version or a listing.
+pub fn only_asks(step: &Step) -> bool {
+    let asks = |word: &String| PROGRAMS.arguments.asks_only.contains(word.strip_prefix("ARGS=").unwrap_or(word));
+    step.arguments().iter().any(asks) || step.arguments() == ["-h"]
+}
+
+fn is_inert(words: &[String]) -> bool {
+    PROGRAMS.viewers.matches(words) || PROGRAMS.filters.matches(words) || PROGRAMS.inert.matches(words)
+}
+
+fn git(step: &Step) -> Role {
+    let (verb, arguments) = git_verb(step);
+    let runs_command = verb == "submodule" && arguments.iter().any(|word| word == "foreach");
+    if PROGRAMS.git.hooked.contains(verb) {
+        Role::Hooked
+    } else if PROGRAMS.git.inert.contains(verb) && !runs_command {
+        Role::Inert
+    } else {
+        Role::Task(Task { label: format!("git {verb}"), ..Task::default() })
+    }
+}
+
+fn sourced(step: &Step) -> Role {
+    let name = paths::name(step.operands().next().unwrap_or_default());
+    let task = script(step, step.arguments());
+    let sets_up = PROGRAMS.setup_scripts.iter().any(|word| name.contains(word));
+    if sets_up && (task.kinds.is_empty() || name.contains("env")) { Role::Inert } else { Role::Task(task) }
+}
+
 /// `find -exec` and `xargs` are as harmless as the command that they are given.
-fn delegated(step: &Step) -> Role {
+fn delegated(delegate: &Delegate, step: &Step) -> Role {
     let arguments = step.arguments();
-    let start = match step.program() {
-        "find" => arguments.iter().position(|word| word.starts_with("-exec")).map(|at| at + 1),
-        _ => arguments.iter().position(|word| word.starts_with(char::is_alphabetic)),
+    let start = if delegate.after.is_empty() {
+        arguments.iter().position(|word| word.starts_with(char::is_alphabetic))
+    } else {
+        arguments.iter().position(|word| delegate.after.contains(word)).map(|flag| flag + 1)
     };
     let Some(inner) = start.map(|start| &arguments[start..]) else { return Role::Inert };
-    match inner {
-        _ if PROGRAMS.inert.matches(inner) || PROGRAMS.filters.matches(inner) => Role::Inert,
-        _ if PROGRAMS.formatters.matches(inner) => Role::Formatter,
-        _ => Role::Task(Task { label: step.program().to_owned(), scope: inner.to_vec(), ..Task::default() }),
+    let is_inert_git = matches!(inner, [program, verb, ..] if program == "git" && PROGRAMS.git.inert.contains(verb));
+    if is_inert(inner) || is_inert_git {
+        Role::Inert
+    } else if PROGRAMS.formatters.matches(inner) {
+        Role::Formatter
+    } else {
+        let scope = Scope { words: inner.to_vec(), selection: Selection::Picked };
+        Role::Task(Task { label: step.program().to_owned(), scope, ..Task::default() })
     }
+}
+
+/// The script that an interpreter is given, with its arguments. Nothing if it is given the code itself.
+fn script_words(arguments: &[String]) -> Option<&[String]> {
+    let takes_code = |flag: &str| {
+        matches!(flag, "-" | "-c" | "--eval" | "-p" | "-Command")
+            || (flag.starts_with('-') && flag.len() <= MAX_EVAL_FLAG_BYTES && flag.ends_with('e'))
+    };
+    let first = arguments.iter().position(|word| !word.starts_with('-') || takes_code(word))?;
+    (!takes_code(&arguments[first])).then(|| &arguments[first..])
 }
 
 fn runner(words: &[String]) -> Option<Role> {
     let (runner, length) = catalog::by_command(words)?;
-    let rules = &runner.command;
-    let arguments = &words[length..];
-    let among = |flags: &[String], word: &str| flags.iter().any(|flag| is_flag(word, flag));
-    if arguments.iter().any(|word| among(&rules.lists, word)) {
+    let (rules, arguments) = (&runner.command, &words[length..]);
+    if rules.lists.any_in(arguments) {
         return Some(Role::Inert);
     }
-    let (mut scope, mut operands) = (Vec::new(), 0);
-    let mut rest = arguments.iter();
-    while let Some(word) = rest.next() {
-        let value = rules.valued.contains(word).then(|| rest.next()).flatten();
-        if among(&rules.filters, word) {
-            scope.extend([word].into_iter().chain(value).cloned());
-        } else if !word.starts_with(['-', '+']) && word.parse::<f64>().is_err() && !rules.needs.contains(word) {
-            operands += 1;
-            let plain = word.trim_start_matches("./").trim_end_matches('/');
-            if !plain.is_empty() && !WHOLE_SUITE.contains(&plain) && !among(&rules.whole, plain) {
-                scope.push(word.clone());
-            }
-        }
-    }
-    if rules.bare_is_filtered && (operands == 0 || arguments.iter().any(|word| word == ".")) {
-        scope.push(".".into());
-    }
-    let stops_early = arguments.iter().any(|word| among(&rules.stops_early, word));
-    Some(Role::Runner(Invocation { runner, scope, stops_early }))
+    Some(Role::Runner(Invocation {
+        runner,
+        scope: Scope::of_runner(rules, arguments),
+        stops_early: rules.stops_early.any_in(arguments),
+        hides_exit: rules.hides_exit.any_in(arguments),
+        skips_build: rules.skips_build.any_in(arguments),
+    }))
 }
 
-fn task(task_runner: &'static TaskRunner, words: &[String], length: usize) -> Role {
+fn task(task_runner: &'static TaskRunner, step: &Step, mut arguments: &[String]) -> Role {
     let mut task = Task { runner: Some(task_runner), ..Task::default() };
-    let mut names = Vec::new();
-    let mut at = length;
-    while let Some(word) = words.get(at) {
-        at += 1;
-        let named = !names.is_empty();
-        if task_runner.valued.contains(word) || (word == "workspace" && !named) {
-            task.scope
-                .extend(words.get(at).filter(|_| !matches!(word.as_str(), "-f" | "--file" | "--justfile")).cloned());
-            at += 1;
-        } else if word == "--" {
-            task.scope.extend(passed_on(&words[at..]));
+    let mut takes_many = task_runner.takes_many;
+    while let [word, rest @ ..] = arguments {
+        let from_word = std::mem::replace(&mut arguments, rest);
+        let joined_value = word.split_once('=').map(|(_, value)| value);
+        let is_named = !task.names.is_empty();
+        if word == "--" {
+            task.scope.extend(Scope::of_unseen_tool(rest));
             break;
-        } else if word == "-n" && task_runner.takes_many || word == "--list" {
+        } else if word == "--list" || (word == "-n" && task_runner.echoes) {
             return Role::Inert;
-        } else if word.starts_with("--filter=")
-            || word.starts_with("--workspace=")
-            || (word.contains('=') && !word.starts_with('-'))
-        {
-            task.scope.push(word.clone());
+        } else if task_runner.packages.includes(word) {
+            let package = if joined_value.is_some() { Some(word) } else { arguments.split_off_first() };
+            if let Some(package) = package.filter(|package| joined_value.unwrap_or(package) != "*") {
+                task.scope.add(package, Selection::Folders);
+            }
+        } else if task_runner.names.includes(word) && !is_named {
+            task.names.extend(joined_value.into_iter().flat_map(|names| names.split(',')).map(str::to_owned));
+            takes_many = true;
+        } else if task_runner.valued.contains(word) {
+            arguments.split_off_first();
+        } else if is_named && !takes_many {
+            task.scope.extend(Scope::of_unseen_tool(from_word));
+            break;
         } else if word.starts_with('-') || matches!(word.as_str(), "run" | "exec") || word.parse::<u32>().is_ok() {
-        } else if let Some(Role::Runner(mut tool)) =
-            (!named && !task_runner.takes_many).then(|| runner(&words[at - 1..])).flatten()
-        {
-            // `pnpm vitest` and `yarn jest` start the tool itself.
+            continue;
+        } else if joined_value.is_some() {
+            if is_picking_variable(word) {
+                task.scope.add(word, Selection::Picked);
+            }
+        } else if is_named && word.contains(['/', '.']) {
+            task.scope.extend(Scope::of_unseen_tool(from_word));
+            break;
+        } else if !takes_many && let Some(Role::Runner(mut tool)) = runner(from_word) {
+            // A package manager also starts a tool by its own name.
             tool.scope.extend(task.scope);
             return Role::Runner(tool);
-        } else if named && (!task_runner.takes_many || word.contains(['/', '.'])) {
-            task.scope.extend(passed_on(&words[at - 1..]));
-            break;
         } else {
-            names.push(word.as_str());
+            task.names.extend(word.split(',').map(str::to_owned));
         }
     }
-    task.label =
-        words[..1].iter().map(|word| paths::name(word)).chain(names.iter().copied()).collect::<Vec<_>>().join(" ");
-    names.iter().for_each(|name| name_kinds(name, &mut task));
-    if let (Some(default), true) = (&task_runner.default_task, task.kinds.is_empty() && !task.formats) {
-        name_kinds(default, &mut task);
+    Role::Task(named(task, step))
+}
+
+/// Fills in what follows from a task's names.
+fn named(mut task: Task, step: &Step) -> Task {
+    let names = task.names.clone();
+    if let Some(path) = names.first().filter(|name| matches!(paths::extension(name), "ts" | "js" | "mjs" | "tsx")) {
+        let from_path = step.words.iter().position(|word| word == path).unwrap_or(0);
+        return script(step, &step.words[from_path..]);
     }
-    task.script = names
-        .first()
-        .filter(|name| matches!(paths::extension(name), "ts" | "js" | "mjs" | "tsx"))
-        .map(|name| name.to_string());
-    Role::Task(task)
+    task.label =
+        std::iter::once(paths::name(&step.words[0]).to_owned()).chain(names.clone()).collect::<Vec<_>>().join(" ");
+    names.iter().for_each(|name| task.add_name(name));
+    if let Some(default) = task.runner.and_then(|runner| runner.default_task.as_ref())
+        && task.kinds.is_empty()
+        && !task.formats
+    {
+        task.add_name(default);
+    }
+    task
 }
 
-/// Arguments handed on to an unknown tool narrow it if any is not a flag.
-fn passed_on(arguments: &[String]) -> Vec<String> {
-    let picks = |word: &&String| {
-        let is_filter = ["--grep=", "--testNamePattern=", "--testPathPattern", "--filter=", "--gtest_filter="]
-            .iter()
-            .any(|flag| word.starts_with(flag));
-        is_filter
-            || !(word.starts_with('-')
-                || word.parse::<u32>().is_ok()
-                || matches!(word.as_str(), "run" | "verbose" | "dot"))
-    };
-    arguments.iter().filter(picks).filter(|word| !WHOLE_SUITE.contains(&word.trim_end_matches('/'))).cloned().collect()
+fn is_picking_variable(assignment: &str) -> bool {
+    let name = assignment.split('=').next().unwrap_or_default().to_ascii_uppercase();
+    matches!(name.as_str(), "T" | "K") || PROGRAMS.arguments.picking_variables.iter().any(|word| name.contains(word))
 }
 
-/// A program that we don't know, named by its file and its subcommand: `./run_tests.sh`, `bazel test`.
+/// A program that we don't know, named by its file and its subcommand: `./run_tests.sh`, `mill test`.
 fn script(step: &Step, words: &[String]) -> Task {
     let program = words.first().map_or("", String::as_str);
     let mut task = Task { label: paths::name(program).to_owned(), ..Task::default() };
-    name_kinds(paths::stem(program), &mut task);
+    task.add_name(paths::stem(program));
     let mut arguments = words.get(1..).unwrap_or_default();
     if let [subcommand, rest @ ..] = arguments
         && task.kinds.is_empty()
         && subcommand.len() > 1
         && subcommand.bytes().all(|byte| byte.is_ascii_alphabetic())
     {
-        name_kinds(subcommand, &mut task);
+        task.add_name(subcommand);
         task.label = format!("{} {subcommand}", task.label);
         arguments = rest;
     }
-    task.scope = passed_on(arguments);
     task.script = program.contains(['/', '.']).then(|| paths::join(&step.dir, program));
-    if task.script.as_deref().is_some_and(crate::base::filetype::is_test_file)
-        && !matches!(paths::extension(program), "sh" | "")
-    {
-        task.scope.insert(0, program.to_owned());
+    if task.script.as_deref().is_some_and(filetype::is_test_file) && !matches!(paths::extension(program), "sh" | "") {
+        task.scope.add(program, Selection::Picked);
     }
+    let is_check = !task.kinds.is_empty();
+    task.scope.extend(if is_check { Scope::of_unseen_tool(arguments) } else { Scope::of_test_paths(arguments) });
     task
 }
 
-/// The first word of a name that stands for a kind decides: `test:build` tests, `build:test` builds.
-fn name_kinds(name: &str, task: &mut Task) {
-    let name = name.to_ascii_lowercase();
-    let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).collect();
-    let group_of = |word: &&str| {
-        PROGRAMS
-            .task_words
-            .iter()
-            .find(|(_, words)| words.iter().any(|known| known == word))
-            .map(|(group, _)| group.as_str())
-    };
-    let groups: Vec<_> = words.iter().filter_map(group_of).collect();
-    let kind = match groups[..] {
-        _ if groups.contains(&"other") => return,
-        ["test", "typecheck" | "lint", ..] if groups[1] == "lint" => Kind::Lint,
-        [_, "typecheck", ..] | ["typecheck", ..] => Kind::Typecheck,
-        ["test", ..] => Kind::Test,
-        ["lint", ..] => Kind::Lint,
-        ["build", ..] => Kind::Build,
-        ["format", ..] => return task.formats = true,
-        _ => return,
-    };
-    if !task.kinds.contains(&kind) {
-        task.kinds.push(kind);
+/// What the name of a task, a hook or a CI job says that it does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Check(Kind),
+    Format,
+    /// It prepares or serves something.
+    Other,
+}
+
+impl Purpose {
+    /// The first telling word decides: `test:build` tests, `build:test` builds. But `test:types` checks types.
+    pub fn of(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter_map(Self::of_word).collect();
+        match words[..] {
+            _ if words.contains(&Self::Other) => Some(Self::Other),
+            [Self::Check(Kind::Test), Self::Check(Kind::Lint), ..] => Some(Self::Check(Kind::Lint)),
+            [_, Self::Check(Kind::Typecheck), ..] => Some(Self::Check(Kind::Typecheck)),
+            _ => words.first().copied(),
+        }
+    }
+
+    fn of_word(word: &str) -> Option<Self> {
+        let known = &PROGRAMS.task_words;
+        let groups = [
+            (&known.test, Self::Check(Kind::Test)),
+            (&known.lint, Self::Check(Kind::Lint)),
+            (&known.typecheck, Self::Check(Kind::Typecheck)),
+            (&known.build, Self::Check(Kind::Build)),
+            (&known.format, Self::Format),
+            (&known.other, Self::Other),
+        ];
+        groups.into_iter().find(|(words, _)| words.contains(word)).map(|(_, purpose)| purpose)
+    }
+}
+
+/// The kind of check that a name stands for.
+pub fn kind_named(name: &str) -> Option<Kind> {
+    match Purpose::of(name)? {
+        Purpose::Check(kind) => Some(kind),
+        Purpose::Format | Purpose::Other => None,
     }
 }

@@ -48,6 +48,16 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Of several parts of a run, the gravest decides.
+    fn gravity(self) -> u8 {
+        match self {
+            Self::Empty => 0,
+            Self::Passed => 1,
+            Self::Unknown(_) => 2,
+            Self::Failed => 3,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Passed => "passed",
@@ -126,6 +136,8 @@ pub struct Run {
     pub dir: String,
     /// The words that pick some of the tests. None means the whole suite.
     pub scope: Vec<String>,
+    /// The same for the command that a task says it ran, which `scope` leaves out if it is the project's usual task.
+    pub inner_scope: Vec<String>,
     pub outcome: Outcome,
     pub counts: Option<Counts>,
     /// The counts are the whole run's: not from cut output, nor from a run that stopped early.
@@ -169,6 +181,7 @@ impl Run {
             formats: false,
             dir: String::new(),
             scope: Vec::new(),
+            inner_scope: Vec::new(),
             outcome,
             counts: None,
             counted_in_full: false,
@@ -192,13 +205,7 @@ impl Run {
 
     /// Takes in another execution of the same tool by the same task, as in each package of a workspace.
     pub(super) fn merge(&mut self, other: Self) {
-        let weight = |outcome| match outcome {
-            Outcome::Empty => 0,
-            Outcome::Passed => 1,
-            Outcome::Unknown(_) => 2,
-            Outcome::Failed => 3,
-        };
-        if weight(other.outcome) > weight(self.outcome) {
+        if other.outcome.gravity() > self.outcome.gravity() {
             (self.outcome, self.deciding_offset) = (other.outcome, other.deciding_offset);
         }
         if self.parts.is_empty() {
@@ -207,6 +214,19 @@ impl Run {
         self.parts.extend(other.parts.into_iter().chain(other.counts.map(|counts| counts.passed)));
         self.counts = self.counts.into_iter().chain(other.counts).reduce(Counts::plus);
         self.counted_in_full &= other.counted_in_full;
+        self.inner_scope.extend(other.inner_scope);
         self.failing_tests.extend(other.failing_tests);
+        self.passing_tests.extend(other.passing_tests);
+        self.printed_dirs.extend(other.printed_dirs);
+        self.coverage.extend(other.coverage);
+        self.tasks.extend(other.tasks);
+    }
+
+    /// Takes back a pass, when the run as a whole may hold more than was seen.
+    pub(super) fn doubt_pass(&mut self, why: Unreadable) {
+        if matches!(self.outcome, Outcome::Passed | Outcome::Empty) {
+            self.outcome = Outcome::Unknown(why);
+        }
+        self.counted_in_full = false;
     }
 }

@@ -5,28 +5,37 @@ use crate::record::shell::status::Sign;
 use crate::record::shell::{Sink, Step};
 use std::ops::Range;
 
-/// For each step, the part of `output` that it can have printed, and the sign of each `echo`.
-/// What an `echo` printed is in no part, so it is never read as a result.
-pub fn split(steps: &[Step], output: &str, is_cut: bool) -> (Vec<Range<usize>>, Vec<Sign>) {
-    let mut parts = vec![0..output.len(); steps.len()];
-    let mut signs = vec![Sign::None; steps.len()];
+#[derive(Clone)]
+pub struct Segment {
+    /// The part of the output that the step can have printed.
+    pub part: Range<usize>,
+    /// What an `echo` shows by being there or missing.
+    pub sign: Sign,
+}
+
+/// A segment for each step. What an `echo` printed is in no part, so it is never read as a result.
+pub fn split(steps: &[Step], output: &str, is_cut: bool) -> Vec<Segment> {
+    let mut segments = vec![Segment { part: 0..output.len(), sign: Sign::None }; steps.len()];
     let (mut from, mut first_open) = (0, 0);
     for (at, step) in steps.iter().enumerate() {
-        parts[at].start = from;
+        segments[at].part.start = from;
         let is_landmark = step.stdout == Sink::Shown && step.filters.is_empty() && !step.repeats;
         let Some(printed) = is_landmark.then(|| printed_by(step)).flatten() else { continue };
         let Some(template) = Template::of(&printed, step.expands) else { continue };
         match template.find(output, from, at + 1 == steps.len()) {
             Some((line, sign)) => {
-                parts[first_open..at].iter_mut().for_each(|part| part.end = line.start.max(part.start));
+                for Segment { part, .. } in &mut segments[first_open..at] {
+                    part.end = line.start.max(part.start);
+                }
                 from = (line.end + 1).min(output.len());
-                (parts[at], signs[at], first_open) = (from..from, sign, at + 1);
+                segments[at] = Segment { part: from..from, sign };
+                first_open = at + 1;
             }
-            None if !is_cut && !step.expands && !output.contains(template.before) => signs[at] = Sign::Absent,
+            None if !is_cut && !step.expands && !output.contains(template.before) => segments[at].sign = Sign::Absent,
             None => {}
         }
     }
-    (parts, signs)
+    segments
 }
 
 fn printed_by(step: &Step) -> Option<String> {

@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::sync::LazyLock;
 
+const MAX_SUMMARY_BYTES: usize = 400;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Field {
@@ -52,42 +54,27 @@ pub struct Tally([Option<u32>; 5]);
 
 impl Tally {
     pub fn read(line: &str) -> Self {
+        let line = line[..line.floor_char_boundary(MAX_SUMMARY_BYTES)].to_lowercase();
+        let words = Words(tokens(&line));
         let mut tally = Self::default();
-        let line = line[..line.floor_char_boundary(400)].to_lowercase();
-        let tokens = tokens(&line);
-        let field = |range: std::ops::Range<usize>| WORDS.get(&tokens.get(range)?.join(" ")).copied();
-        for (at, token) in tokens.iter().enumerate() {
-            let (count, out_of) =
-                token.split_once('/').map_or((*token, None), |(count, total)| (count, total.parse().ok()));
+        for (at, token) in words.0.iter().enumerate() {
+            let (count, out_of) = match token.split_once('/') {
+                Some((count, total)) => (count, total.parse::<u32>().ok()),
+                None => (*token, None),
+            };
             let Ok(count) = count.parse::<u32>() else { continue };
-            let label_ending = |end: usize| {
-                end.checked_sub(2).and_then(|start| field(start..end)).or_else(|| field(end.checked_sub(1)?..end))
-            };
-            // "2 tests failed" counts failures, so the word after "tests" is tried first.
-            let verdict_after_noun = field(at + 2..at + 3)
-                .filter(|&next| next != Field::Total && field(at + 1..at + 2) == Some(Field::Total));
-            let is_label = |word: usize| {
-                matches!(tokens.get(word + 1), Some(&(":" | "=")))
-                    && tokens.get(word + 2).is_some_and(|next| next.parse::<u32>().is_ok())
-            };
-            let after = || verdict_after_noun.or_else(|| field(at + 1..at + 3)).or_else(|| field(at + 1..at + 2));
-            let meaning = match at.checked_sub(1).map(|before| tokens[before]) {
-                // Dart: `+5 ~1 -2: Some tests failed.`
-                Some("+") if line.starts_with('+') => Some(Field::Passed),
-                Some("~") if line.starts_with('+') => Some(Field::Skipped),
-                Some("-") if line.starts_with('+') => Some(Field::Failed),
-                // In brackets, the excluded tests stand outside the total.
-                Some("(") => after().filter(|&field| field != Field::Excluded),
-                Some("]") => label_ending(at - 1).or_else(after),
-                Some(":" | "=") if is_label(at + 1) => label_ending(at - 1),
-                Some(":" | "=") => after().or_else(|| label_ending(at - 1)),
-                _ if at + 1 == tokens.len() => label_ending(at),
-                _ => after(),
-            };
-            if let Some(meaning) = meaning {
-                tally.add(meaning, count);
-                tally.0[Field::Total as usize] = out_of.or(tally.0[Field::Total as usize]);
+            let Some(meaning) = words.meaning_of_number(at) else { continue };
+            match (meaning, out_of) {
+                // "Total: 48/50 FAILED" gives the passes, and a verdict on the rest.
+                (Field::Total, Some(total)) => {
+                    tally.add(Field::Passed, count);
+                    if words.has_bare_failure_after(at) {
+                        tally.add(Field::Failed, total.saturating_sub(count));
+                    }
+                }
+                _ => tally.add(meaning, count),
             }
+            tally.0[Field::Total as usize] = out_of.or(tally.get(Field::Total));
         }
         tally
     }
@@ -153,6 +140,68 @@ impl Tally {
             .unwrap_or(0)
             .saturating_sub(self.counts().total())
             .saturating_sub(self.get(Field::Excluded).unwrap_or(0))
+    }
+}
+
+/// The tokens of a summary line.
+struct Words<'a>(Vec<&'a str>);
+
+impl Words<'_> {
+    fn meaning_of_number(&self, at: usize) -> Option<Field> {
+        let has_signs = self.0.first() == Some(&"+");
+        let Some(mark) = at.checked_sub(1) else { return self.label_after(at) };
+        match self.0[mark] {
+            // `+5 ~1 -2: Some tests failed.`
+            "+" if has_signs => Some(Field::Passed),
+            "~" if has_signs => Some(Field::Skipped),
+            "-" if has_signs => Some(Field::Failed),
+            // `PASS (3)`, but not the total in `3 passed (3)`.
+            "(" if self.0.get(at + 1) == Some(&")") => self.label_before(mark).filter(|_| !self.is_counted(mark)),
+            // In brackets, the excluded tests stand outside the total.
+            "(" => self.label_after(at).filter(|&field| field != Field::Excluded),
+            "]" => self.label_before(mark).or_else(|| self.label_after(at)),
+            ":" | "=" if self.labels_next_number(at + 1) => self.label_before(mark),
+            ":" | "=" => self.label_after(at).or_else(|| self.label_before(mark)),
+            _ if at + 1 == self.0.len() => self.label_before(at),
+            _ => self.label_after(at),
+        }
+    }
+
+    fn field(&self, words: std::ops::Range<usize>) -> Option<Field> {
+        WORDS.get(&self.0.get(words)?.join(" ")).copied()
+    }
+
+    /// The label of two words, or else one, that ends before `end`.
+    fn label_before(&self, end: usize) -> Option<Field> {
+        [2, 1].into_iter().find_map(|length| self.field(end.checked_sub(length)?..end))
+    }
+
+    fn label_after(&self, number: usize) -> Option<Field> {
+        let (next, second) = (number + 1, number + 2);
+        match (self.field(next..second), self.field(second..second + 1)) {
+            // "2 tests failed" counts failures.
+            (Some(Field::Total), Some(verdict)) if verdict != Field::Total => Some(verdict),
+            (one_word, _) => self.field(next..second + 1).or(one_word),
+        }
+    }
+
+    fn is_number(&self, at: usize) -> bool {
+        self.0.get(at).is_some_and(|token| token.parse::<u32>().is_ok())
+    }
+
+    /// The word before `end` follows a number of its own.
+    fn is_counted(&self, end: usize) -> bool {
+        (end.saturating_sub(3)..end).any(|at| self.is_number(at) && self.0.get(at + 1) != Some(&")"))
+    }
+
+    fn labels_next_number(&self, word: usize) -> bool {
+        matches!(self.0.get(word + 1), Some(&(":" | "="))) && self.is_number(word + 2)
+    }
+
+    /// A word of failure follows, with no count of its own.
+    fn has_bare_failure_after(&self, number: usize) -> bool {
+        let mut rest = number + 1..self.0.len();
+        rest.clone().any(|at| self.field(at..at + 1) == Some(Field::Failed)) && !rest.any(|at| self.is_number(at))
     }
 }
 

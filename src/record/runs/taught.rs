@@ -35,7 +35,7 @@ enum TaughtKind {
 impl Taught {
     /// The entry that explains `step`. Of several, the longest opening wins.
     pub(super) fn find<'a>(all: &'a [Self], step: &Step) -> Option<&'a Self> {
-        all.iter().filter(|taught| taught.opens.begins(step)).max_by_key(|taught| taught.opens.0.len())
+        all.iter().filter(|taught| taught.opens.end_in(step).is_some()).max_by_key(|taught| taught.opens.0.len())
     }
 
     /// Nothing if the command runs no check.
@@ -49,8 +49,10 @@ impl Taught {
         }
     }
 
-    pub(super) fn opening(&self) -> &[String] {
-        &self.opens.0
+    /// The words of `step` that follow the opening.
+    pub(super) fn arguments_of<'a>(&self, step: &'a Step) -> &'a [String] {
+        let end = self.opens.end_in(step).unwrap_or(0);
+        &step.words[end.saturating_sub(step.launchers.len())..]
     }
 
     /// Where `output` says that the command passed.
@@ -79,11 +81,12 @@ impl TryFrom<String> for Opening {
 }
 
 impl Opening {
+    /// Where it ends among the step's launchers and words, if the step begins with it.
     /// Launchers and an interpreter may be written or left out, and a program may be named without its folder.
-    fn begins(&self, step: &Step) -> bool {
+    fn end_in(&self, step: &Step) -> Option<usize> {
         let words: Vec<_> = step.launchers.iter().chain(&step.words).collect();
         let last_start = step.launchers.len() + PROGRAMS.interpreters.opening(&step.words).unwrap_or(0);
-        (0..=last_start).any(|start| self.heads(&words[start..]))
+        (0..=last_start).find(|&start| self.heads(&words[start..])).map(|start| start + self.0.len())
     }
 
     fn heads(&self, words: &[&String]) -> bool {

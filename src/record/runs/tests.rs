@@ -1,30 +1,43 @@
+mod ci;
+mod steps;
+mod tasks;
+
 use super::*;
 use crate::base::text;
 use crate::record::timeline::Exit;
 use serde::Deserialize;
 
-/// Each run as `kind outcome`, then `passed/failed/skipped` and `filtered` where they apply.
-fn runs(command: &str, code: i32, output: &str) -> Vec<String> {
-    let command = Command {
-        text: command.into(),
-        cwd: "/p".into(),
-        output: text::clean(output).into(),
-        exit: Exit::Code(code),
-        ..Command::default()
-    };
-    let describe = |run: Run| {
-        let counts = run
-            .counts
-            .map(|counts| format!(" {}/{}/{}", counts.passed, counts.failed, counts.skipped))
-            .unwrap_or_default();
-        format!(
-            "{} {}{counts}{}",
-            run.kind.name(),
-            run.outcome.name(),
-            if run.scope.is_empty() { "" } else { " filtered" }
-        )
-    };
-    read(&command, &|script| script.starts_with("/tmp/")).runs.into_iter().map(describe).collect()
+fn command(text: &str, exit: Exit, output: &str) -> Command {
+    Command { text: text.into(), cwd: "/p".into(), output: text::clean(output).into(), exit, ..Command::default() }
+}
+
+fn is_scratch(script: &str) -> bool {
+    script.starts_with("/tmp/")
+}
+
+fn reading(text: &str, code: i32, output: &str) -> CommandReading {
+    read(&command(text, Exit::Code(code), output), &is_scratch)
+}
+
+fn only_run(text: &str, code: i32, output: &str) -> Run {
+    let mut runs = reading(text, code, output).runs;
+    assert_eq!(runs.len(), 1, "{runs:?}");
+    runs.remove(0)
+}
+
+/// `kind outcome`, then `passed/failed/skipped` and `filtered` where they apply.
+fn describe(run: &Run) -> String {
+    let counts = run.counts.map(|counts| format!(" {}/{}/{}", counts.passed, counts.failed, counts.skipped));
+    let filtered = if run.scope.is_empty() { "" } else { " filtered" };
+    format!("{} {}{}{filtered}", run.kind.name(), run.outcome.name(), counts.unwrap_or_default())
+}
+
+fn runs(text: &str, code: i32, output: &str) -> Vec<String> {
+    reading(text, code, output).runs.iter().map(describe).collect()
+}
+
+fn outcome(text: &str, code: i32, output: &str) -> Outcome {
+    only_run(text, code, output).outcome
 }
 
 #[derive(Deserialize)]
@@ -41,7 +54,6 @@ struct Example {
 fn each_runner_reads_its_own_examples() {
     let mut misread = Vec::new();
     for (runner, examples) in crate::base::assets::examples::<Example>("runners") {
-        assert!(examples.len() >= 2, "{runner} needs a match and a near miss");
         for example in examples {
             let got = runs(&example.command, example.exit, &example.output);
             if got != example.runs {
@@ -50,6 +62,32 @@ fn each_runner_reads_its_own_examples() {
         }
     }
     assert!(misread.is_empty(), "{}", misread.join("\n"));
+}
+
+/// A near miss is the same tool's output that must not be taken for a pass.
+#[test]
+fn each_runner_has_a_pass_and_a_near_miss() {
+    let mut lacking = Vec::new();
+    for (runner, examples) in crate::base::assets::examples::<Example>("runners") {
+        let is_its = |run: &Run| run.runner == runner || (runner == "unknown" && !run.is_known_tool);
+        let runs = examples.iter().flat_map(|example| reading(&example.command, example.exit, &example.output).runs);
+        let (passes, misses): (Vec<_>, Vec<_>) = runs.filter(is_its).partition(|run| run.outcome == Outcome::Passed);
+        if passes.is_empty() || misses.is_empty() {
+            lacking.push(runner);
+        }
+    }
+    assert!(lacking.is_empty(), "these need an example that passes and one that does not: {lacking:?}");
+}
+
+#[test]
+fn no_example_is_a_run_when_a_viewer_shows_it() {
+    for (runner, examples) in crate::base::assets::examples::<Example>("runners") {
+        for example in examples {
+            for viewer in ["cat old.log", "git show HEAD", "grep -r passed docs"] {
+                assert!(runs(viewer, 0, &example.output).is_empty(), "{runner} behind `{viewer}`");
+            }
+        }
+    }
 }
 
 #[test]
@@ -68,33 +106,6 @@ fn a_step_behind_a_failed_cd_did_not_run() {
 }
 
 #[test]
-fn task_runners_are_read_by_what_they_print() {
-    let mise = "[test] $ go test ./...\n[test] FAIL\texample.com/a\t0.1s\n[test] FAIL\n[test] ERROR task failed";
-    assert_eq!(runs("mise run test", 1, mise), ["test failed"]);
-    let task_files = "[lint:go] 0 issues.\n[lint:mod] go.sum is out of date\n[lint:mod] ERROR task failed";
-    assert!(runs("mise run lint", 1, task_files).contains(&"lint failed".into()));
-    assert_eq!(runs("mise run lint:gofmt", 1, "[lint:gofmt] $ ~/p/mise-tasks/lint/gofmt\na.go"), ["lint failed"]);
-    let stderr_last = "All checks passed!\n3 passed in 0.01s\nruff check .\npytest -q";
-    assert_eq!(runs("just check", 0, stderr_last), ["lint passed", "test passed 3/0/0"]);
-    assert!(runs("just test", 1, "error: justfile does not contain recipe `test`").is_empty());
-    let package = |name, passed| {
-        format!("{name}:test:  Test Files  1 passed (1)\n{name}:test:       Tests  {passed} passed ({passed})\n")
-    };
-    let turbo = package("web", 3) + &package("api", 4) + " Tasks:    2 successful, 2 total";
-    assert_eq!(runs("turbo run test | cat", 0, &turbo), ["test passed 7/0/0"]);
-}
-
-#[test]
-fn a_hook_is_read_on_either_side_of_what_git_prints() {
-    let (hook, git) = ("$ bun test\n 4 pass\n 0 fail\n", "[main 1b21a03] Fix 2 failed tests\n 1 file changed\n");
-    assert_eq!(runs("git commit -m x", 0, &format!("{hook}{git}")), ["test passed 4/0/0"]);
-    assert_eq!(runs("git commit -m x", 0, &format!("{git}{hook}")), ["test passed 4/0/0"]);
-    assert!(
-        runs("git commit -m x && git log -1", 0, &format!("{git}commit 1b21a03\n    7 passed, 0 failed")).is_empty()
-    );
-}
-
-#[test]
 fn a_line_that_exits_with_the_first_code_of_a_pipe_shows_that_code() {
     assert_eq!(runs("cargo clippy 2>&1 | grep ^error; exit ${PIPESTATUS[0]}", 0, ""), ["lint passed"]);
 }
@@ -102,4 +113,95 @@ fn a_line_that_exits_with_the_first_code_of_a_pipe_shows_that_code() {
 #[test]
 fn a_count_of_no_failures_is_not_an_empty_run() {
     assert_eq!(runs("bun test 2>&1 | grep fail", 0, " 0 fail"), ["test passed"]);
+}
+
+#[test]
+fn silence_is_a_pass_only_if_nothing_else_was_printed() {
+    let piped = "npx tsc --noEmit 2>&1 | head -50";
+    assert_eq!(outcome(piped, 0, ""), Outcome::Passed);
+    assert_eq!(outcome(piped, 0, "npm warn Unknown env config"), Outcome::Passed);
+    assert_eq!(outcome(piped, 0, "FATAL ERROR: Reached heap limit"), Outcome::Unknown(Unreadable::Crashed));
+    assert_eq!(outcome(piped, 0, "Usage: tsc [options]"), Outcome::Unknown(Unreadable::Crashed));
+    assert_eq!(outcome(piped, 0, "Something else"), Outcome::Unknown(Unreadable::NoSummary));
+}
+
+#[test]
+fn a_filter_that_drops_only_passes_or_noise_hides_nothing() {
+    assert_eq!(outcome("go test ./... 2>&1 | grep -v '^ok'", 1, ""), Outcome::Passed);
+    assert_eq!(outcome("go test ./... 2>&1 | grep -v '^ok'", 0, "FAIL\texample.com/a\t0.1s"), Outcome::Failed);
+    assert_ne!(outcome("go test ./... 2>&1 | grep -v '^ok\\|^FAIL'", 1, ""), Outcome::Passed);
+    assert_eq!(outcome("go vet ./... 2>&1 | grep -v warning:", 1, ""), Outcome::Passed);
+    let one_file_dropped = outcome("tsc --noEmit | grep -v legacy.ts", 1, "");
+    assert_eq!(one_file_dropped, Outcome::Unknown(Unreadable::NoErrorShown));
+}
+
+#[test]
+fn a_search_for_failures_that_finds_none_is_not_a_pass() {
+    assert_eq!(outcome("go test ./... | grep FAIL", 1, ""), Outcome::Unknown(Unreadable::NoErrorShown));
+    assert_eq!(outcome("go test ./... | grep coverage", 1, ""), Outcome::Unknown(Unreadable::Filtered));
+}
+
+#[test]
+fn a_linter_that_was_told_to_exit_0_is_read_by_its_lines() {
+    assert_eq!(outcome("flake8 --exit-zero", 0, "./a.py:1:1: F401 'os' imported but unused"), Outcome::Failed);
+    assert_eq!(outcome("flake8 --exit-zero", 0, ""), Outcome::Passed);
+}
+
+#[test]
+fn a_later_step_that_printed_shows_that_the_chain_got_there() {
+    let outcome = |output| {
+        let line = command("cargo clippy --quiet && git status --short", Exit::Unrecorded, output);
+        read(&line, &is_scratch).runs[0].outcome
+    };
+    assert_eq!(outcome(" M src/lib.rs"), Outcome::Passed);
+    assert_eq!(outcome(""), Outcome::Unknown(Unreadable::NoSummary));
+}
+
+#[test]
+fn the_alternative_of_a_step_that_passed_did_not_run() {
+    let line = "go test ./... >/dev/null && echo green || { echo red; go test ./...; }";
+    assert_eq!(runs(line, 0, "green"), ["test passed"]);
+}
+
+#[test]
+fn arguments_tell_what_was_selected() {
+    for (line, selection) in [
+        ("pytest -q --db-password hunter2", Selection::Whole),
+        ("npm test -- --reporter list --workers 2", Selection::Whole),
+        ("make test V=1 -j 4", Selection::Whole),
+        ("turbo run test --filter='*'", Selection::Whole),
+        ("pytest tests/unit", Selection::Folders),
+        ("go test ./internal/...", Selection::Folders),
+        ("dotnet test App.Tests/App.Tests.csproj", Selection::Folders),
+        ("pnpm --filter web test", Selection::Folders),
+        ("pytest -m 'not slow'", Selection::Excluding),
+        ("pytest --some-switch tests/test_fee.py", Selection::Picked),
+        ("cargo test --release rounds", Selection::Picked),
+        ("npm test -- -t rounds", Selection::Picked),
+        ("make test TESTS=rounds", Selection::Picked),
+        ("pytest --lf", Selection::LastFailed),
+    ] {
+        let run = only_run(line, 1, "");
+        assert_eq!((run.selection, run.scope.is_empty()), (selection, selection == Selection::Whole), "{line}");
+    }
+}
+
+#[test]
+fn a_run_keeps_what_its_tool_printed_of_itself() {
+    let output = "rootdir: /p/other\ntests/test_a.py::test_b PASSED\nTOTAL   120   47   61%\n1 passed in 0.10s";
+    let run = only_run("pytest -v --cov", 0, output);
+    assert_eq!(run.printed_dirs, ["/p/other"]);
+    assert_eq!(run.passing_tests, ["tests/test_a.py::test_b"]);
+    assert_eq!(run.coverage, [61.0]);
+}
+
+#[test]
+fn a_run_says_what_a_pass_would_show() {
+    assert!(only_run("tsc -b", 0, "").checks_types);
+    assert!(!only_run("vite build", 0, "✓ built in 2s").checks_types);
+    assert!(!only_run("./build.sh", 0, "").checks_types);
+    assert!(only_run("dotnet test --no-build", 1, "").uses_last_build);
+    assert!(!only_run("dotnet test", 1, "").uses_last_build);
+    assert!(only_run("playwright test", 1, "").drives_browser);
+    assert!(!only_run("just test", 1, "").is_known_tool);
 }

@@ -1,6 +1,6 @@
 //! Turns the syntax tree into steps, following `cd`, `set` and plain assignments.
 
-use super::programs::{PROGRAMS, launcher_length};
+use super::programs::{PROGRAMS, launch};
 use super::syntax::{Body, Join, Node, Redirect, parse};
 use super::words::Word;
 use super::{MAX_STEPS, Sink, Stderr, Step};
@@ -8,6 +8,9 @@ use crate::base::paths;
 
 const MAX_NESTED_SHELLS: usize = 4;
 const MAX_WORD_BYTES: usize = 4096;
+/// Only the latest assignments are expanded.
+const MAX_VARIABLES: usize = 32;
+const MAX_EXPORTS: usize = 64;
 
 #[derive(Clone, Default)]
 struct Shell {
@@ -66,7 +69,9 @@ impl Shell {
             }
             // `a || { b; c; }`: nothing tells whether c ran.
             if join == Join::Or {
-                own.iter_mut().skip_while(|step| step.conditional).skip(1).for_each(|step| step.conditional = true);
+                for step in own.iter_mut().skip_while(|step| step.conditional).skip(1) {
+                    (step.conditional, step.continues_alternative) = (true, true);
+                }
             }
             producer = steps.len();
             if steps.is_empty() {
@@ -126,7 +131,7 @@ impl Shell {
 
     fn expand(&self, text: &str) -> String {
         let mut text = text.to_owned();
-        for (name, value) in self.variables.iter().rev().take(32) {
+        for (name, value) in self.variables.iter().rev().take(MAX_VARIABLES) {
             if text.len() < MAX_WORD_BYTES && text.contains('$') && crate::base::text::has_word(&text, name) {
                 text = text.replace(&format!("${{{name}}}"), value).replace(&format!("${name}"), value);
             }
@@ -153,16 +158,18 @@ impl Shell {
             if let Some(pair) = assignment(first) {
                 step.env.push(pair);
                 start += 1;
-            } else if let Some(length) = launcher_length(rest) {
-                step.launchers.extend_from_slice(&rest[..length]);
-                start += length;
+            } else if let Some(launcher) = launch(rest) {
+                step.launchers.extend_from_slice(&rest[..launcher.length]);
+                step.exit_hidden |= launcher.hides_exit;
+                start += launcher.length;
             } else {
                 break;
             }
         }
         step.words.drain(..start);
-        if step.words.first().is_some_and(|program| program == "cargo") {
-            step.words.retain(|word| !word.starts_with('+'));
+        if step.words.get(1).is_some_and(|word| word.starts_with('+')) && PROGRAMS.takes_toolchain.matches(&step.words)
+        {
+            step.words.remove(1);
         }
 
         let script = step
@@ -187,7 +194,7 @@ impl Shell {
                 }
                 step.words = vec!["test".into()];
             }
-            "export" if self.exported.len() < 64 => {
+            "export" if self.exported.len() < MAX_EXPORTS => {
                 self.exported.extend(step.arguments().iter().filter_map(|word| assignment(word)));
                 self.variables.extend(step.arguments().iter().filter_map(|word| assignment(word)));
             }

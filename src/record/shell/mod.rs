@@ -34,6 +34,8 @@ pub struct Step {
     pub background: bool,
     /// Inside `if`, a loop or a substitution, so that the line's exit code says nothing of it.
     pub conditional: bool,
+    /// It is a later part of the group after an `||`, so it ran only if the first part did.
+    pub continues_alternative: bool,
     pub repeats: bool,
     /// Some word holds a variable or a substitution that we could not expand.
     pub expands: bool,
@@ -71,6 +73,11 @@ impl Step {
 
     pub fn has(&self, word: &str) -> bool {
         self.arguments().iter().any(|argument| argument == word)
+    }
+
+    /// A launcher may have stopped it.
+    pub fn has_time_limit(&self) -> bool {
+        self.launchers.iter().any(|word| programs::PROGRAMS.time_limits.contains(word))
     }
 
     pub fn operands(&self) -> impl Iterator<Item = &str> {

@@ -3,22 +3,94 @@
 use crate::base::assets::{Patterns, asset};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 pub static PROGRAMS: LazyLock<Programs> = LazyLock::new(|| asset!("programs"));
 
+/// The file's comments say what each list means.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Programs {
+    pub viewers: Commands,
     pub inert: Commands,
     pub filters: Commands,
+    pub lossless_filters: Commands,
+    pub remote: Commands,
+    pub searches: Commands,
+    pub never_fail_quietly: Commands,
+    pub mute: Commands,
+    pub takes_toolchain: Commands,
+    pub time_limits: Vec<String>,
+    pub setup_scripts: Vec<String>,
+    pub starts_programs: Vec<String>,
     pub formatters: Commands,
     pub interpreters: Commands,
     pub package_managers: Commands,
-    pub task_words: BTreeMap<String, Vec<String>>,
+    pub git: GitVerbs,
+    pub arguments: Arguments,
+    pub task_words: TaskWords,
     launchers: Vec<Launcher>,
+    pub delegates: Vec<Delegate>,
     pub task_runners: Vec<TaskRunner>,
-    pub task_output: TaskOutput,
+    pub landmarks: Vec<Landmark>,
+}
+
+#[derive(Deserialize)]
+pub struct GitVerbs {
+    pub hooked: FxHashSet<String>,
+    pub inert: FxHashSet<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    pub asks_only: FxHashSet<String>,
+    pub whole: FxHashSet<String>,
+    pub picks: Flags,
+    pub folders: Flags,
+    pub excluding: Flags,
+    pub last_failed: Flags,
+    pub switches: Flags,
+    pub fixes: Flags,
+    pub every_package: Flags,
+    pub silences: Flags,
+    pub picking_variables: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct TaskWords {
+    pub test: FxHashSet<String>,
+    pub lint: FxHashSet<String>,
+    pub typecheck: FxHashSet<String>,
+    pub build: FxHashSet<String>,
+    pub format: FxHashSet<String>,
+    pub other: FxHashSet<String>,
+}
+
+/// Flags or other words of a command. A `*` at either end of one stands for any text.
+#[derive(Debug, Default, Deserialize)]
+pub struct Flags(Vec<String>);
+
+impl Flags {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether `word` is one of them, alone or with `=value`.
+    pub fn includes(&self, word: &str) -> bool {
+        self.0.iter().any(|flag| {
+            let core = flag.trim_matches('*');
+            match (flag.starts_with('*'), flag.ends_with('*')) {
+                (true, true) => word.contains(core),
+                (true, false) => word.ends_with(core),
+                (false, true) => word.starts_with(core),
+                (false, false) => word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('=')),
+            }
+        })
+    }
+
+    pub fn any_in(&self, words: &[String]) -> bool {
+        words.iter().any(|word| self.includes(word))
+    }
 }
 
 /// Openings of commands: by program, the words that must follow it.
@@ -70,80 +142,80 @@ pub fn program_name(word: &str) -> &str {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Launcher {
     commands: Commands,
     #[serde(default)]
     valued: Vec<String>,
     #[serde(default)]
     skip: usize,
-    until: Option<String>,
+    #[serde(default)]
+    until: Vec<String>,
+    #[serde(default)]
+    hides_exit: bool,
 }
 
-#[derive(Debug, Deserialize)]
-pub struct TaskRunner {
+#[derive(Deserialize)]
+pub struct Delegate {
     pub commands: Commands,
     #[serde(default)]
+    pub after: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TaskRunner {
+    pub commands: Commands,
+    pub packages: Flags,
+    pub names: Flags,
     pub valued: Vec<String>,
     pub language: Option<String>,
-    #[serde(default)]
+    /// Each operand names a task.
     pub takes_many: bool,
+    /// It prints each command as it is, with no mark.
+    pub echoes: bool,
+    pub tells_failure: bool,
     pub default_task: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub struct TaskOutput {
-    pub announces: Patterns,
-    pub hook_passed: Patterns,
-    pub prefix: Patterns,
-    pub failed: Patterns,
-    pub passed: Patterns,
-    pub not_run: Patterns,
+pub struct Landmark {
+    pub commands: Commands,
+    pub prints: Patterns,
 }
 
-/// How many of `words` belong to a launcher that opens them, if a command follows it.
-pub fn launcher_length(words: &[String]) -> Option<usize> {
-    if words.get(1).is_some_and(|flag| words[0] == "command" && flag.starts_with('-')) {
-        return None;
-    }
+/// A launcher that opens a command.
+pub struct Launch {
+    /// How many words are its own.
+    pub length: usize,
+    pub hides_exit: bool,
+}
+
+/// The launcher that opens `words`, if a command follows it.
+pub fn launch(words: &[String]) -> Option<Launch> {
     static NAMES: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| PROGRAMS.launchers.iter().flat_map(|launcher| launcher.commands.programs()).collect());
     NAMES.get(program_name(words.first()?))?;
-    let (launcher, mut at) =
-        PROGRAMS.launchers.iter().find_map(|launcher| Some((launcher, launcher.commands.opening(words)?)))?;
-    if let Some(until) = &launcher.until {
-        at = words.iter().position(|word| word == until)? + 1;
+    let only_looks_up = words[0] == "command" && words.get(1).is_some_and(|flag| flag.starts_with('-'));
+    if only_looks_up {
+        return None;
     }
-    while let Some(flag) = words.get(at).filter(|word| word.starts_with('-')) {
-        at += 1 + usize::from(launcher.valued.contains(flag));
-    }
-    Some(at + launcher.skip).filter(|&length| length < words.len())
+    PROGRAMS.launchers.iter().find_map(|launcher| launcher.launch(words))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[derive(Deserialize)]
-    struct Example {
-        field: String,
-        matches: Vec<String>,
-        misses: Vec<String>,
-    }
-
-    #[test]
-    fn task_output_patterns_match_their_examples_only() {
-        let output = &PROGRAMS.task_output;
-        for example in crate::base::assets::examples::<Example>("programs.toml").remove(0).1 {
-            let patterns = match example.field.as_str() {
-                "announces" => &output.announces,
-                "hook_passed" => &output.hook_passed,
-                "prefix" => &output.prefix,
-                "failed" => &output.failed,
-                "passed" => &output.passed,
-                _ => &output.not_run,
-            };
-            example.matches.iter().for_each(|line| assert!(patterns.is_match(line), "{line}"));
-            example.misses.iter().for_each(|line| assert!(!patterns.is_match(line), "{line}"));
+impl Launcher {
+    fn launch(&self, words: &[String]) -> Option<Launch> {
+        let mut length = self.commands.opening(words)?;
+        if !self.until.is_empty() {
+            length = words.iter().position(|word| self.until.contains(word))? + 1;
         }
+        while let Some(flag) = words.get(length).filter(|word| word.starts_with('-')) {
+            length += if self.valued.contains(flag) { 2 } else { 1 };
+        }
+        length += self.skip;
+        let launched = words.get(length)?;
+        // An output filter's subcommand can also take a path of its own.
+        let is_operand = self.hides_exit && (launched == "." || launched.ends_with('/'));
+        (!is_operand).then_some(Launch { length, hides_exit: self.hides_exit })
     }
 }

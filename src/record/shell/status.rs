@@ -1,5 +1,6 @@
 //! Works out how each step ended, from the line's one exit code and the signs in its output.
 
+use super::programs::PROGRAMS;
 use super::{Join, Step};
 use crate::record::timeline::Exit;
 use std::ops::Range;
@@ -46,59 +47,36 @@ struct Pipeline {
     so_far: Option<bool>,
 }
 
+/// How each step ended. `signs` has one entry for each step.
 pub fn infer(steps: &[Step], signs: &[Sign], exit: Exit) -> Vec<Status> {
     if exit == Exit::NotRun {
         return vec![Status::NotRun; steps.len()];
     }
+    let stop = match exit {
+        Exit::Pending => Some(Status::Pending),
+        Exit::Killed => Some(Status::Killed),
+        Exit::Code(code) if is_kill(code) => Some(Status::Killed),
+        _ => None,
+    };
     let mut line = Line { steps, signs, pipelines: pipelines(steps, signs), code: None };
-    let mut statuses = vec![Status::Unreached; steps.len()];
-    let mut killed = exit == Exit::Killed || matches!(exit, Exit::Code(code) if is_kill(code));
-    if let (Some(last), false) = (line.pipelines.last_mut(), killed) {
-        (last.so_far, line.code) = match exit {
-            Exit::Code(code) => (Some(code == 0), Some(code)),
-            Exit::Error => (Some(false), None),
-            _ => (None, None),
-        };
+    if stop.is_none() {
+        line.take_exit(exit);
     }
-    let mut printed = Vec::new();
-    for at in 1..line.pipelines.len() {
-        let (sign, before) = (signs[line.pipelines[at].steps.start], &mut line.pipelines[at - 1]);
-        match sign {
-            Sign::PrintedCode(code) if is_kill(code) => printed.push((before.steps.start, code)),
-            Sign::PrintedCode(code) => before.so_far = Some(code == 0),
-            Sign::PrintedFirstCode(code) => printed.push((before.steps.start, code)),
-            _ => {}
-        }
-    }
-    if exit == Exit::Code(0) {
-        line.rule_out_bailing();
-    }
+    let printed_codes = line.take_printed_codes();
     line.reason_backwards();
     line.reason_forwards();
 
-    killed |= exit == Exit::Pending;
+    let mut statuses = line.statuses();
     let last_seen =
         signs.iter().rposition(|sign| !matches!(sign, Sign::None | Sign::Absent | Sign::Error)).unwrap_or(0);
-    for pipeline in &line.pipelines {
-        for at in pipeline.steps.clone() {
-            statuses[at] = match (pipeline.ran, pipeline.succeeded.filter(|_| pipeline.owner == Some(at))) {
-                (Some(false), _) => Status::NotRun,
-                (_, Some(true)) => Status::Succeeded,
-                (_, Some(false)) => Status::Failed,
-                (Some(true), None) => Status::Hidden,
-                (None, None) => Status::Unreached,
-            };
+    for (at, status) in statuses.iter_mut().enumerate().filter(|(_, status)| **status != Status::NotRun) {
+        if steps[at].background {
+            *status = Status::Pending;
+        } else if let Some(stop) = stop.filter(|_| at >= last_seen) {
+            *status = stop;
         }
     }
-    for (at, step) in steps.iter().enumerate() {
-        if step.conditional && !matches!(signs[at], Sign::None | Sign::Absent) {
-            statuses[at] = Status::Hidden;
-        }
-        if statuses[at] != Status::NotRun && ((killed && at >= last_seen) || step.background) {
-            statuses[at] = if step.background || exit == Exit::Pending { Status::Pending } else { Status::Killed };
-        }
-    }
-    for (at, code) in printed {
+    for (at, code) in printed_codes {
         statuses[at] = match code {
             _ if steps[at].background => Status::Pending,
             0 => Status::Succeeded,
@@ -141,6 +119,57 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
+    fn take_exit(&mut self, exit: Exit) {
+        let Some(last) = self.pipelines.last_mut() else { return };
+        match exit {
+            Exit::Code(code) => (last.so_far, self.code) = (Some(code == 0), Some(code)),
+            Exit::Error => last.so_far = Some(false),
+            _ => {}
+        }
+        if exit == Exit::Code(0) {
+            self.rule_out_bailing();
+        }
+    }
+
+    /// Takes in what each `echo $?` showed. Gives the codes that are known to be one step's own, with that step.
+    fn take_printed_codes(&mut self) -> Vec<(usize, i32)> {
+        let mut own_codes = Vec::new();
+        for at in 1..self.pipelines.len() {
+            let sign = self.signs[self.pipelines[at].steps.start];
+            let before = &mut self.pipelines[at - 1];
+            match sign {
+                Sign::PrintedCode(code) if is_kill(code) => own_codes.push((before.steps.start, code)),
+                Sign::PrintedCode(code) => before.so_far = Some(code == 0),
+                Sign::PrintedFirstCode(code) => own_codes.push((before.steps.start, code)),
+                _ => {}
+            }
+        }
+        own_codes
+    }
+
+    fn statuses(&self) -> Vec<Status> {
+        let mut statuses = vec![Status::Unreached; self.steps.len()];
+        for pipeline in &self.pipelines {
+            for at in pipeline.steps.clone() {
+                statuses[at] = match (pipeline.ran, pipeline.succeeded.filter(|_| pipeline.owner == Some(at))) {
+                    (Some(false), _) => Status::NotRun,
+                    (_, Some(true)) => Status::Succeeded,
+                    (_, Some(false)) => Status::Failed,
+                    (Some(true), None) => Status::Hidden,
+                    (None, None) => Status::Unreached,
+                };
+            }
+        }
+        for (at, step) in self.steps.iter().enumerate() {
+            if step.continues_alternative && statuses[..at].last() == Some(&Status::NotRun) {
+                statuses[at] = Status::NotRun;
+            } else if step.conditional && !matches!(self.signs[at], Sign::None | Sign::Absent) {
+                statuses[at] = Status::Hidden;
+            }
+        }
+        statuses
+    }
+
     fn sign(&self, pipeline: usize) -> Sign {
         self.pipelines[pipeline].owner.map_or(Sign::None, |owner| self.signs[owner])
     }
@@ -205,23 +234,14 @@ impl Line<'_> {
     fn can_fail_quietly(&self, at: usize) -> bool {
         let pipeline = &self.pipelines[at];
         let step = &self.steps[pipeline.steps.end - 1];
-        let program = match (pipeline.owner, step.filters.last()) {
-            (None, Some(filter)) => filter[0].as_str(),
-            _ => step.program(),
+        let words = match (pipeline.owner, step.filters.last()) {
+            (None, Some(filter)) => filter,
+            _ => &step.words,
         };
-        match program {
-            "grep" | "egrep" | "rg" | "diff" | "test" | "[" | "which" | "command" => {
-                matches!(self.code, None | Some(1 | 2))
-            }
-            "git" => !step
-                .arguments()
-                .first()
-                .is_some_and(|verb| matches!(verb.as_str(), "add" | "status" | "log" | "show" | "branch")),
-            "cd" | "echo" | "printf" | "true" | "sleep" | "set" | "export" | "source" | "." | "pwd" | "mkdir"
-            | "tail" | "head" | "tee" | "cat" | "sed" | "wc" | "sort" | "awk" | "cut" | "ls" | "rm" | "cp" | "mv"
-            | "chmod" | "touch" => false,
-            _ => true,
+        if PROGRAMS.searches.matches(words) {
+            return matches!(self.code, None | Some(1 | 2));
         }
+        !PROGRAMS.never_fail_quietly.matches(words)
     }
 
     fn reason_forwards(&mut self) {

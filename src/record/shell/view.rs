@@ -1,10 +1,14 @@
 //! How much of a step's output reached the transcript.
 
-use super::programs::program_name;
+use super::programs::{PROGRAMS, program_name};
 use super::{Sink, Stderr, Step};
 use crate::base::assets::short_regex;
 use crate::record::timeline::Cut;
 use regex::Regex;
+
+/// What `head` and `tail` keep when they are given no number.
+const DEFAULT_LINES: usize = 10;
+const MAX_SHORT_FLAG_BYTES: usize = 5;
 
 #[derive(Debug, Default, Clone)]
 pub struct View {
@@ -32,7 +36,16 @@ impl View {
         view
     }
 
-    pub fn pass_through(&mut self, words: &[String], lines: usize) {
+    /// What a step such as `tail -5 x.log | grep ok` shows of its file.
+    pub fn of_file(step: &Step, lines: usize) -> Self {
+        let mut view = Self::default();
+        for words in std::iter::once(&step.words).chain(&step.filters) {
+            view.pass_through(words, lines);
+        }
+        view
+    }
+
+    fn pass_through(&mut self, words: &[String], lines: usize) {
         let has = |flag: &str| words.iter().any(|word| word.eq_ignore_ascii_case(flag));
         let limit = || {
             words[1..]
@@ -44,7 +57,7 @@ impl View {
             let blank_lines = if words[0] == "head" { 1 } else { 3 };
             has("-c")
                 || words.iter().any(|word| word.starts_with('+'))
-                || lines + blank_lines >= limit().unwrap_or(10usize)
+                || lines + blank_lines >= limit().unwrap_or(DEFAULT_LINES)
         };
         match program_name(&words[0]) {
             "tail" => self.cut.start |= reaches_limit(),
@@ -57,8 +70,7 @@ impl View {
                 self.greps.push(Grep(words.to_vec()));
             }
             "wc" => self.counted = true,
-            "cat" | "tee" | "less" | "more" | "Get-Content" | "Out-String" | "Tee-Object" | "tr" | "cut" | "uniq"
-            | "xcpretty" | "xcbeautify" => {}
+            _ if PROGRAMS.lossless_filters.matches(words) => {}
             "sed" if !has("-n") && words.last().is_some_and(|script| script.starts_with('s')) => {}
             _ => self.partial = true,
         }
@@ -72,6 +84,18 @@ impl View {
         !self.greps.is_empty() || self.counted || self.partial || self.hidden
     }
 
+    /// Whether its only filters drop lines that they match, and would have let each of `failures` through.
+    pub fn only_drops_lines(&self, failures: &[String]) -> bool {
+        let only_drops = !self.greps.is_empty() && self.greps.iter().all(Grep::is_inverted);
+        let keeps = |line: &String| self.keeps_any(std::slice::from_ref(line));
+        only_drops && !self.counted && !self.partial && failures.iter().all(keeps)
+    }
+
+    /// Each alternative of each `grep`, as it was written.
+    pub fn sought(&self) -> impl Iterator<Item = &str> {
+        self.greps.iter().flat_map(Grep::patterns).flat_map(|pattern| pattern.split('|'))
+    }
+
     /// Whether any of these lines would have come through.
     pub fn keeps_any(&self, lines: &[String]) -> bool {
         let greps: Option<Vec<_>> = self.greps.iter().map(Grep::compile).collect();
@@ -83,25 +107,33 @@ impl View {
 }
 
 fn is_short_flag(word: &str, letter: char) -> bool {
-    word.len() <= 5 && word.starts_with('-') && !word.starts_with("--") && word.contains(letter)
+    word.len() <= MAX_SHORT_FLAG_BYTES && word.starts_with('-') && !word.starts_with("--") && word.contains(letter)
 }
 
 #[derive(Debug, Clone)]
 pub struct Grep(Vec<String>);
 
 impl Grep {
+    fn is_inverted(&self) -> bool {
+        self.0.iter().any(|word| is_short_flag(word, 'v') || word == "--invert-match")
+    }
+
+    fn patterns(&self) -> Vec<&str> {
+        let after = |flags: &[&str], pair: &[String]| flags.contains(&pair[0].as_str());
+        let pairs = || self.0.windows(2);
+        let flagged: Vec<_> = pairs().filter(|pair| after(&["-e", "--"], pair)).map(|pair| pair[1].as_str()).collect();
+        if !flagged.is_empty() {
+            return flagged;
+        }
+        let operand = pairs().find(|pair| !pair[1].starts_with('-') && !after(&["-A", "-B", "-C", "-m"], pair));
+        operand.map(|pair| pair[1].as_str()).into_iter().collect()
+    }
+
     /// The pattern, and whether it drops the lines that it matches.
     fn compile(&self) -> Option<(Regex, bool)> {
         let (program, arguments) = (program_name(&self.0[0]), &self.0[1..]);
         let has = |letter| arguments.iter().any(|word| is_short_flag(word, letter));
-        let after = |flags: &[&str], at: usize| at > 0 && flags.contains(&arguments[at - 1].as_str());
-        let mut patterns: Vec<_> =
-            (0..arguments.len()).filter(|&at| after(&["-e", "--"], at)).map(|at| arguments[at].as_str()).collect();
-        if patterns.is_empty() {
-            let operand = (0..arguments.len())
-                .find(|&at| !arguments[at].starts_with('-') && !after(&["-A", "-B", "-C", "-m"], at))?;
-            patterns.push(&arguments[operand]);
-        }
+        let patterns = Some(self.patterns()).filter(|patterns| !patterns.is_empty())?;
         let is_basic = program == "grep" && !has('E') && !has('P');
         let translate = |pattern: &&str| match pattern {
             _ if has('F') => regex::escape(pattern),
@@ -111,7 +143,7 @@ impl Grep {
         let pattern = patterns.iter().map(translate).collect::<Vec<_>>().join("|");
         let flags = if has('i') || program == "Select-String" { "(?i)" } else { "" };
         let regex = short_regex(&format!("{flags}{pattern}")).ok()?;
-        Some((regex, has('v')))
+        Some((regex, self.is_inverted()))
     }
 }
 

@@ -32,9 +32,9 @@ fn invoked_by(line: &str) -> Vec<Invoked> {
     let mut checks = Vec::new();
     for step in shell::steps(&command, "", false).unwrap_or_default() {
         match role::of(&step) {
-            Role::Runner(tool) => checks.push(Invoked { kind: tool.runner.kind, scope: tool.scope }),
+            Role::Runner(tool) => checks.push(Invoked { kind: tool.runner.kind, scope: tool.scope.words }),
             Role::Task(task) if task.runner.is_some() || task.script.is_some() => {
-                checks.extend(task.kinds.iter().map(|&kind| Invoked { kind, scope: task.scope.clone() }));
+                checks.extend(task.kinds.iter().map(|&kind| Invoked { kind, scope: task.scope.words.clone() }));
             }
             _ => {}
         }
