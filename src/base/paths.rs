@@ -30,7 +30,15 @@ pub fn join(dir: &str, path: &str) -> String {
             _ => joined.push_str(part),
         }
     }
+    // Clients and their models spell one drive both ways.
+    if has_drive(&joined) {
+        joined[..1].make_ascii_uppercase();
+    }
     joined
+}
+
+fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [drive, b':'] | [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
 }
 
 fn is_separator(c: char) -> bool {
@@ -42,7 +50,12 @@ pub fn within<'a>(root: &str, path: &'a str) -> Option<&'a str> {
     if root.is_empty() {
         return (!is_absolute(path) && !path.starts_with("..")).then_some(path);
     }
-    let rest = path.strip_prefix(root.trim_end_matches('/'))?;
+    let root = root.trim_end_matches('/');
+    let (start, rest) = path.split_at_checked(root.len())?;
+    // Windows ignores the case of names.
+    if start != root && !(has_drive(root) && start.eq_ignore_ascii_case(root)) {
+        return None;
+    }
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
@@ -86,6 +99,13 @@ mod tests {
         assert_eq!(join("/a/b", "/x"), "/x");
         assert_eq!(join(r"C:\app", r"src\a.ts"), "C:/app/src/a.ts");
         assert_eq!(join("C:/app", "/c/app/src"), "C:/app/src");
+    }
+
+    #[test]
+    fn case_is_ignored_on_a_drive_only() {
+        assert_eq!(join(r"c:\app", "a.ts"), join("", r"C:\app\a.ts"));
+        assert_eq!(within("c:/App", "C:/app/a.ts"), Some("a.ts"));
+        assert_eq!(within("/App", "/app/a.ts"), None);
     }
 
     #[test]

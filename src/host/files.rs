@@ -62,10 +62,10 @@ impl Files {
             return Err(io::Error::other("not a regular file"));
         }
         if metadata.len() > limit {
-            return Err(io::Error::other(format!("larger than the limit of {} MiB", limit >> 20)));
+            return Err(too_large(limit));
         }
         buffer.clear();
-        buffer.try_reserve(metadata.len() as usize + 1)?;
+        buffer.try_reserve(metadata.len() as usize + 1).map_err(|_| out_of_memory())?;
         File::open(path)?.take(limit).read_to_end(buffer).map(drop)
     }
 
@@ -93,12 +93,22 @@ impl Files {
     }
 }
 
+pub fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("larger than the limit of {} MiB", limit >> 20))
+}
+
+pub fn out_of_memory() -> io::Error {
+    io::Error::new(io::ErrorKind::OutOfMemory, "too large for the memory at hand")
+}
+
+/// UTF-8, or the encoding that a byte order mark names.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// Of a name that is not UTF-8, the valid end, which still tells the kind of file.
 pub fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    path.file_name().and_then(|name| name.as_encoded_bytes().utf8_chunks().last()).map_or("", |end| end.valid())
 }
 
 pub fn file_stem(path: &Path) -> String {

@@ -8,8 +8,8 @@ use crate::base::paths;
 use crate::record::runs::role::Role;
 use crate::record::runs::{self, CommandReading, StepReading};
 use crate::record::shell::status::Status;
-use crate::record::timeline::{Command, Exit, Origin};
-use std::collections::HashMap;
+use crate::record::timeline::{Command, EventKind, Exit, Origin};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 /// The output that a receipt holds, by step.
@@ -32,12 +32,29 @@ impl Builder<'_, '_> {
         for (pos, step) in steps_that_ran(event, reading) {
             self.effects(pos, step);
         }
+        self.changes_seen_by_client(event, reading);
         let Some(command) = self.ledger.command(Pos::of(event)) else { return };
         self.files_were_rewritten |= was_rewritten && (command.origin == Origin::Hook || reading.runs.is_empty());
         let open = unsettled(event, command, reading);
         self.logs_shown(event, reading);
         self.unsettled.extend(open);
         self.unsettled.drain(..self.unsettled.len().saturating_sub(LOOKBACK));
+    }
+
+    /// What no step explains is put at the first step that could have done it.
+    fn changes_seen_by_client(&mut self, event: usize, reading: &CommandReading) {
+        let EventKind::Command(command) = &mut self.ledger.session.events[event].kind else { return };
+        let seen = std::mem::take(&mut command.changes);
+        if seen.is_empty() || self.files_were_rewritten {
+            return;
+        }
+        let span = Pos::of(event)..Pos::of(event + 1);
+        let told: HashSet<_> = within(&self.ledger.changes, span.clone()).map(|(_, it)| it.edit.path.clone()).collect();
+        let script = within(&self.ledger.blind_spots, span).next().map(|(_, spot)| spot.pos);
+        // A run's own products, such as snapshots and reports, do not make it stale.
+        let Some(pos) = script.or(reading.runs.is_empty().then_some(Pos::of(event))) else { return };
+        let pos = self.ledger.changes.last().map_or(pos, |last| last.pos.max(pos));
+        seen.into_iter().filter(|edit| !told.contains(&edit.path)).for_each(|edit| self.change(pos, edit));
     }
 
     fn read_once(&mut self, event: usize) -> Option<Reading> {

@@ -1,17 +1,23 @@
 //! How a shell call ended, which the client says only in words.
 
 use super::records::Reader;
-use super::wire::Json;
+use super::wire::Block;
 use crate::base::assets::regex;
 use crate::base::paths;
 use crate::base::text::{between, number_after};
 use crate::host::files::Files;
 use crate::host::source::builder::{Builder, Slot};
-use crate::record::timeline::{Command, Delta, Exit};
+use crate::host::source::json::{Damage, Json};
+use crate::record::patch;
+use crate::record::timeline::{Command, Delta, Edit, Exit, OpaqueKind};
+use itertools::Itertools;
 use memchr::memmem::Finder;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 const MAX_SAVED_OUTPUT_BYTES: u64 = 64 << 20;
+/// A record keeps about 30,000 characters of a saved output, so anything well short of that is all of it.
+const WHOLE_BELOW_BYTES: usize = 29_000;
 
 /// Openings of the errors of calls that did not begin.
 const REFUSALS: [&str; 13] = [
@@ -50,16 +56,15 @@ impl Reader<'_> {
         &mut self,
         builder: &mut Builder,
         slot: Slot,
-        text: String,
-        failed: bool,
+        result: &Block,
         outcome: Json,
         files: &mut Files,
-    ) {
+    ) -> Result<(), Damage> {
         // From 2.0.37 a command's own failure opens with its code, so other errors are the client's or a hook's.
         let states_codes = builder.session.client_version.as_deref().is_some_and(|version| version >= "2.1");
-        let Some(command) = builder.command_at(slot) else { return };
-        command.output = text;
-        command.exit = if failed { failure(command, states_codes) } else { success(command, outcome) };
+        let Some(command) = builder.command_at(slot) else { return Ok(()) };
+        command.output = result.content.prose().ok_or(Damage::BadField("content"))?.into_owned();
+        command.exit = if result.is_error { failure(command, states_codes) } else { success(command, outcome) };
         if outcome.get("tokenSaverOutput").is_given() {
             command.output = streams(outcome);
         }
@@ -69,20 +74,11 @@ impl Reader<'_> {
         if command.output.contains(" truncated] ...") {
             note_cuts(command);
         }
-        // The client's notes come last.
-        let notes = command.output.floor_char_boundary(command.output.len().saturating_sub(1000));
-        let rewritten = between(&command.output[notes..], "you've previously read: ", "]").map(str::to_owned);
-        for note in &*CLOSING_NOTES {
-            let ending = command.output.trim_end_matches('\n').as_bytes();
-            let last_two = memchr::memrchr_iter(b'\n', ending).nth(1).map_or(0, |newline| newline + 1);
-            if let Some(at) = note.find(&ending[last_two..]) {
-                command.output.truncate(last_two + at);
-            }
+        command.changes = changes_seen(outcome.get("bashEditDiff"), &command.cwd);
+        for path in take_closing_notes(&mut command.output) {
+            builder.edit(&path, Delta::Noticed);
         }
-        for listed in rewritten.iter().flat_map(|list| list.split(", ")) {
-            let path = listed.split_whitespace().next().unwrap_or_default();
-            builder.edit(path.trim_end_matches('.'), Delta::Noticed);
-        }
+        Ok(())
     }
 
     fn restore_saved_output(&self, command: &mut Command, outcome: Json, files: &mut Files) {
@@ -92,8 +88,7 @@ impl Reader<'_> {
             Some(whole) => command.output = whole,
             None => {
                 let kept = streams(outcome);
-                // The record keeps about 30,000 characters; anything well short of that is all of it.
-                command.cut.end = kept.len() >= 29_000 || kept.len() <= command.output.len();
+                command.cut.end = kept.len() >= WHOLE_BELOW_BYTES || kept.len() <= command.output.len();
                 if kept.len() > command.output.len() {
                     command.output = kept;
                 }
@@ -104,7 +99,7 @@ impl Reader<'_> {
 
     pub fn poll_result(&mut self, builder: &mut Builder, task: String, text: &str) {
         let tag = |name: &str| between(text, &format!("<{name}>"), &format!("</{name}>"));
-        if self.report_of_subagent(builder, &task, text) {
+        if self.delegations.reported(builder, &task, text) {
             return;
         }
         let exit = match (tag("status"), tag("exit_code").and_then(|code| code.trim().parse().ok())) {
@@ -126,22 +121,68 @@ impl Reader<'_> {
     pub fn notification(&mut self, builder: &mut Builder, text: &str) {
         let task = between(text, "<task-id>", "</task-id>").unwrap_or_default();
         let summary = between(text, "<summary>", "</summary>").unwrap_or_default();
-        if self.report_of_subagent(builder, task, text) {
+        if self.delegations.reported(builder, task, text) {
             return;
         }
         let code = summary.rfind("exit code").and_then(|at| number_after(&summary[at..], "exit code"));
         match (between(text, "<status>", "</status>"), code) {
             (Some("killed" | "stopped"), _) => builder.followup(task.into(), String::new(), true, Exit::Killed),
             (_, Some(code)) => builder.followup(task.into(), String::new(), true, Exit::Code(code)),
-            _ => _ = builder.opaque("a background task", text),
+            _ => _ = builder.opaque(OpaqueKind::Tool, "a background task", text),
         }
     }
+}
 
-    fn report_of_subagent(&mut self, builder: &mut Builder, task: &str, report: &str) -> bool {
-        let delegation =
-            self.delegations.iter_mut().rfind(|delegation| delegation.names.iter().any(|name| name == task));
-        delegation.map(|delegation| delegation.slots.push(builder.missing_subagent(report))).is_some()
+/// Removes what the client added after the output, and gives the files that it says were rewritten.
+fn take_closing_notes(output: &mut String) -> Vec<String> {
+    const MAX_NOTES_BYTES: usize = 1000;
+    let notes = &output[output.floor_char_boundary(output.len().saturating_sub(MAX_NOTES_BYTES))..];
+    let listed = between(notes, "you've previously read: ", "]").into_iter().flat_map(|list| list.split(", "));
+    let paths = listed.filter_map(|entry| entry.split_whitespace().next());
+    let rewritten = paths.map(|path| path.trim_end_matches('.').to_owned()).collect();
+    for note in &*CLOSING_NOTES {
+        let ending = output.trim_end_matches('\n').as_bytes();
+        let last_two_lines = memchr::memrchr_iter(b'\n', ending).nth(1).map_or(0, |newline| newline + 1);
+        if let Some(at) = note.find(&ending[last_two_lines..]) {
+            output.truncate(last_two_lines + at);
+        }
     }
+    rewritten
+}
+
+/// The client compares the work tree before and after a command. It keeps hunks for the first few files.
+fn changes_seen(diff: Json, cwd: &str) -> Vec<Edit> {
+    let mut deltas = BTreeMap::new();
+    for path in diff.get("changedFiles").items().filter_map(Json::string) {
+        deltas.insert(path, Delta::Noticed);
+    }
+    for file in diff.get("files").items() {
+        let hunks = patch::hunks(file.get("hunks").items().map(unified_hunk).collect::<String>().lines());
+        let delta = match hunks {
+            _ if file.get("deleted").is_true() => Delta::Delete,
+            _ if file.get("created").is_true() => Delta::Create(hunks.into_iter().map(|hunk| hunk.new).collect()),
+            _ if hunks.is_empty() => Delta::Noticed,
+            _ => Delta::Replace(hunks),
+        };
+        deltas.insert(file.text("filePath"), delta);
+    }
+    deltas.into_iter().map(|(path, delta)| Edit { path: paths::join(cwd, &path), delta, before: None }).collect()
+}
+
+fn unified_hunk(hunk: Json) -> String {
+    let lines = hunk.get("lines").items().filter_map(Json::string).join("\n");
+    format!("@@ -{} +{} @@\n{lines}\n", hunk.get("oldStart").raw(), hunk.get("newStart").raw())
+}
+
+/// After each command, the client's shell writes its directory to a file. If that fails, the exit code is the write's.
+fn take_directory_file_error(output: &mut String) -> bool {
+    let error = regex!(r"^\S*sh(?:\.exe)?: ?(?:line )?\d+: .*claude[^ :]*[-/]cwd(?:-\w+)?(?:: .*)?\s*$");
+    let is_error = |line: &str| line.contains("cwd") && error.is_match(line);
+    let has_error = output.contains("cwd") && output.lines().any(is_error);
+    if has_error {
+        *output = output.lines().filter(|line| !is_error(line)).join("\n");
+    }
+    has_error
 }
 
 fn note_cuts(command: &mut Command) {
@@ -159,6 +200,9 @@ fn failure(command: &mut Command, states_codes: bool) -> Exit {
     let code = command.output.starts_with("Exit code ").then(|| number_after(&command.output, "Exit code ")).flatten();
     if code.is_some() {
         command.output.drain(..command.output.find('\n').map_or(command.output.len(), |newline| newline + 1));
+    }
+    if code == Some(1) && take_directory_file_error(&mut command.output) {
+        return Exit::Unrecorded;
     }
     let output = &command.output;
     let stopped = |line: &str| {
@@ -179,7 +223,7 @@ fn success(command: &mut Command, outcome: Json) -> Exit {
     let announced = regex!(r"\ACommand [^\n]*?background(?: with ID:| \(ID:|ed by user with ID:) (\w+)");
     let in_text =
         || command.output.starts_with("Command ").then(|| Some(announced.captures(&command.output)?[1].to_owned()))?;
-    if let Some(task) = outcome.get("backgroundTaskId").string().map(str::to_owned).or_else(in_text) {
+    if let Some(task) = outcome.get("backgroundTaskId").as_word().map(str::to_owned).or_else(in_text) {
         let log =
             between(&command.output, "written to: ", ".output").map(|path| paths::join("", &format!("{path}.output")));
         command.log = log.or(Some(format!("tasks/{task}.output")));

@@ -1,33 +1,33 @@
 //! Tool calls and their results.
 
-use super::records::{Delegation, Reader};
-use super::wire::{Block, Json};
+use super::bash::never_ran;
+use super::records::Reader;
+use super::wire::Block;
 use crate::base::paths;
 use crate::host::files::Files;
 use crate::host::source::builder::{Builder, Slot};
-use crate::host::source::json::Damage;
+use crate::host::source::json::{Damage, Json};
+use crate::host::source::tools::Remit;
 use crate::record::timeline::{Delta, EventKind, Replacement};
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 /// Tools that can neither run a check nor change a file.
-const INERT: [&str; 28] = [
+const HARMLESS: [&str; 37] = [
     "Grep",
     "Glob",
     "LS",
+    "LSP",
     "NotebookRead",
     "TodoWrite",
     "TodoRead",
     "TaskCreate",
-    "TaskUpdate",
     "TaskList",
     "TaskGet",
     "ToolSearch",
     "WebFetch",
     "WebSearch",
-    "Skill",
-    "SlashCommand",
     "EnterPlanMode",
     "ExitPlanMode",
     "exit_plan_mode",
@@ -37,10 +37,21 @@ const INERT: [&str; 28] = [
     "ScheduleWakeup",
     "TeamCreate",
     "TeamDelete",
+    "SendMessage",
+    "SendUserFile",
     "EnterWorktree",
     "ExitWorktree",
     "ListMcpResourcesTool",
+    "ReadMcpResourceTool",
+    "RefreshMcpTools",
     "CronList",
+    "CronCreate",
+    "CronDelete",
+    "PushNotification",
+    "ReadNotifications",
+    "ReportFindings",
+    "ProposeGoal",
+    "ProposeSkills",
 ];
 
 pub enum Call {
@@ -50,96 +61,103 @@ pub enum Call {
     },
     /// The slot says only that the file changed, until the result confirms how.
     Edit(Slot, Delta),
-    Read {
-        path: String,
-    },
+    Read(Slot),
     Delegation(usize),
+    Skill,
     Question,
-    Unknown(Slot),
-    Inert,
+    /// Completing a task fires hooks, which answer in the result.
+    TaskUpdate,
+    /// With the tool's name.
+    Other(Slot, String),
+    Harmless,
 }
 
 /// By the hash of the id, then in order: published transcripts mask ids, so one id can stand for several calls.
 #[derive(Default)]
 pub struct OpenCalls {
-    calls: BTreeMap<(u64, usize), Call>,
+    /// Each with the slot at which it was made.
+    calls: BTreeMap<(u64, usize), (Slot, Call)>,
     opened: usize,
 }
 
 impl OpenCalls {
-    fn open(&mut self, id: &str, call: Call) {
+    fn open(&mut self, id: &str, slot: Slot, call: Call) {
         self.opened += 1;
-        self.calls.insert((FxBuildHasher.hash_one(id), self.opened), call);
+        self.calls.insert((FxBuildHasher.hash_one(id), self.opened), (slot, call));
     }
 
-    pub fn oldest(&self, id: &str) -> Option<(&(u64, usize), &Call)> {
+    /// How many calls were made, answered or not.
+    pub fn count(&self) -> usize {
+        self.opened
+    }
+
+    fn oldest(&self, id: &str) -> Option<(u64, usize)> {
         let id = FxBuildHasher.hash_one(id);
-        self.calls.range((id, 0)..=(id, usize::MAX)).next()
+        self.calls.range((id, 0)..=(id, usize::MAX)).next().map(|(key, _)| *key)
     }
 
-    fn answer(&mut self, id: &str) -> Option<Call> {
-        let key = *self.oldest(id)?.0;
-        self.calls.remove(&key)
+    pub fn slot_of(&self, id: &str) -> Option<Slot> {
+        self.calls.get(&self.oldest(id)?).map(|(slot, _)| *slot)
+    }
+
+    fn answer(&mut self, id: &str) -> Option<(Slot, Call)> {
+        self.calls.remove(&self.oldest(id)?)
     }
 }
 
 impl Reader<'_> {
     pub fn call(&mut self, builder: &mut Builder, block: &Block) -> Result<(), Damage> {
-        let call = match block.name {
-            "" => return Err(Damage::BadField("name".into())),
-            name if INERT.contains(&name) => Call::Inert,
-            _ if !block.input.is_given() => return Err(Damage::BadField("input".into())),
-            name => self.active_call(builder, name, block.id, block.input)?,
-        };
-        self.calls.open(block.id, call);
-        Ok(())
-    }
-
-    fn active_call(&mut self, builder: &mut Builder, name: &str, id: &str, input: Json) -> Result<Call, Damage> {
-        let mut edit = |delta| Ok(Call::Edit(builder.edit(input.need("file_path")?, Delta::Unknown), delta));
+        let (name, input, slot) = (block.name, block.input, builder.next_slot());
         // A model can leave out a field, and the client then refuses the call. That is no damage.
-        let lacks = |field: &str| input.lacks(field);
-        match name {
-            "Bash" | "PowerShell" if !lacks("command") => {
-                let mut command = builder.new_command(input.need("command")?, "");
+        let is_whole = |fields: &[&str]| !input.is_object() || fields.iter().all(|field| input.has(field));
+        let call = match name {
+            "" => return Err(Damage::BadField("name")),
+            _ if HARMLESS.contains(&name) => Call::Harmless,
+            "TaskUpdate" => Call::TaskUpdate,
+            "Skill" | "SlashCommand" => Call::Skill,
+            _ if !input.is_given() => return Err(Damage::BadField("input")),
+            "Bash" | "PowerShell" if is_whole(&["command"]) => {
+                let mut command = builder.new_command(&input.need("command")?, "");
                 command.powershell = name == "PowerShell";
-                Ok(Call::Shell(builder.push(EventKind::Command(command))))
+                Call::Shell(builder.push(EventKind::Command(command)))
             }
-            "Edit" | "MultiEdit" | "Write" if lacks("file_path") => Ok(Call::Inert),
-            "Edit" if !lacks("old_string") && !lacks("new_string") => edit(Delta::Replace(vec![replacement(input)?])),
-            "MultiEdit" => edit(
-                input
-                    .get("edits")
-                    .items()
-                    .map(replacement)
-                    .collect::<Result<_, _>>()
-                    .map_or(Delta::Unknown, Delta::Replace),
-            ),
-            "Write" if !lacks("content") => edit(Delta::Write(input.need("content")?.to_owned())),
-            "NotebookEdit" => Ok(Call::Edit(builder.edit(input.text("notebook_path"), Delta::Unknown), Delta::Unknown)),
-            "Read" => Ok(Call::Read { path: paths::join(&builder.cwd, input.text("file_path")) }),
+            "Edit" | "MultiEdit" | "Write" if !is_whole(&["file_path"]) => Call::Harmless,
+            "Edit" if is_whole(&["old_string", "new_string"]) => {
+                edit_call(builder, input, Delta::Replace(vec![replacement(input)?]))?
+            }
+            "MultiEdit" => {
+                let replacements: Result<_, _> = input.get("edits").items().map(replacement).collect();
+                edit_call(builder, input, replacements.map_or(Delta::Unknown, Delta::Replace))?
+            }
+            "Write" if is_whole(&["content"]) => {
+                edit_call(builder, input, Delta::Write(input.need("content")?.into()))?
+            }
+            "NotebookEdit" => Call::Edit(builder.edit(&input.text("notebook_path"), Delta::Unknown), Delta::Unknown),
+            "Read" => {
+                let about = paths::join(&builder.cwd, &input.text("file_path"));
+                Call::Read(builder.push(EventKind::Call { tool: name.to_owned(), about }))
+            }
             "BashOutput" | "TaskOutput" => {
-                let task = ["task_id", "bash_id", "shell_id"].iter().map(|key| input.get(key)).find_map(|id| {
-                    id.string().filter(|id| !id.is_empty()).map(str::to_owned).or(id.number().map(|id| id.to_string()))
-                });
-                Ok(Call::Poll { task: task.unwrap_or_default() })
+                let task = ["task_id", "bash_id", "shell_id"].iter().find_map(|key| input.owned(key));
+                Call::Poll { task: task.unwrap_or_default() }
             }
-            "Task" | "Agent" => {
-                self.delegations.push(Delegation {
-                    names: vec![id.to_owned()],
-                    slots: vec![builder.missing_subagent("")],
-                    inline: false,
-                });
-                Ok(Call::Delegation(self.delegations.len() - 1))
+            "Task" | "Agent" | "Workflow" => {
+                builder.call(name, input);
+                Call::Delegation(self.delegations.launch(builder, block.id, Remit::of(input.word("subagent_type"))))
             }
-            "AskUserQuestion" => Ok(Call::Question),
+            _ if name.ends_with("AskUserQuestion") => Call::Question,
             _ => {
                 if name.ends_with("create_pull_request") {
-                    builder.said(input.text("body"));
+                    builder.said(&input.text("body"));
                 }
-                Ok(Call::Unknown(builder.unknown_tool(name, "")))
+                Call::Other(builder.other_tool(name, input), name.to_owned())
             }
+        };
+        if builder.next_slot() == slot {
+            builder.call(name, input);
         }
+        self.calls.open(block.id, slot, call);
+        Ok(())
     }
 
     pub fn result(
@@ -149,72 +167,75 @@ impl Reader<'_> {
         outcome: Json,
         files: &mut Files,
     ) -> Result<(), Damage> {
-        let failed = block.is_error;
-        let text = || block.content.prose().unwrap_or_default();
-        let Some(call) = self.calls.answer(block.tool_use_id) else {
-            builder.lost_call(text());
+        let Some((call_slot, call)) = self.calls.answer(block.tool_use_id) else {
+            builder.lost_call(&block.output());
             return Ok(());
         };
+        if block.is_error {
+            super::hooks::refusal(builder, call_slot, &block.output());
+        }
         match call {
-            Call::Shell(slot) => {
-                let text = block.content.prose().ok_or_else(|| Damage::BadField("content".into()))?;
-                self.shell_result(builder, slot, text.into_owned(), failed, outcome, files);
-            }
-            Call::Poll { task } => self.poll_result(builder, task, &text()),
-            Call::Edit(slot, _) if failed => builder.clear(slot),
+            Call::Shell(slot) => self.shell_result(builder, slot, block, outcome, files)?,
+            Call::Poll { task } => self.poll_result(builder, task, &block.output()),
+            // A staged edit waits for somebody's review, and the file is unchanged.
+            Call::Edit(slot, _) if block.is_error || outcome.get("staged").is_true() => builder.take_back(slot, "Edit"),
             Call::Edit(slot, delta) => {
-                if let Some(EventKind::Edit(edit)) = builder.kind_at(slot) {
+                if let Some(edit) = builder.edit_at(slot) {
                     edit.delta = confirmed(delta, outcome);
-                    let original =
-                        ["originalFile", "originalFileContents"].iter().find_map(|key| outcome.get(key).string());
-                    edit.before = original.map(str::to_owned);
+                    edit.before = outcome.any_of(&["originalFile", "originalFileContents"]).string().map(Into::into);
                 }
             }
-            Call::Read { path } => {
-                let file = outcome.get("file");
-                if let Some(content) = file.get("content").string() {
-                    let whole = file.get("numLines").number() == file.get("totalLines").number();
-                    builder.push(EventKind::Read { path, content: content.to_owned(), whole });
-                } else if !failed && matches!(paths::extension(&path), "output" | "log" | "out" | "txt") {
-                    builder.push(EventKind::Read { path, content: without_line_numbers(&text()), whole: false });
-                }
+            Call::Read(slot) => read_result(builder, slot, block, outcome.get("file")),
+            Call::Delegation(index) => self.delegations.returned(builder, index, block, outcome),
+            Call::Skill if outcome.word("status") == "forked" || block.output().contains("(forked execution)") => {
+                let index = self.delegations.launch(builder, block.tool_use_id, Remit::of(outcome.word("commandName")));
+                self.delegations.returned(builder, index, block, outcome);
             }
-            Call::Delegation(index) => {
-                let delegation = &mut self.delegations[index];
-                delegation.names.extend(outcome.get("agentId").string().map(str::to_owned));
-                builder.clear(delegation.slots[0]);
-                if !(failed && super::bash::never_ran(&text())) {
-                    delegation.slots.push(builder.missing_subagent(text()));
-                }
-            }
-            Call::Question => {
-                let answers = outcome.get("answers").fields().filter_map(|(_, answer)| answer.string());
-                answers.for_each(|answer| builder.prompt(answer));
-            }
-            Call::Unknown(slot) => match (text(), builder.kind_at(slot)) {
-                (text, _) if failed && super::bash::never_ran(&text) => builder.clear(slot),
-                (text, Some(EventKind::Opaque(opaque))) => opaque.output = text.into_owned(),
-                _ => {}
-            },
-            Call::Inert => {}
+            Call::Skill => self.is_skill_due = true,
+            Call::Question if outcome.has("answers") => builder.answers(outcome.get("answers")),
+            Call::Question if !block.is_error => builder.prompt(&block.output()),
+            Call::TaskUpdate => self.hook_feedback(builder, &block.output()),
+            Call::Other(slot, name) if block.is_error && never_ran(&block.output()) => builder.take_back(slot, &name),
+            Call::Other(slot, _) => builder.tool_output(slot, &block.output()),
+            Call::Question | Call::Harmless => {}
         }
         // A refusal can carry the person's instructions.
-        if failed && let Some((_, words)) = text().split_once("To tell you how to proceed, the user said:") {
+        if block.is_error
+            && let Some((_, words)) = block.output().split_once("To tell you how to proceed, the user said:")
+        {
             builder.prompt(words);
         }
         Ok(())
     }
 }
 
+fn edit_call(builder: &mut Builder, input: Json, delta: Delta) -> Result<Call, Damage> {
+    Ok(Call::Edit(builder.edit(&input.need("file_path")?, Delta::Unknown), delta))
+}
+
+/// Where the file's text is kept, it takes the place of the call.
+fn read_result(builder: &mut Builder, slot: Slot, result: &Block, file: Json) {
+    let Some(EventKind::Call { about: path, .. }) = builder.kind_at(slot) else { return };
+    let is_log = matches!(paths::extension(path), "output" | "log" | "out" | "txt");
+    let (content, whole) = match file.get("content").string() {
+        Some(content) => (content.into_owned(), file.get("numLines").raw() == file.get("totalLines").raw()),
+        None if is_log && !result.is_error => (without_line_numbers(&result.output()), false),
+        None => return,
+    };
+    let path = std::mem::take(path);
+    builder.clear(slot);
+    builder.push(EventKind::Read { path, content, whole });
+}
+
 fn replacement(input: Json) -> Result<Replacement, Damage> {
-    let (old, new) = (input.need("old_string")?.to_owned(), input.need("new_string")?.to_owned());
+    let (old, new) = (input.need("old_string")?.into_owned(), input.need("new_string")?.into_owned());
     Ok(Replacement { old, new, everywhere: input.get("replace_all").is_true(), line: None })
 }
 
 fn confirmed(delta: Delta, outcome: Json) -> Delta {
     match delta {
         _ if outcome.get("userModified").is_true() => Delta::Unknown,
-        Delta::Write(content) if outcome.text("type") == "create" => Delta::Create(content),
+        Delta::Write(content) if outcome.word("type") == "create" => Delta::Create(content),
         Delta::Replace(mut only) if only.len() == 1 && only[0].old.is_empty() => Delta::Create(only.remove(0).new),
         Delta::Replace(mut only) if only.len() == 1 => {
             only[0].line = outcome.get("structuredPatch").items().next().and_then(first_changed_line);
@@ -225,8 +246,8 @@ fn confirmed(delta: Delta, outcome: Json) -> Delta {
 }
 
 fn first_changed_line(hunk: Json) -> Option<usize> {
-    let context = hunk.get("lines").items().take_while(|line| line.string().is_some_and(|line| line.starts_with(' ')));
-    Some(usize::try_from(hunk.get("newStart").number()?).ok()?.saturating_add(context.count()))
+    let context = hunk.get("lines").items().take_while(|line| line.as_word().is_some_and(|line| line.starts_with(' ')));
+    Some(hunk.get("newStart").number::<usize>()?.saturating_add(context.count()))
 }
 
 fn without_line_numbers(text: &str) -> String {

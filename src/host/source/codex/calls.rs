@@ -1,18 +1,20 @@
 //! Pairs Codex's calls with their results. A command can be reported twice: to the model, and as an event.
 
+use super::delegations::Delegations;
+use super::reply::{Prints, Reply, is_shortened};
 use super::script;
 use crate::base::assets::regex;
 use crate::base::paths;
-use crate::base::text::{between, number_after};
 use crate::host::source::builder::{Builder, Slot};
-use crate::host::source::json::{self, Damage, Fields};
+use crate::host::source::json::{Damage, Json, Parser};
+use crate::host::source::tools::ToolKind;
 use crate::record::patch;
 use crate::record::shell;
-use crate::record::timeline::{Delta, EventKind, Exit};
-use serde_json::Value;
-use std::collections::{BTreeMap, HashMap};
+use crate::record::timeline::{Delta, EventKind, Exit, OpaqueKind};
+use jiff::Timestamp;
+use std::collections::HashMap;
 
-const INERT: [&str; 16] = [
+const HARMLESS: [&str; 23] = [
     "update_plan",
     "view_image",
     "web_search",
@@ -20,36 +22,64 @@ const INERT: [&str; 16] = [
     "read_file",
     "list_dir",
     "grep_files",
-    "request_user_input",
-    "wait_agent",
     "close_agent",
+    "interrupt_agent",
+    "resume_agent",
     "list_agents",
     "send_input",
     "send_message",
     "followup_task",
+    "create_goal",
+    "update_goal",
+    "get_goal",
     "list_mcp_resources",
+    "list_mcp_resource_templates",
+    "read_mcp_resource",
+    "request_permissions",
     "tool_search",
+    "tool_suggest",
 ];
+/// How many of the commands that are still unreported a poll, or an event, can be for.
+const MAX_POLLED: usize = 16;
+const MAX_REPORTED: usize = 64;
+/// The client returns from a command after at most this long, whatever the script asks for.
+const MAX_YIELD_SECONDS: f64 = 30.0;
+const COMMAND_YIELD_SECONDS: f64 = 10.0;
+const POLL_YIELD_SECONDS: f64 = 0.25;
 
-/// Openings of the results of commands that did not begin. The client applies a patch in a heredoc itself.
-const NEVER_RAN: [&str; 8] = [
-    "execution error",
-    "exec command rejected",
-    "rejected",
-    "failed to parse",
-    "apply_patch verification failed",
-    "error: invalid hunk",
-    "error: invalid patch",
-    "error: Failed to find",
-];
+/// How to tell from a script's result whether its one command has ended.
+#[derive(Clone, Copy, Default)]
+struct Watch {
+    prints: Prints,
+    /// A result that comes sooner than this comes because the process has ended. Nothing for a direct call.
+    yield_seconds: Option<f64>,
+}
+
+impl Watch {
+    fn of(arguments: &str, usual_seconds: f64) -> Self {
+        let asked = script::field(arguments, "yield_time_ms").and_then(|ms| ms.parse::<f64>().ok());
+        Self {
+            prints: Prints {
+                process_id: arguments.contains(".session_id"),
+                exit_code: arguments.contains(".exit_code"),
+            },
+            yield_seconds: Some(asked.map_or(usual_seconds, |ms| ms / 1000.0).min(MAX_YIELD_SECONDS)),
+        }
+    }
+
+    /// A script that prints only the output hides whether the command was still running.
+    fn exit(self, reply: &Reply, seconds: f64) -> Exit {
+        let may_go_on = !self.prints.process_id && self.yield_seconds.is_some_and(|limit| seconds >= limit);
+        if reply.exit == Exit::Unrecorded && may_go_on { Exit::Pending } else { reply.exit }
+    }
+}
 
 enum Call {
-    Shell {
-        slot: Slot,
-        yield_seconds: f64,
-    },
+    Shell(Slot, Watch),
     Poll {
         task: String,
+        watch: Watch,
+        began: Option<Timestamp>,
     },
     /// The events stand unless the result or a more exact report replaces them.
     Patch(Vec<Slot>),
@@ -58,9 +88,19 @@ enum Call {
         slot: Slot,
         unreported: usize,
     },
-    Spawn(Slot),
-    Unknown(Slot),
-    Inert,
+    Spawn,
+    WaitForAgents,
+    Question,
+    Other(Slot),
+    Harmless,
+}
+
+/// A command whose end no event has reported.
+struct Unreported {
+    call_id: String,
+    slot: Slot,
+    /// The model has had a result.
+    is_answered: bool,
 }
 
 #[derive(Default)]
@@ -69,12 +109,10 @@ pub struct Calls {
     paginated: bool,
     open: HashMap<String, Call>,
     latest_script: String,
-    /// Scripts that have yielded, by cell.
+    /// The calls of scripts that have yielded, by cell.
     cells: HashMap<String, String>,
-    /// Commands whose end no event has reported: the call's id, and whether the model has had a result.
-    commands: Vec<(String, Slot, bool)>,
-    /// The slots that stand in for each subagent, by thread.
-    pub delegations: BTreeMap<String, Vec<Slot>>,
+    commands: Vec<Unreported>,
+    pub delegations: Delegations,
 }
 
 impl Calls {
@@ -83,164 +121,188 @@ impl Calls {
     }
 
     pub fn ignore(&mut self, id: &str) {
-        self.open.insert(id.to_owned(), Call::Inert);
+        self.open.insert(id.to_owned(), Call::Harmless);
     }
 
-    pub fn call(&mut self, builder: &mut Builder, item: &Value) -> Result<(), Damage> {
-        let id = item.text("call_id");
-        let arguments = match item.text("type") {
-            "function_call" => json::value(item.need("arguments")?).unwrap_or_default(),
-            _ => item["action"].clone(),
-        };
-        let call = match if item["action"].is_object() { "shell" } else { item.need("name")? } {
-            "shell" if arguments["command"][0] == "apply_patch" => {
-                Call::Patch(builder.patch(arguments["command"][1].as_str().unwrap_or_default()))
+    pub fn call(&mut self, builder: &mut Builder, item: Json) -> Result<(), Damage> {
+        let (id, slot) = (item.word("call_id"), builder.next_slot());
+        let is_function = item.word("type") == "function_call";
+        let (spelled, mut parser) = (if is_function { item.need("arguments")? } else { "".into() }, Parser::default());
+        let arguments = if is_function { parser.parse(&spelled).unwrap_or_default() } else { item.get("action") };
+        let name = if item.get("action").is_object() { "shell" } else { item.need_word("name")? };
+        let command = arguments.any_of(&["cmd", "command"]);
+        let call = match name {
+            "shell" if command.item(0).as_word() == Some("apply_patch") => {
+                Call::Patch(builder.patch(&command.item(1).string().unwrap_or_default()))
             }
             "shell" | "shell_command" | "exec_command" | "container.exec" => {
-                let text = command_line(arguments.get("cmd").unwrap_or(&arguments["command"]))?;
-                self.shell(builder, id, &text, arguments.text("workdir"), f64::MAX)
+                self.shell(builder, id, &command_line(command)?, &arguments.text("workdir"), Watch::default())
             }
-            "write_stdin" => Call::Poll { task: arguments.owned("session_id").unwrap_or_default() },
-            "apply_patch" => Call::Patch(builder.patch(item["input"].as_str().unwrap_or(arguments.text("input")))),
-            "exec" => self.script(builder, id, item.need("input")?),
+            "write_stdin" => {
+                let task = arguments.owned("session_id").unwrap_or_default();
+                Call::Poll { task, watch: Watch::default(), began: builder.at }
+            }
+            "apply_patch" => Call::Patch(builder.patch(&item.get("input").string().unwrap_or(arguments.text("input")))),
+            "exec" => self.script(builder, id, &item.need("input")?),
             "wait" => {
                 let yielded = self.cells.remove(&arguments.owned("cell_id").unwrap_or_default());
                 self.latest_script = id.to_owned();
-                yielded.and_then(|id| self.open.remove(&id)).unwrap_or(Call::Inert)
+                yielded.and_then(|id| self.open.remove(&id)).unwrap_or(Call::WaitForAgents)
             }
-            "spawn_agent" => Call::Spawn(builder.missing_subagent("")),
-            name if INERT.contains(&name) => Call::Inert,
-            name => Call::Unknown(builder.unknown_tool(name, "")),
+            "spawn_agent" => {
+                builder.call(name, arguments);
+                self.delegations.spawn(builder, id, arguments);
+                Call::Spawn
+            }
+            "wait_agent" => Call::WaitForAgents,
+            "request_user_input" => Call::Question,
+            _ if HARMLESS.contains(&name) => Call::Harmless,
+            _ => Call::Other(builder.other_tool(name, arguments)),
         };
+        if builder.next_slot() == slot {
+            builder.call(name, arguments);
+        }
         self.open.insert(id.to_owned(), call);
         Ok(())
     }
 
-    fn shell(&mut self, builder: &mut Builder, id: &str, text: &str, dir: &str, yield_seconds: f64) -> Call {
+    fn shell(&mut self, builder: &mut Builder, id: &str, text: &str, dir: &str, watch: Watch) -> Call {
         let mut command = builder.new_command(text, dir);
         command.task = Some(id.to_owned());
         let slot = builder.push(EventKind::Command(command));
-        self.commands.push((id.to_owned(), slot, false));
-        Call::Shell { slot, yield_seconds }
+        self.commands.push(Unreported { call_id: id.to_owned(), slot, is_answered: false });
+        Call::Shell(slot, watch)
     }
 
     fn script(&mut self, builder: &mut Builder, id: &str, source: &str) -> Call {
         self.latest_script = id.to_owned();
         let mut calls = script::calls(source);
-        let reaches_tools = source.contains("tools[");
-        calls.retain(|(name, _)| !INERT.contains(name));
+        calls.retain(|(name, _)| !HARMLESS.contains(name) && ToolKind::of(name) != ToolKind::Harmless);
         match calls[..] {
-            [] if !reaches_tools => return Call::Inert,
+            [] if !source.contains("tools[") => return Call::Harmless,
             [("exec_command" | "shell_command", arguments)] => {
                 if let Some(text) = script::field(arguments, "cmd").or_else(|| script::field(arguments, "command")) {
-                    let yield_ms =
-                        script::field(arguments, "yield_time_ms").and_then(|ms| ms.parse().ok()).unwrap_or(10_000.0);
                     let dir = script::field(arguments, "workdir").unwrap_or_default();
-                    return self.shell(builder, id, &text, &dir, f64::min(yield_ms, 30_000.0) / 1000.0);
+                    return self.shell(builder, id, &text, &dir, Watch::of(arguments, COMMAND_YIELD_SECONDS));
                 }
             }
             [("write_stdin", arguments)] => {
-                return Call::Poll { task: script::field(arguments, "session_id").unwrap_or_default() };
+                let task = script::field(arguments, "session_id").unwrap_or_default();
+                return Call::Poll { task, watch: Watch::of(arguments, POLL_YIELD_SECONDS), began: builder.at };
             }
             _ => {}
         }
-        Call::Script { slot: builder.opaque("a script that calls tools", ""), unreported: calls.len().max(1) }
+        let drives_browser = calls.iter().any(|(name, _)| ToolKind::of(name) == ToolKind::Browser);
+        let kind = if drives_browser { OpaqueKind::Browser } else { OpaqueKind::Tool };
+        Call::Script { slot: builder.opaque(kind, "a script that calls tools", ""), unreported: calls.len().max(1) }
     }
 
-    pub fn result(&mut self, builder: &mut Builder, item: &Value) -> Result<(), Damage> {
-        let id = item.need("call_id")?;
-        let text = item.parts("output").or_else(|_| item["output"].parts("content"))?;
+    pub fn result(&mut self, builder: &mut Builder, item: Json) -> Result<(), Damage> {
+        let id = item.need_word("call_id")?;
+        let text = item.need_prose("output").or_else(|_| item.get("output").need_prose("content"))?;
         let Some(call) = self.open.remove(id) else {
-            builder.lost_call(text);
+            builder.lost_call(&text);
             return Ok(());
         };
-        let mut reply = Reply::read(&text);
+        let prints = match &call {
+            Call::Shell(_, watch) | Call::Poll { watch, .. } => watch.prints,
+            _ => Prints::default(),
+        };
+        let mut reply = Reply::read(&text, prints);
+        let cell = reply.cell.take();
+        let mut parser = Parser::default();
         match &call {
-            &Call::Shell { slot, yield_seconds } => {
-                let unreported = self.commands.iter_mut().rfind(|(_, open, _)| *open == slot);
-                if let (Some((_, _, answered)), Some(command)) = (unreported, builder.command_at(slot)) {
-                    *answered = true;
-                    // A script that prints only the output hides whether the command was still running.
-                    if reply.exit == Exit::Unrecorded && (self.paginated || reply.seconds >= yield_seconds) {
-                        reply.exit = Exit::Pending;
-                    }
-                    command.output.push_str(&reply.output);
-                    command.cut.middle = is_shortened(&command.output);
-                    command.exit = reply.exit;
-                    command.task = reply.process.or(command.task.take());
+            &Call::Shell(slot, watch) => self.shell_result(builder, slot, watch, reply),
+            Call::Poll { task, watch, began } => {
+                // The wall time of a script that yielded is only that of its last piece.
+                let waited = began.zip(builder.at).map_or(0.0, |(began, now)| now.duration_since(began).as_secs_f64());
+                let exit = watch.exit(&reply, reply.seconds.max(waited));
+                self.poll_result(builder, task, reply.output, exit);
+            }
+            Call::Patch(slots) if !text.contains("Success") => {
+                slots.iter().for_each(|&slot| builder.take_back(slot, "apply_patch"));
+            }
+            &Call::Script { slot, unreported: 0 } => builder.take_back(slot, "exec"),
+            &Call::Script { slot, .. } | &Call::Other(slot) => builder.tool_output(slot, &reply.output),
+            Call::Spawn => self.delegations.spawned(builder, id, parser.parse(&text).unwrap_or_default(), &text),
+            Call::WaitForAgents => {
+                for (thread, status) in parser.parse(&text).unwrap_or_default().get("status").fields() {
+                    self.delegations.reported(builder, thread, &status.text("completed"));
                 }
             }
-            Call::Poll { task } => self.poll(builder, task, reply.output, reply.exit),
-            Call::Patch(slots) if !text.contains("Success") => slots.iter().for_each(|&slot| builder.clear(slot)),
-            &Call::Script { slot, unreported: 0 } => builder.clear(slot),
-            &Call::Script { slot, .. } | &Call::Unknown(slot) => {
-                if let Some(EventKind::Opaque(opaque)) = builder.kind_at(slot) {
-                    opaque.output.push_str(&reply.output);
-                }
-            }
-            &Call::Spawn(slot) => {
-                let thread = json::value(&text).ok().and_then(|reply| reply.owned("agent_id"));
-                thread.into_iter().for_each(|thread| self.delegations.entry(thread).or_default().push(slot));
-            }
-            Call::Patch(_) | Call::Inert => {}
+            Call::Question => builder.answers(parser.parse(&text).unwrap_or_default().get("answers")),
+            Call::Patch(_) | Call::Harmless => {}
         }
-        if let Some(cell) = reply.cell {
+        if let Some(cell) = cell {
             self.cells.insert(cell, id.to_owned());
             self.open.insert(id.to_owned(), call);
         }
         Ok(())
     }
 
-    fn poll(&mut self, builder: &mut Builder, task: &str, output: String, exit: Exit) {
+    fn shell_result(&mut self, builder: &mut Builder, slot: Slot, watch: Watch, reply: Reply) {
+        let unreported = self.commands.iter_mut().rev().take(MAX_REPORTED).find(|command| command.slot == slot);
+        let (Some(unreported), Some(command)) = (unreported, builder.command_at(slot)) else { return };
+        unreported.is_answered = true;
+        command.exit = match watch.exit(&reply, reply.seconds) {
+            Exit::Unrecorded if self.paginated => Exit::Pending,
+            exit => exit,
+        };
+        command.cut.middle |= is_shortened(&reply.output);
+        command.output.push_str(&reply.output);
+        command.task = reply.process.or(command.task.take());
+    }
+
+    fn poll_result(&mut self, builder: &mut Builder, task: &str, output: String, exit: Exit) {
         let mut running = Vec::new();
-        for &(_, slot, _) in self.commands.iter().rev().take(16) {
-            running.extend(
-                builder
-                    .command_at(slot)
-                    .filter(|command| command.exit == Exit::Pending)
-                    .and_then(|command| command.task.clone()),
-            );
+        for unreported in self.commands.iter().rev().take(MAX_POLLED) {
+            let command = builder.command_at(unreported.slot).filter(|command| command.exit == Exit::Pending);
+            running.extend(command.and_then(|command| command.task.clone()));
         }
         // A script may never have printed the process's id; then the poll is for the newest command still running.
-        let is_unnamed = |name: &&String| name.parse::<u64>().is_err();
-        let found = running
-            .iter()
-            .find(|name| *name == task)
-            .or_else(|| running.iter().find(is_unnamed).filter(|_| !self.paginated));
-        if let Some(task) = found {
-            builder.followup(task.clone(), output, true, if exit == Exit::Unrecorded { Exit::Pending } else { exit });
+        let unnamed = running.iter().find(|name| name.parse::<u64>().is_err()).filter(|_| !self.paginated);
+        if let Some(task) = running.iter().find(|name| *name == task).or(unnamed) {
+            // In a paginated rollout, an event follows with the code.
+            let exit = if exit == Exit::Unrecorded && self.paginated { Exit::Pending } else { exit };
+            builder.followup(task.clone(), output, true, exit);
         }
     }
 
-    pub fn command_ended(&mut self, builder: &mut Builder, id: &str, event: &Value) -> Result<(), Damage> {
-        if matches!(self.open.get(id), Some(Call::Inert | Call::Poll { .. })) || event.text("source").contains("user") {
+    pub fn command_ended(&mut self, builder: &mut Builder, id: &str, event: Json) -> Result<(), Damage> {
+        let is_read_elsewhere = matches!(self.open.get(id), Some(Call::Harmless | Call::Poll { .. }));
+        if is_read_elsewhere || event.word("source").contains("user") {
             return Ok(());
         }
-        let text = command_line(&event["command"])?;
-        let output = event["aggregated_output"].as_str().unwrap_or(event.text("stdout")).to_owned();
+        let text = command_line(event.get("command"))?;
+        let output = event.any_of(&["aggregated_output", "stdout"]).string().unwrap_or_default().into_owned();
         let exit = match event.code("exit_code") {
-            _ if event.text("status") == "declined" => Exit::NotRun,
+            _ if event.word("status") == "declined" => Exit::NotRun,
             Some(code) if code >= 0 => Exit::Code(code),
             _ => Exit::Killed,
         };
-        let mut recent = self.commands.iter().enumerate().rev().take(64);
-        let place = recent.find(|(_, (call, slot, _))| {
-            call == id || builder.command_at(*slot).is_some_and(|command| command.text == text)
-        });
-        let (_, slot, answered) = match place.map(|(place, _)| place) {
-            Some(place) => self.commands.remove(place),
+        let (slot, is_answered) = match self.take_unreported(builder, id, &text) {
+            Some(known) => (known.slot, known.is_answered),
             None => {
                 self.reported_by_script();
-                let command = builder.new_command(&text, &directory(event.text("cwd")));
-                (String::new(), builder.push(EventKind::Command(command)), false)
+                let command = builder.new_command(&text, &directory(&event.text("cwd")));
+                (builder.push(EventKind::Command(command)), false)
             }
         };
         let Some(command) = builder.command_at(slot) else { return Ok(()) };
         match command.task.clone() {
-            Some(task) if answered && command.exit == Exit::Pending => builder.followup(task, output, false, exit),
+            Some(task) if is_answered && command.exit == Exit::Pending => builder.followup(task, output, false, exit),
             _ => (command.cut.middle, command.output, command.exit) = (is_shortened(&output), output, exit),
         }
         Ok(())
+    }
+
+    /// A command in a script has an id of its own, so it is known by its text.
+    fn take_unreported(&mut self, builder: &mut Builder, call_id: &str, text: &str) -> Option<Unreported> {
+        let mut recent = self.commands.iter().enumerate().rev().take(MAX_REPORTED);
+        let (index, _) = recent.find(|(_, known)| {
+            known.call_id == call_id || builder.command_at(known.slot).is_some_and(|command| command.text == text)
+        })?;
+        Some(self.commands.remove(index))
     }
 
     fn reported_by_script(&mut self) {
@@ -249,49 +311,49 @@ impl Calls {
         }
     }
 
-    pub fn files_changed(&mut self, builder: &mut Builder, id: &str, event: &Value) {
+    pub fn files_changed(&mut self, builder: &mut Builder, id: &str, event: Json) {
         match self.open.get_mut(id) {
             Some(Call::Patch(slots)) => slots.drain(..).for_each(|slot| builder.clear(slot)),
             // A patch in a heredoc is read from the command, and a copied call is not read at all.
-            Some(Call::Shell { .. } | Call::Inert) => return,
+            Some(Call::Shell(..) | Call::Harmless) => return,
             _ => self.reported_by_script(),
         }
-        if event["success"] != true && event.text("status") != "completed" {
+        if !event.get("success").is_true() && event.word("status") != "completed" {
+            builder.call("apply_patch", Json::default());
             return;
         }
-        for (path, change) in event["changes"].as_object().into_iter().flatten() {
-            let delta = match change.text("type") {
-                "add" => Delta::Create(change.text("content").to_owned()),
+        for (path, change) in event.get("changes").entries() {
+            let delta = match change.word("type") {
+                "add" => Delta::Create(change.text("content").into_owned()),
                 "delete" => Delta::Delete,
                 "update" => Delta::Replace(patch::hunks(change.text("unified_diff").lines())),
                 _ => Delta::Unknown,
             };
-            builder.edit(path, delta);
+            builder.edit(&path, delta);
             if let Some(to) = change.owned("move_path") {
-                builder.edit(path, Delta::Move { to: paths::join(&builder.cwd, &to) });
+                builder.edit(&path, Delta::Move { to: paths::join(&builder.cwd, &to) });
             }
-        }
-    }
-
-    pub fn subagent_named(&mut self, id: &str, thread: &str) {
-        if let Some(&Call::Spawn(slot)) = self.open.get(id) {
-            self.delegations.entry(thread.to_owned()).or_default().push(slot);
         }
     }
 }
 
-fn command_line(command: &Value) -> Result<String, Damage> {
-    let words: Option<Vec<&str>> = command.as_array().and_then(|words| words.iter().map(Value::as_str).collect());
-    match (command.as_str(), words.as_deref()) {
-        (Some(line), _) => Ok(line.to_owned()),
-        (_, Some(&[program, "-lc" | "-c" | "-Command", line]))
-            if regex!(r"(?i)(?:sh|shell)(?:\.exe)?$").is_match(program) =>
-        {
-            Ok(line.to_owned())
-        }
-        (_, Some(words)) => Ok(shell::quote_all(words)),
-        _ => Err(Damage::BadField("command".into())),
+/// A command is a line, or the words of a program that is mostly a shell.
+fn command_line(command: Json) -> Result<String, Damage> {
+    if let Some(line) = command.string() {
+        return Ok(line.into_owned());
     }
+    let words: Option<Vec<_>> = command.items().map(Json::string).collect();
+    let words = words.filter(|_| command.is_list()).ok_or(Damage::BadField("command"))?;
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    let is_shell = |program: &str| regex!(r"(?i)(?:sh|shell)(?:\.exe)?$").is_match(program);
+    Ok(match words[..] {
+        [program, ref options @ .., "-lc" | "-c" | "-Command" | "-command", line]
+            if is_shell(program) && options.first().is_none_or(|option| option.starts_with('-')) =>
+        {
+            line.to_owned()
+        }
+        _ => shell::quote_all(&words),
+    })
 }
 
 /// A path, or a `file://` URL as a path.
@@ -299,54 +361,4 @@ fn directory(cwd: &str) -> String {
     let Some(path) = cwd.strip_prefix("file://") else { return cwd.to_owned() };
     let path = if regex!("^/[A-Za-z]:").is_match(path) { &path[1..] } else { path };
     percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
-}
-
-fn is_shortened(output: &str) -> bool {
-    ["tokens truncated…", "chars truncated…", "[... omitted ", "truncated for persistence"]
-        .iter()
-        .any(|mark| output.contains(mark))
-}
-
-/// A result as the model saw it. Status is read only from the header, since the output may hold anything.
-#[derive(Default)]
-struct Reply {
-    output: String,
-    exit: Exit,
-    seconds: f64,
-    process: Option<String>,
-    cell: Option<String>,
-}
-
-impl Reply {
-    fn read(text: &str) -> Self {
-        let (header, body) = text.split_once("Output:\n").filter(|_| !text.starts_with('{')).unwrap_or(("", text));
-        let id_after = |label| number_after(header, label).map(|id| id.to_string());
-        let mut reply = Self {
-            output: body.to_owned(),
-            process: id_after("session ID"),
-            cell: id_after("cell ID"),
-            ..Self::default()
-        };
-        reply.seconds = between(header, "Wall time", "seconds")
-            .and_then(|time| time.trim_matches([':', ' ']).parse().ok())
-            .unwrap_or(0.0);
-        let mut code = number_after(header, "exited with code").or(number_after(header, "Exit code:"));
-        let wraps_json = header.is_empty() || header.starts_with("Script");
-        if let Some(json) = json::value(body).ok().filter(|json| wraps_json && json["output"].is_string()) {
-            code = json["metadata"].code("exit_code").or(json.code("exit_code"));
-            (reply.output, reply.process) = (json.text("output").to_owned(), json.owned("session_id"));
-        } else if header.is_empty() && text.starts_with("failed in sandbox") {
-            code = number_after(text, "exit code:");
-            reply.output = text.split_once("stdout: ").map_or(text, |(_, output)| output).to_owned();
-        }
-        reply.exit = match code {
-            Some(124) => Exit::Killed,
-            Some(code) => Exit::Code(code),
-            None if reply.process.is_some() || reply.cell.is_some() => Exit::Pending,
-            None if header.starts_with("Script completed") => Exit::Unrecorded,
-            None if NEVER_RAN.iter().any(|opening| text.starts_with(opening)) => Exit::NotRun,
-            None => Exit::Killed,
-        };
-        reply
-    }
 }

@@ -1,157 +1,205 @@
 //! Codex: a rollout of one record a line. Subagents and the history of a fork are in other rollouts.
 
 mod calls;
+mod delegations;
+mod reply;
+mod rollout;
 mod script;
+mod titles;
 
 use super::builder::Builder;
-use super::json::{self, Damage, Fields};
-use super::{Adapter, Error, Source, with_json, with_override};
-use crate::base::text::{between, number_after};
+use super::contents::with_text;
+use super::json::{Json, Parser};
+use super::{Adapter, Error, Layout, Source, with_override};
 use crate::host::files::{Files, file_name};
-use crate::record::timeline::{Event, EventKind, Exit, Origin, Session};
+use crate::record::timeline::{Event, OpaqueKind, Session};
 use calls::Calls;
-use serde_json::Value;
+use rollout::{Rollout, Shared};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
     name: "codex",
     aliases: &[],
+    layout: Layout::Lines,
     depth: 4,
     folders: |home| {
         let homes = with_override(home.join(".codex"), "CODEX_HOME");
         homes.iter().flat_map(|folder| [folder.join("sessions"), folder.join("archived_sessions")]).collect()
     },
-    owns: |path| file_name(path).starts_with("rollout-") && file_name(path).contains(".jsonl"),
-    recognises: |probe| {
-        (probe.has("payload")
-            && matches!(probe.kind(), "session_meta" | "response_item" | "event_msg" | "turn_context"))
-            || (probe.has("id") && probe.has("instructions"))
-            || probe.has("record_type")
+    owns: |path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with("rollout-") && name.contains(".jsonl")
+    },
+    recognises: |record| {
+        let is_wrapped = matches!(record.word("type"), "session_meta" | "response_item" | "event_msg" | "turn_context");
+        (is_wrapped && record.has("payload"))
+            || (record.has("id") && record.has("instructions"))
+            || record.has("record_type")
     },
     read,
 };
 
-const BOOKKEEPING: [&str; 12] = [
-    "world_state",
-    "token_usage_record",
-    "compacted",
-    "inter_agent_communication_metadata",
-    "additional_tools",
-    "reasoning",
-    "ghost_snapshot",
-    "web_search_call",
-    "agent_message",
-    "compaction",
-    "tool_search_call",
-    "tool_search_output",
-];
+const MAX_ROLLOUTS: usize = 256;
 
 fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
-    let mut family = Family {
-        origin: &source.path,
-        files,
-        visited: HashSet::new(),
-        listing: None,
-        seen: HashSet::new(),
-        subagents: Vec::new(),
-    };
-    let header = header(text);
-    let parent = header["source"]["subagent"]["thread_spawn"].text("parent_thread_id");
-    if !source.named && family.find(parent).is_some() {
+    let mut family = Family::new(&source.path, files);
+    let mut parser = Parser::default();
+    let header = header(&mut parser, text);
+    if !source.named && family.is_part_of_another(header) {
         return Ok(None);
     }
     let mut builder = Builder::new(ADAPTER.name, &source.path);
-    if let Some(id) = header.owned("id") {
-        builder.session.id = id;
-    }
-    builder.session.branch = header["git"].owned("branch");
-    builder.session.client_version = header.owned("cli_version");
-    builder.session.resume = Some(vec!["codex".into(), "resume".into(), builder.session.id.clone()]);
-    family.rollout(&mut builder, text, "", u64::MAX);
+    let session = &mut builder.session;
+    session.id = header.owned("id").unwrap_or(std::mem::take(&mut session.id));
+    session.branch = header.get("git").owned("branch");
+    session.remote = header.get("git").owned("repository_url");
+    session.client_version = header.owned("cli_version");
+    session.resume = Some(vec!["codex".into(), "resume".into(), session.id.clone()]);
+    family.read(&mut builder, text, "", Part::Whole);
+    let named = home_of(&source.path).and_then(|home| titles::of(&builder.session.id, home));
+    builder.session.title = named.or(builder.session.title.take());
     Ok(Some(builder.finish_with(family.subagents)))
 }
 
-fn header(text: &str) -> Value {
-    let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let record = json::value(first).unwrap_or_default();
-    match record.text("type") {
-        "session_meta" => record["payload"].clone(),
+fn header<'a>(parser: &'a mut Parser, text: &'a str) -> Json<'a> {
+    let record = parser.parse(text.trim_start().lines().next().unwrap_or_default()).unwrap_or_default();
+    match record.word("type") {
+        "session_meta" => record.get("payload"),
         "" => record,
-        _ => Value::Null,
+        _ => Json::default(),
     }
+}
+
+/// The client's folder, if the rollout is still in it.
+fn home_of(rollout: &Path) -> Option<&Path> {
+    let mut folders = rollout.ancestors().take(ADAPTER.depth + 1);
+    folders.find(|folder| file_name(folder).ends_with("sessions"))?.parent()
+}
+
+/// How much of a rollout belongs to the session. The numbers are ordinals.
+#[derive(Clone, Copy)]
+enum Part {
+    Whole,
+    ForkedAt(u64),
+    /// The thread went back to here, and goes on in another rollout.
+    RevertedTo(u64),
 }
 
 /// A rollout with those that it refers to.
 struct Family<'a> {
     origin: &'a Path,
     files: &'a mut Files,
-    visited: HashSet<String>,
+    visited: HashSet<PathBuf>,
     listing: Option<Vec<PathBuf>>,
-    /// Calls and messages already read: a subagent may open with a copy of its parent's.
-    seen: HashSet<String>,
+    shared: Shared,
     subagents: Vec<Vec<Event>>,
 }
 
-impl Family<'_> {
-    fn rollout(&mut self, builder: &mut Builder, text: &str, file: &str, end_ordinal: u64) {
-        let header = header(text);
-        let thread = header.owned("id").unwrap_or_else(|| builder.session.id.clone());
-        self.visited.insert(thread.clone());
-        builder.enter(header.text("cwd"));
-        builder.at = header.time("timestamp").or(builder.at);
-        let base = &header["history_base"];
-        if base.is_object() && builder.subagent.is_none() {
-            let end = base["end_ordinal_exclusive"].as_u64().unwrap_or(u64::MAX);
-            if !self.other_rollout(builder, base.text("thread_id"), end) {
-                builder.missing("the history before this fork, which is missing", "");
-            }
-        }
-        let own = header["subagent_history_start_ordinal"].as_u64().unwrap_or(0)..end_ordinal;
-        let mut rollout = Rollout {
-            calls: Calls::new(header.text("history_mode") == "paginated"),
-            has_prompt_events: text.contains("\"user_message\"") || text.contains("\"UserMessage\""),
-            seen: &mut self.seen,
-        };
-        builder.each_line(text, file, |builder, line, number| {
-            let record: Value = serde_json::from_str(line)?;
-            if record["ordinal"].as_u64().is_some_and(|ordinal| !own.contains(&ordinal)) {
-                return Ok(());
-            }
-            builder.at = record.time("timestamp").or(builder.at);
-            builder.record = record["payload"].owned("id").unwrap_or_else(|| format!("{thread}:{number}"));
-            rollout.record(builder, &record, line)
-        });
-        for (thread, slots) in rollout.calls.delegations {
-            let mut found = self.visited.contains(&thread);
-            let events =
-                builder.subagent_events(&thread, |builder| found |= self.other_rollout(builder, &thread, u64::MAX));
-            self.subagents.push(events);
-            slots.into_iter().filter(|_| found).for_each(|slot| builder.clear(slot));
+impl<'a> Family<'a> {
+    fn new(origin: &'a Path, files: &'a mut Files) -> Self {
+        let visited = HashSet::from([origin.to_owned()]);
+        Self { origin, files, visited, listing: None, shared: Shared::default(), subagents: Vec::new() }
+    }
+
+    /// A subagent that its parent will read, or a thread that the client ran for itself, such as a review.
+    fn is_part_of_another(&mut self, header: Json) -> bool {
+        let subagent = header.get("source").get("subagent");
+        match subagent.get("thread_spawn").word("parent_thread_id") {
+            "" => subagent.is_given() || header.get("parent_thread_id").is_given(),
+            parent => self.find(parent).is_some(),
         }
     }
 
-    fn other_rollout(&mut self, builder: &mut Builder, thread: &str, end_ordinal: u64) -> bool {
-        const MAX_ROLLOUTS: usize = 256;
-        let is_new = self.visited.len() < MAX_ROLLOUTS && self.visited.insert(thread.to_owned());
-        let Some(path) = is_new.then(|| self.find(thread)).flatten() else { return false };
-        let Ok(text) = with_json(&path, self.files, |text, _| text.to_owned()) else { return false };
-        self.rollout(builder, &text, file_name(&path), end_ordinal);
+    fn read(&mut self, builder: &mut Builder, text: &str, file: &str, part: Part) {
+        let mut parser = Parser::default();
+        let header = header(&mut parser, text);
+        let thread = header.owned("id").unwrap_or_else(|| builder.session.id.clone());
+        builder.enter(&header.text("cwd"));
+        builder.at = header.time("timestamp").or(builder.at);
+        if builder.subagent.is_none() {
+            self.read_history(builder, header.get("history_base"), &thread);
+        }
+        let first_own = header.get("subagent_history_start_ordinal").number().unwrap_or(0);
+        let mut rollout = Rollout {
+            calls: Calls::new(header.word("history_mode") == "paginated"),
+            has_prompt_events: text.contains("\"user_message\"") || text.contains("\"UserMessage\""),
+            shared: &mut self.shared,
+        };
+        let (mut last_ordinal, mut first_reverted) = (None, None);
+        builder.each_record(text, file, |builder, record| {
+            if let Some(ordinal) = record.get("ordinal").number::<u64>() {
+                let follows_gap = last_ordinal.replace(ordinal).is_some_and(|last| ordinal.saturating_sub(last) > 1);
+                match part {
+                    _ if ordinal < first_own => return Ok(()),
+                    Part::ForkedAt(end) if ordinal >= end => return Ok(()),
+                    Part::RevertedTo(end) if ordinal >= end => _ = first_reverted.get_or_insert(builder.next_slot()),
+                    _ => {}
+                }
+                if follows_gap && let Some(slot) = builder.gap() {
+                    builder.warn_of_gap(slot);
+                }
+            }
+            builder.at = record.time("timestamp").or(builder.at);
+            builder.record = record.get("payload").owned("id").unwrap_or_else(|| format!("{thread}:{}", builder.line));
+            rollout.record(builder, record)
+        });
+        first_reverted.into_iter().for_each(|slot| builder.rewind_to(slot));
+        for delegation in rollout.calls.delegations.list {
+            if delegation.thread.is_some_and(|thread| self.read_subagent(builder, &thread)) {
+                delegation.slots.into_iter().for_each(|slot| builder.clear(slot));
+            }
+        }
+    }
+
+    /// A fork or a reverted thread holds only its own turns, and names the rollout with the earlier ones.
+    fn read_history(&mut self, builder: &mut Builder, base: Json, thread: &str) {
+        if !base.is_object() {
+            return;
+        }
+        let end = base.get("end_ordinal_exclusive").number().unwrap_or(u64::MAX);
+        let is_read = self.find(base.word("thread_id")).is_some_and(|path| {
+            let part = if file_name(&path).contains(thread) { Part::RevertedTo(end) } else { Part::ForkedAt(end) };
+            self.read_file(builder, &path, part)
+        });
+        if !is_read {
+            builder.opaque(OpaqueKind::LostCall, "the history before this fork, which is missing", "");
+        }
+    }
+
+    /// Whether its rollout was found.
+    fn read_subagent(&mut self, parent: &mut Builder, thread: &str) -> bool {
+        let Some(path) = self.find(thread) else { return false };
+        if self.visited.contains(&path) {
+            return true;
+        }
+        let mut builder = parent.for_subagent(thread);
+        let is_read = self.read_file(&mut builder, &path, Part::Whole);
+        self.subagents.push(parent.adopt(builder));
+        is_read
+    }
+
+    fn read_file(&mut self, builder: &mut Builder, path: &Path, part: Part) -> bool {
+        if self.visited.len() >= MAX_ROLLOUTS || !self.visited.insert(path.to_owned()) {
+            return false;
+        }
+        let Ok(text) = with_text(path, self.files, |text, _| text.to_owned()) else { return false };
+        self.read(builder, &text, file_name(path), part);
         true
     }
 
+    /// A name ends with its rollout's id, and a thread's first rollout has the thread's id.
     /// Most relatives are in the same day's folder, so the whole tree is listed only when one is not.
-    fn find(&mut self, thread: &str) -> Option<PathBuf> {
-        let is_it = |path: &&PathBuf| file_name(path).ends_with(".jsonl") && file_name(path).contains(thread);
-        if thread.is_empty() {
-            return None;
-        }
-        if let Some(beside) = self.files.list(self.origin.parent()?).iter().rfind(is_it) {
+    fn find(&mut self, rollout: &str) -> Option<PathBuf> {
+        let ending = format!("{rollout}.jsonl");
+        let is_it =
+            |path: &&PathBuf| !rollout.is_empty() && file_name(path).trim_end_matches(".zst").ends_with(&ending);
+        if let Some(beside) = self.files.list(self.origin.parent()?).iter().find(is_it) {
             return Some(beside.clone());
         }
-        let top = self.origin.ancestors().take(5).find(|folder| file_name(folder).ends_with("sessions"))?;
+        let home = home_of(self.origin)?;
         let listing = self.listing.get_or_insert_with(|| {
-            let mut paths = vec![top.with_file_name("sessions"), top.with_file_name("archived_sessions")];
+            let mut paths = vec![home.join("sessions"), home.join("archived_sessions")];
             for _level in ["year", "month", "day", "file"] {
                 let inside =
                     |path: PathBuf| if path.extension().is_some() { vec![path] } else { self.files.list(&path) };
@@ -159,108 +207,6 @@ impl Family<'_> {
             }
             paths
         });
-        listing.iter().rfind(is_it).cloned()
-    }
-}
-
-struct Rollout<'a> {
-    calls: Calls,
-    has_prompt_events: bool,
-    seen: &'a mut HashSet<String>,
-}
-
-impl Rollout<'_> {
-    fn record(&mut self, builder: &mut Builder, record: &Value, line: &str) -> Result<(), Damage> {
-        if record.get("record_type").is_some() || record.get("instructions").is_some() {
-            return Ok(());
-        }
-        match record.need("type")? {
-            "session_meta" | "turn_context" => builder.enter(record.object("payload")?.text("cwd")),
-            "response_item" => self.item(builder, record.object("payload")?, line)?,
-            "event_msg" => self.event(builder, record.object("payload")?)?,
-            // The oldest rollouts hold bare items.
-            _ => self.item(builder, record, line)?,
-        }
-        Ok(())
-    }
-
-    fn is_copy(&mut self, builder: &Builder, key: String) -> bool {
-        !self.seen.insert(key) && builder.subagent.is_some()
-    }
-
-    fn item(&mut self, builder: &mut Builder, item: &Value, line: &str) -> Result<(), Damage> {
-        match item.need("type")? {
-            "message" => match (item.need("role")?, item.parts("content")?) {
-                ("assistant", text) if !self.is_copy(builder, text.clone()) => builder.said(&text),
-                ("user", text) => self.user_item(builder, text.trim()),
-                _ => {}
-            },
-            "function_call" | "custom_tool_call" | "local_shell_call" => {
-                let id = item.need("call_id")?;
-                if self.is_copy(builder, id.to_owned()) {
-                    self.calls.ignore(id)
-                } else {
-                    self.calls.call(builder, item)?
-                }
-            }
-            "function_call_output" | "custom_tool_call_output" => self.calls.result(builder, item)?,
-            kind if BOOKKEEPING.contains(&kind) => {}
-            kind => builder.unknown_record(kind, line),
-        }
-        Ok(())
-    }
-
-    fn user_item(&self, builder: &mut Builder, text: &str) {
-        if text.starts_with("<user_shell_command>") {
-            let mut command =
-                builder.new_command(between(text, "<command>", "</command>").unwrap_or_default().trim(), "");
-            command.origin = Origin::Person;
-            command.exit = number_after(text, "Exit code:").map_or(Exit::Unrecorded, Exit::Code);
-            command.output = between(text, "Output:\n", "</result>").unwrap_or_default().to_owned();
-            builder.push(EventKind::Command(command));
-        } else if text.starts_with("<environment_context>") {
-            builder.enter(
-                between(text, "<cwd>", "</cwd>").or(between(text, "working directory: ", "\n")).unwrap_or_default(),
-            );
-        } else if !self.has_prompt_events && !text.starts_with('<') && !text.starts_with("# AGENTS.md") {
-            builder.prompt(text);
-        }
-    }
-
-    fn event(&mut self, builder: &mut Builder, event: &Value) -> Result<(), Damage> {
-        let mut prompt = |text: &str| {
-            if !text.trim_start().starts_with('<') {
-                builder.prompt(text.rsplit("## My request for Codex:").next().unwrap_or(text));
-            }
-        };
-        match event.need("type")? {
-            "user_message" => prompt(event.need("message")?),
-            "exec_command_end" => self.calls.command_ended(builder, event.text("call_id"), event)?,
-            "patch_apply_end" => self.calls.files_changed(builder, event.text("call_id"), event),
-            "collab_agent_spawn_end" => self.calls.subagent_named(event.text("call_id"), event.text("new_thread_id")),
-            "item_completed" => {
-                let item = event.object("item")?;
-                match item.need("type")? {
-                    "UserMessage" => prompt(&item.parts("content")?),
-                    "CommandExecution" => self.calls.command_ended(builder, item.text("id"), item)?,
-                    "FileChange" => self.calls.files_changed(builder, item.text("id"), item),
-                    "SubAgentActivity" => self.calls.subagent_named(item.text("id"), item.text("agent_thread_id")),
-                    "AgentMessage"
-                    | "Reasoning"
-                    | "CollabAgentToolCall"
-                    | "WebSearch"
-                    | "Plan"
-                    | "ContextCompaction"
-                    | "ImageView" => {}
-                    kind if kind.ends_with("Call") => {
-                        builder.unknown_tool(item["tool"].as_str().unwrap_or(kind), "");
-                    }
-                    kind => builder.unknown_record(kind, &item.to_string()),
-                }
-            }
-            // Other events repeat an item, or are for the screen.
-            _ => {}
-        }
-        Ok(())
+        listing.iter().find(is_it).cloned()
     }
 }

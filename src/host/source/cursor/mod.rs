@@ -1,7 +1,57 @@
 //! Cursor: the log of hook events that sayso keeps, or the client's own transcript, which holds no results.
 
+mod hook_log;
+mod transcript;
+
+use super::json::Parser;
+use super::{Adapter, Error, Layout, Source, with_override};
 use crate::host::dirs::Dirs;
-use std::path::PathBuf;
+use crate::host::files::{Files, file_name, file_stem};
+use crate::record::timeline::Session;
+use std::path::{Path, PathBuf};
+
+pub const ADAPTER: Adapter = Adapter {
+    name: "cursor",
+    aliases: &[],
+    layout: Layout::Lines,
+    depth: 4,
+    folders: |home| {
+        let own = with_override(home.join(".cursor"), "CURSOR_DATA_DIR").into_iter().map(|data| data.join("projects"));
+        own.chain(Dirs::from_env().ok().map(|dirs| log_folder(&dirs))).collect()
+    },
+    owns: |path| {
+        let is_log = path.parent().is_some_and(|folder| file_name(folder) == LOG_FOLDER);
+        file_name(path).ends_with(".jsonl") && (is_log || workspace_of(path).is_some())
+    },
+    recognises: |record| record.has(LOG_MARK) || (record.has("role") && record.has("message")),
+    read,
+};
+
+const LOG_FOLDER: &str = "cursor";
+/// The field that sayso's hook adds to each event.
+const LOG_MARK: &str = "sayso_log";
+const HARMLESS: [&str; 20] = [
+    "Read",
+    "ReadFile",
+    "Grep",
+    "rg",
+    "Glob",
+    "List",
+    "LS",
+    "SemanticSearch",
+    "Fetch",
+    "WebFetch",
+    "WebSearch",
+    "TodoWrite",
+    "CreatePlan",
+    "SwitchMode",
+    "AskQuestion",
+    "ListMcpResources",
+    "FetchMcpResource",
+    "GenerateImage",
+    "Await",
+    "AwaitShell",
+];
 
 /// Where sayso's hook logs the events of a conversation.
 pub fn log_file(dirs: &Dirs, conversation_id: &str) -> PathBuf {
@@ -12,5 +62,30 @@ pub fn log_file(dirs: &Dirs, conversation_id: &str) -> PathBuf {
 }
 
 fn log_folder(dirs: &Dirs) -> PathBuf {
-    dirs.state.join("cursor")
+    dirs.state.join(LOG_FOLDER)
+}
+
+/// The name of the folder that holds a workspace's transcripts.
+fn workspace_of(transcript: &Path) -> Option<&str> {
+    let folder = transcript.ancestors().skip(1).take(2).find(|folder| file_name(folder) == "agent-transcripts")?;
+    folder.parent().map(file_name)
+}
+
+fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
+    let mut parser = Parser::default();
+    let is_log = text.lines().find_map(|line| parser.outline(line, 1).ok().map(|record| record.has(LOG_MARK)));
+    let mut session = if is_log == Some(true) {
+        hook_log::read(source, text)
+    } else if !source.named && has_log(&source.path, files) {
+        return Ok(None);
+    } else {
+        transcript::read(source, text)
+    };
+    session.resume = Some(vec!["cursor-agent".into(), "--resume".into(), session.id.clone()]);
+    Ok(Some(session))
+}
+
+/// The log tells the same conversation, with its results.
+fn has_log(transcript: &Path, files: &mut Files) -> bool {
+    Dirs::from_env().is_ok_and(|dirs| files.metadata(&log_file(&dirs, &file_stem(transcript))).is_ok())
 }

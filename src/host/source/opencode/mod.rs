@@ -2,20 +2,24 @@
 
 mod database;
 mod messages;
+mod tools;
 
 pub use database::{is_database, read_database, sessions_in};
 
-use super::json::{self, Damage, Fields, Probe};
-use super::{Adapter, Error, Source, with_json, with_override};
+use super::contents::with_text;
+use super::json::{Damage, Json, Parser};
+use super::{Adapter, Error, Layout, Source, with_override};
+use crate::base::text::line_index;
 use crate::host::files::{Files, file_name, file_stem};
 use crate::record::timeline::Session;
-use messages::{Message, Part, Storage, Stored};
-use serde_json::Value;
+use messages::{Info, Message, Part, Storage, Stored};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
     name: "opencode",
     aliases: &[],
+    layout: Layout::LinesOrDocument,
     depth: 2,
     folders: |home| {
         let mut folders: Vec<_> = with_override(home.join(".local/share"), "XDG_DATA_HOME")
@@ -32,8 +36,8 @@ pub const ADAPTER: Adapter = Adapter {
         (name.starts_with("opencode") && name.ends_with(".db"))
             || (name.starts_with("ses_") && storage_area(path) == Some("session"))
     },
-    recognises: |probe| {
-        (probe.has("info") && probe.has("messages")) || (probe.has("projectID") && probe.has("directory"))
+    recognises: |record| {
+        (record.has("info") && record.has("messages")) || (record.has("projectID") && record.has("directory"))
     },
     read,
 };
@@ -51,47 +55,79 @@ pub fn is_side_file(path: &Path) -> bool {
     storage_area(path).is_some_and(|area| area != "session")
 }
 
-fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
-    let document = Probe::of(text).map_err(|error| Error::Damaged(error.to_string()))?;
-    if document.has("messages") {
-        return Ok(Some(messages::session(&source.path, export(&document, text), &mut NoChildren)));
+/// One session in the client's databases. Nothing for a subagent's, or for an id that is in none.
+pub fn session_by_id(home: &Path, id: &str) -> Result<Option<Source>, Error> {
+    for place in (ADAPTER.folders)(home) {
+        let databases = Files::default().list(&place).into_iter().filter(|path| (ADAPTER.owns)(path));
+        for path in databases.chain([place]).filter(|path| path.is_file() && is_database(path)) {
+            if let Some(source) = database::session_in(&path, id)? {
+                return Ok(Some(source));
+            }
+        }
     }
-    let info = json::value(text).map_err(|damage| Error::Damaged(damage.to_string()))?;
-    if info["parentID"].is_string() && !source.named {
+    Ok(None)
+}
+
+fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
+    let mut parser = Parser::default();
+    let document = parser.outline(text, 2).map_err(|damage| Error::Damaged(damage.to_string()))?;
+    if document.has("messages") {
+        let stored = Export { text, counted_to: 0, line: 1 }.stored(document);
+        return Ok(Some(messages::session(&source.path, stored, &mut NoChildren)));
+    }
+    if document.get("parentID").is_string() && !source.named {
         return Ok(None);
     }
     let mut tree = Tree { session_file: &source.path, files };
-    let stored = tree.stored(info);
+    let stored = tree.stored(Info::of(document));
     Ok(Some(messages::session(&source.path, stored, &mut tree)))
 }
 
-fn export(document: &Probe, text: &str) -> Stored {
-    let mut counted = (0, 1);
-    let mut part = |raw: &str| {
-        // A missing field is not a slice of the text, and takes the place of the one before it.
-        let offset = if raw.is_empty() { counted.0 } else { counted.0.max(raw.as_ptr().addr() - text.as_ptr().addr()) };
-        counted = (offset, counted.1 + crate::base::text::line_index(&text[counted.0..], offset - counted.0));
-        Part { place: format!("line {}", counted.1), data: json::value(raw) }
-    };
-    let unread = |part: Part, damage| Message { info: Part { data: Err(damage), ..part }, parts: Vec::new() };
-    let mut messages = Vec::new();
-    match json::list(document, "messages") {
-        Err(damage) => messages.push(unread(part(""), damage)),
-        Ok(listed) => messages.extend(listed.into_iter().map(|raw| {
-            let message = Probe::of(raw).map_err(Damage::from);
-            match message.and_then(|message| Ok((message.raw("info"), json::list(&message, "parts")?))) {
-                Ok((info, parts)) => Message { info: part(info), parts: parts.into_iter().map(&mut part).collect() },
-                Err(damage) => unread(part(raw), damage),
-            }
-        })),
+/// What `opencode export` prints. Its parts are cut out unparsed, so that damage to one costs only that one.
+struct Export<'a> {
+    text: &'a str,
+    /// The offset at which `line` was counted.
+    counted_to: usize,
+    line: usize,
+}
+
+impl<'a> Export<'a> {
+    fn stored(mut self, document: Json) -> Stored<'a> {
+        let listed = document.get("messages");
+        let mut messages: Vec<_> = listed.items().map(|message| self.message(message.span())).collect();
+        if !listed.is_list() {
+            messages.push(self.unread(listed.span(), Damage::BadField("messages")));
+        }
+        let info = Info::of(Parser::default().parse(document.get("info").raw()).unwrap_or_default());
+        Stored { info, messages }
     }
-    Stored { info: json::value(document.raw("info")).unwrap_or_default(), messages }
+
+    fn message(&mut self, span: Range<usize>) -> Message<'a> {
+        let mut parser = Parser::default();
+        let message = match parser.outline(&self.text[span.clone()], 2) {
+            Ok(message) if message.get("parts").is_list() => message,
+            Ok(_) => return self.unread(span, Damage::BadField("parts")),
+            Err(damage) => return self.unread(span, damage),
+        };
+        let mut part = |value: Json| self.part(span.start + value.span().start..span.start + value.span().end);
+        Message { info: part(message.get("info")), parts: message.get("parts").items().map(part).collect() }
+    }
+
+    fn part(&mut self, span: Range<usize>) -> Part<'a> {
+        self.line += line_index(&self.text[self.counted_to..], span.start.saturating_sub(self.counted_to));
+        self.counted_to = self.counted_to.max(span.start);
+        Part::new(format!("line {}", self.line), Ok(self.text[span].into()))
+    }
+
+    fn unread(&mut self, span: Range<usize>, damage: Damage) -> Message<'a> {
+        Message { info: Part { json: Err(damage), ..self.part(span) }, parts: Vec::new() }
+    }
 }
 
 struct NoChildren;
 
 impl Storage for NoChildren {
-    fn child(&mut self, _: &str) -> Option<Stored> {
+    fn child(&mut self, _: &str) -> Option<Stored<'static>> {
         None
     }
 }
@@ -103,38 +139,35 @@ struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    fn parts_in(&mut self, area: &str, owner: &str) -> Vec<(PathBuf, Part)> {
+    fn parts_in(&mut self, area: &str, owner: &str) -> Vec<(PathBuf, Part<'static>)> {
         let storage = self.session_file.ancestors().nth(3).unwrap_or(Path::new(""));
         let paths = if is_plain_name(owner) { self.files.list(&storage.join(area).join(owner)) } else { Vec::new() };
         let read = |path: PathBuf| {
-            let data = with_json(&path, self.files, |text, _| json::value(text));
-            let place = file_name(&path).to_owned();
-            (path, Part { place, data: data.unwrap_or(Err(Damage::NotJson)) })
+            let json = with_text(&path, self.files, |text, _| text.to_owned().into()).map_err(|_| Damage::NotJson);
+            let part = Part::new(file_name(&path).to_owned(), json);
+            (path, part)
         };
         paths.into_iter().map(read).collect()
     }
 
-    fn stored(&mut self, info: Value) -> Stored {
-        let mut infos = self.parts_in("message", info.text("id"));
-        let mut clock = None;
-        let mut times = std::collections::HashMap::new();
-        for (path, info) in &infos {
-            clock = info.data.as_ref().ok().and_then(|info| info["time"].time("created")).or(clock);
-            times.insert(path.clone(), clock);
+    fn stored(&mut self, info: Info) -> Stored<'static> {
+        let (mut timed, mut clock, mut parser) = (Vec::new(), None, Parser::default());
+        for (path, info) in self.parts_in("message", info.id.as_deref().unwrap_or_default()) {
+            let json = info.json.as_ref().ok().and_then(|json| parser.parse(json).ok()).unwrap_or_default();
+            clock = json.get("time").time("created").or(clock);
+            let parts = self.parts_in("part", &file_stem(&path)).into_iter().map(|(_, part)| part).collect();
+            timed.push((clock, Message { info, parts }));
         }
-        infos.sort_by_key(|(path, _)| times[path]);
-        let message = |(path, info): (PathBuf, Part)| Message {
-            info,
-            parts: self.parts_in("part", &file_stem(&path)).into_iter().map(|(_, part)| part).collect(),
-        };
-        Stored { messages: infos.into_iter().map(message).collect(), info }
+        // Ids do not sort by age.
+        timed.sort_by_key(|(clock, _)| *clock);
+        Stored { messages: timed.into_iter().map(|(_, message)| message).collect(), info }
     }
 }
 
 impl Storage for Tree<'_> {
-    fn child(&mut self, id: &str) -> Option<Stored> {
+    fn child(&mut self, id: &str) -> Option<Stored<'static>> {
         let path = is_plain_name(id).then(|| self.session_file.with_file_name(format!("{id}.json")))?;
-        let info = with_json(&path, self.files, |text, _| json::value(text)).ok()?.ok()?;
+        let info = with_text(&path, self.files, |text, _| Parser::default().parse(text).map(Info::of)).ok()?.ok()?;
         Some(self.stored(info))
     }
 }

@@ -1,5 +1,7 @@
 //! A session as every agent's adapter delivers it. Nothing past this point knows an agent's format.
 
+mod title;
+
 use jiff::Timestamp;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -15,6 +17,8 @@ pub struct Session {
     pub branch: Option<String>,
     /// When the record named another branch than before.
     pub branch_changes: Vec<Timestamp>,
+    /// The repository's address, where the client records it.
+    pub remote: Option<String>,
     /// The client's own title.
     pub title: Option<String>,
     pub client_version: Option<String>,
@@ -29,6 +33,8 @@ pub struct Session {
     pub events: Vec<Event>,
     /// The client marks that the latest message is not the last of its turn.
     pub turn_goes_on: bool,
+    /// The client kept the calls, and never their output or exit code.
+    pub lacks_results: bool,
     /// Stored marks know the session by this.
     pub opening: Opening,
     pub warnings: Vec<String>,
@@ -57,14 +63,6 @@ impl Session {
 
     pub fn last_active(&self) -> Option<Timestamp> {
         self.events.iter().filter_map(|event| event.at).max()
-    }
-
-    pub fn display_title(&self) -> &str {
-        let first_prompt = self.events.iter().find_map(|event| match &event.kind {
-            EventKind::Prompt(text) => Some(text.as_str()),
-            _ => None,
-        });
-        self.title.as_deref().or(first_prompt).unwrap_or("(no prompt)")
     }
 }
 
@@ -143,6 +141,8 @@ pub struct Command {
     pub log: Option<String>,
     /// `output` is that of a log which the command wrote, read later.
     pub shows_log: bool,
+    /// What the client saw it change in the work tree, at a step that is not known.
+    pub changes: Vec<Edit>,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
