@@ -91,19 +91,29 @@ fn resolved(path: &Path) -> PathBuf {
 mod tests {
     use super::*;
 
-    fn committed(repository: git2::Repository) -> git2::Repository {
-        let author = git2::Signature::now("A", "a@example.com").unwrap();
-        let tree = repository.treebuilder(None).unwrap().write().unwrap();
-        repository.commit(Some("HEAD"), &author, &author, "Begin", &repository.find_tree(tree).unwrap(), &[]).unwrap();
-        repository
+    /// Runs each line in `dir`, out of reach of the developer's own settings.
+    fn git(dir: &Path, lines: &[&str]) {
+        for line in lines {
+            let mut git = std::process::Command::new("git");
+            git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(dir);
+            let output = git
+                .args(["-c", "user.name=A", "-c", "user.email=a@example.com"])
+                .args(line.split(' '))
+                .output()
+                .unwrap();
+            assert!(output.status.success(), "{output:?}");
+        }
     }
+
+    const BEGIN: [&str; 2] = ["init shop", "-C shop commit --allow-empty -m Begin"];
 
     #[test]
     fn work_trees_share_a_key_and_a_name() {
         let folder = tempfile::tempdir().unwrap();
         let root = resolved(folder.path());
         let (main, linked) = (root.join("shop"), root.join("fix"));
-        committed(git2::Repository::init(&main).unwrap()).worktree("fix", &linked, None).unwrap();
+        git(&root, &BEGIN);
+        git(&main, &["worktree add ../fix"]);
         let (from_main, from_linked) = (Project::of(&main.join("gone/too")), Project::of(&linked));
         assert_eq!((&from_main.top, &from_linked.top), (&main, &linked));
         assert_eq!((&from_linked.key, from_linked.name()), (&from_main.key, "shop"));
@@ -115,12 +125,13 @@ mod tests {
     #[test]
     fn a_bare_repository_is_named_without_its_ending() {
         let folder = tempfile::tempdir().unwrap();
-        for bare in ["shop.git", "shop/.bare"] {
-            let linked = folder.path().join(bare.replace(['.', '/'], "-"));
-            committed(git2::Repository::init_bare(folder.path().join(bare)).unwrap())
-                .worktree("fix", &linked, None)
-                .unwrap();
-            assert_eq!(Project::of(&linked).name(), "shop");
+        git(folder.path(), &BEGIN);
+        for (bare, linked) in [("store.git", "one"), ("store/.bare", "two")] {
+            git(
+                folder.path(),
+                &[&format!("clone --bare shop {bare}"), &format!("--git-dir {bare} worktree add {linked}")],
+            );
+            assert_eq!(Project::of(&folder.path().join(linked)).name(), "store");
         }
     }
 

@@ -26,7 +26,7 @@ mod proposal;
 mod rule;
 mod running;
 mod secrets;
-pub mod snapshot;
+mod snapshot;
 mod spec;
 
 pub use crate::host::store::Attempt;

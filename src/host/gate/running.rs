@@ -120,9 +120,9 @@ impl Gate {
             via,
             started,
             ended: Timestamp::now(),
-            tree: before.as_ref().map(|before| before.summary.clone()),
-            content: before.as_ref().map(|before| before.content.clone()),
-            base: before.filter(|before| before.still_holds(&self.repository.top)).and_then(|before| before.base),
+            tree: before.as_ref().map(Snapshot::summary),
+            content: before.as_ref().and_then(|before| before.content.clone()),
+            base: before.as_ref().and_then(Snapshot::base_if_unchanged),
             commands,
         };
         if receipt.commands.iter().any(|command| command.ran) {

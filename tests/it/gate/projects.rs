@@ -4,7 +4,7 @@ use super::*;
 use std::path::{Path, PathBuf};
 
 #[track_caller]
-fn git(sandbox: &Sandbox, line: &str) -> String {
+pub fn git(sandbox: &Sandbox, line: &str) -> String {
     let arguments = [words("-c user.name=A -c user.email=a@example.com"), words(line)].concat();
     let output = sandbox.command("git", &arguments).output().unwrap();
     printed(0, &output);
@@ -13,7 +13,6 @@ fn git(sandbox: &Sandbox, line: &str) -> String {
 
 fn repository() -> Sandbox {
     let sandbox = Sandbox::new();
-    // Git orders `src.txt`, `src/` and `src0` in a way of its own.
     for path in ["src/cart.py", "src/deep/tax.py", "src.txt", "src0", "old.py"] {
         sandbox.write(path, path);
     }
@@ -94,7 +93,8 @@ fn a_receipts_content_is_the_tree_that_git_would_write_and_git_is_left_alone() {
     sandbox.write("src/cart.py", "changed");
     sandbox.write("docs/new.md", "line\r\n");
     sandbox.write("ignored.log", "");
-    sandbox.executable("src0", "");
+    std::fs::set_permissions(sandbox.project.join("src0"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    sandbox.executable(".git/hooks/post-index-change", "touch .git/hook-ran");
     std::fs::remove_file(sandbox.project.join("old.py")).unwrap();
     std::os::unix::fs::symlink("src", sandbox.project.join("link")).unwrap();
     let stamps = || {
@@ -110,7 +110,7 @@ fn a_receipts_content_is_the_tree_that_git_would_write_and_git_is_left_alone() {
     assert_eq!(receipt["content"], git(&sandbox, "write-tree"));
     assert_eq!(receipt["base"]["commit"], git(&sandbox, "rev-parse HEAD"));
     let changed = receipt["base"]["changed"].as_object().unwrap();
-    assert_eq!(Vec::from_iter(changed.keys()), ["docs/new.md", "link", "old.py", "src/cart.py", "src0"]);
+    assert_eq!(Vec::from_iter(changed.keys()), ["docs/new.md", "link", "old.py", "src/cart.py"]);
     assert_eq!(changed["old.py"], Value::Null);
     assert_eq!(changed["src/cart.py"], git(&sandbox, "hash-object src/cart.py"));
 }
@@ -122,6 +122,15 @@ fn a_file_that_a_sparse_checkout_leaves_out_is_not_deleted() {
     std::fs::remove_file(sandbox.project.join("old.py")).unwrap();
     sandbox.exits(0, "verify add -- true");
     assert_eq!(sandbox.json(&["verify", "--json"])["content"], git(&sandbox, "rev-parse HEAD^{tree}"));
+}
+
+#[test]
+fn a_work_tree_inside_this_one_is_no_part_of_its_content() {
+    let sandbox = repository();
+    git(&sandbox, "worktree add -q .claude/worktrees/fix");
+    sandbox.exits(0, "verify add -- true");
+    assert_eq!(sandbox.json(&["verify", "--json"])["content"], git(&sandbox, "rev-parse HEAD^{tree}"));
+    assert_eq!(newest_receipt(&sandbox)["base"]["changed"], serde_json::json!({}));
 }
 
 #[test]

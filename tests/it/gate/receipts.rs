@@ -123,7 +123,7 @@ fn a_cached_verdict_follows_the_receipts() {
 #[test]
 fn a_receipt_records_the_state_of_the_tree() {
     let sandbox = Sandbox::new();
-    git2::Repository::init(&sandbox.project).unwrap();
+    projects::git(&sandbox, "init -q");
     sandbox.exits(0, "verify add -- true");
     assert_eq!(sandbox.json(&["verify", "--json"])["tree"], "no commit, clean");
     sandbox.write("cart.py", "");

@@ -181,7 +181,7 @@ fn a_terminal_asks_once_always_or_no() {
 #[test]
 fn a_rule_names_one_file_wherever_it_is_run_from() {
     let sandbox = Sandbox::new();
-    git2::Repository::init(&sandbox.project).unwrap();
+    projects::git(&sandbox, "init -q");
     sandbox.executable("t.sh", "echo top");
     sandbox.executable("sub/t.sh", "echo other");
     for rule in ["./t.sh", "sh t.sh"] {

@@ -2,6 +2,7 @@
 //!
 //! It is kept from the network, from writing, and from running anything that the repository's settings name.
 
+mod content;
 mod diff;
 mod log;
 mod objects;
@@ -11,6 +12,7 @@ mod uncommitted;
 pub use diff::combine;
 pub use objects::{Entry, Object};
 pub use span::Span;
+pub use uncommitted::UNHASHED;
 
 use crate::judge::review::history::BlobId;
 use objects::Batch;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 /// Stands for content that has no hash, so it equals no other.
-pub(super) const UNHASHED: &str = "unhashed";
+pub const UNHASHED: &str = "unhashed";
 const EMPTY_VARIABLE: &str = "SAYSO_EMPTY";
 
 impl Git {
@@ -31,11 +31,11 @@ impl Git {
     }
 
     /// The settings of each clean filter. A filter is a program, and reading must run none.
-    fn filter_settings(&self) -> Vec<String> {
+    pub(super) fn filter_settings(&self) -> Vec<String> {
         self.lines(&["config", "--name-only", "--get-regexp", r"^filter\."]).unwrap_or_default()
     }
 
-    fn without(&self, settings: &[String]) -> Command {
+    pub(super) fn without(&self, settings: &[String]) -> Command {
         let mut command = command(&self.top);
         command.args(settings.iter().map(|name| format!("--config-env={name}={EMPTY_VARIABLE}")));
         command.env(EMPTY_VARIABLE, "");
