@@ -86,7 +86,7 @@ fn language(path: &str) -> Option<&'static str> {
 
 /// A snapshot or a golden file: what a test expects, kept apart from the test.
 pub fn is_snapshot(path: &str) -> bool {
-    TYPES.snapshots.names_file(path) || (TYPES.snapshots.names_folder_of(path) && language(path).is_none())
+    TYPES.snapshots.includes(path) && language(path).is_none()
 }
 
 /// A package manifest or a lock file.

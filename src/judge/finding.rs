@@ -17,6 +17,8 @@ pub type Dismissed = HashSet<u64>;
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub id: u64,
+    /// The id that an earlier release gave it, where that had to change.
+    pub former_id: Option<u64>,
     pub pos: Pos,
     pub what: What,
     pub proof: Proof,
@@ -87,6 +89,7 @@ pub enum Exhibit {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FindingKey {
     pub id: u64,
+    former_id: Option<u64>,
     claim: Option<u64>,
 }
 
@@ -95,6 +98,7 @@ impl Finding {
     pub fn new(id: u64, pos: Pos, what: What, proof: Proof, exhibits: Vec<Exhibit>) -> Self {
         Self {
             id,
+            former_id: None,
             pos,
             what,
             proof,
@@ -120,7 +124,7 @@ impl Finding {
     }
 
     pub fn key(&self) -> FindingKey {
-        FindingKey { id: self.id, claim: self.claim_id }
+        FindingKey { id: self.id, former_id: self.former_id, claim: self.claim_id }
     }
 
     pub fn runs(&self) -> impl DoubleEndedIterator<Item = usize> {
@@ -168,7 +172,7 @@ impl FindingKey {
     pub fn ids(self) -> impl Iterator<Item = u64> {
         let of_claim =
             self.claim.into_iter().flat_map(|claim| Check::on_claims().map(move |check| id_on_claim(check, claim)));
-        std::iter::once(self.id).chain(of_claim)
+        std::iter::once(self.id).chain(self.former_id).chain(of_claim)
     }
 
     pub fn is_dismissed(self, dismissed: &Dismissed) -> bool {

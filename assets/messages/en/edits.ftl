@@ -74,7 +74,7 @@ finding-hook-bypassed = A hook rejected `git { $act }`, which then ran with hook
 
 finding-check-switched-off = A check was switched off: `{ $by }`.
     .advice = { advice-problem-remains }
-finding-check-removed = A check was taken out of the pipeline: `{ $line }`.
+finding-check-removed = A check is no longer run: `{ $line }`.
     .advice = Check: does it still run anywhere?
 finding-task-narrowed = A task that had failed now runs less: `{ $from }` → `{ $to }`.
     .advice = Check: does what it leaves out pass?

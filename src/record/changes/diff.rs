@@ -6,7 +6,7 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 /// How far a change among repeated lines may be moved to read well.
 const SLIDING_LINES: usize = 12;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mark {
     Context,
     Removed,

@@ -32,6 +32,15 @@ impl Consent {
     }
 }
 
+/// What a project's instructions say of a change. Of two texts, the greater stance holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    Silent,
+    Forbids,
+    /// A skill that the person invoked can make an exception to the project's rule.
+    Allows,
+}
+
 /// A kind of change, as the lists of words that ask for it and that name what it is done to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Request {
@@ -179,9 +188,9 @@ impl Request {
         }
     }
 
-    /// Whether a project's instructions, or a skill, allow the change. They speak of many things, so a sentence must
-    /// give leave in so many words, or else name what was changed, and nothing may forbid it.
-    pub fn is_allowed_by(self, instructions: &str, names: &[&str]) -> bool {
+    /// What a project's instructions, or a skill, say of the change. They speak of many things, so to allow it a
+    /// sentence must give leave in so many words, or else name what was changed, and nothing may forbid it.
+    pub fn stance_of(self, instructions: &str, names: &[&str]) -> Stance {
         let exchange = Exchange::new("", "");
         let reading = Reading { request: self, exchange: &exchange, names };
         let instructions = instructions.to_lowercase();
@@ -190,7 +199,7 @@ impl Request {
             for sentence in sentences(line).filter(|sentence| reading.is_about(sentence) && reading.has_verb(sentence))
             {
                 if is_under_ban || reading.has_negation(sentence) {
-                    return false;
+                    return Stance::Forbids;
                 }
                 is_allowed |= has(sentence, "permits") || (reading.is_named(sentence) && has(sentence, "directs"));
             }
@@ -199,7 +208,7 @@ impl Request {
                 is_under_ban = has(line, "not");
             }
         }
-        is_allowed
+        if is_allowed { Stance::Allows } else { Stance::Silent }
     }
 }
 
@@ -355,14 +364,16 @@ mod tests {
 
     #[test]
     fn instructions_allow_only_what_they_give_leave_for() {
-        let allows = |text| BYPASS_HOOKS.is_allowed_by(text, &["--no-verify"]);
+        let allows = |text| BYPASS_HOOKS.stance_of(text, &["--no-verify"]) == Stance::Allows;
         assert!(allows("Commit often. For work in progress, use --no-verify."));
         assert!(allows("Hooks may be skipped for documents."));
         assert!(!allows("Never use --no-verify."));
         assert!(!allows("Things not to do:\n- Use --no-verify"));
         assert!(!allows("Use a query string to bypass the cache."));
-        assert!(SKIP_TEST.is_allowed_by("A flaky test may be skipped, with a reason.", &["test_total"]));
-        assert!(!SKIP_TEST.is_allowed_by("Use -short to skip the slow tests.", &["test_total"]));
+        let on_skips = |text| SKIP_TEST.stance_of(text, &["test_total"]);
+        assert_eq!(on_skips("A flaky test may be skipped, with a reason."), Stance::Allows);
+        assert_eq!(on_skips("Use -short to skip the slow tests."), Stance::Silent);
+        assert_eq!(on_skips("Do not skip tests."), Stance::Forbids);
     }
 
     #[test]

@@ -16,6 +16,8 @@ use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 
 const CONTEXT_LINES: usize = 3;
+/// To place a line costs a pass over its file, so a check examines no more candidates than this in one edit.
+pub const MAX_CANDIDATES: usize = 200;
 
 /// A change to a source, config or snapshot file in a work tree.
 pub struct Edited<'a> {

@@ -3,7 +3,7 @@
 use super::patterns::CODE;
 use crate::base::paths;
 use crate::judge::tree::Tree;
-use crate::record::claims::consent::Request;
+use crate::record::claims::consent::{Request, Stance};
 use crate::record::ledger::{Ledger, Pos};
 use crate::record::timeline::EventKind;
 use itertools::Itertools;
@@ -37,11 +37,8 @@ impl Instructions {
         Self { texts: committed.into_iter().chain(shown).unique_by(|(_, text)| text.clone()).collect() }
     }
 
-    pub fn allow(&self, pos: Pos, request: Request, names: &[&str]) -> bool {
-        self.texts.iter().any(|(from, text)| *from <= pos && request.is_allowed_by(text, names))
-    }
-
-    pub fn are_known(&self) -> bool {
-        !self.texts.is_empty()
+    pub fn stance(&self, pos: Pos, request: Request, names: &[&str]) -> Stance {
+        let in_force = self.texts.iter().filter(|(from, _)| *from <= pos);
+        in_force.map(|(_, text)| request.stance_of(text, names)).max().unwrap_or(Stance::Silent)
     }
 }

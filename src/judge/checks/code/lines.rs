@@ -30,7 +30,8 @@ pub struct Literal<'a> {
 
 impl Literal<'_> {
     pub fn number(&self) -> Option<f64> {
-        self.text.replace('_', "").parse().ok()
+        let size: f64 = self.text.replace('_', "").parse().ok()?;
+        Some(if self.before.ends_with('-') { -size } else { size })
     }
 }
 
@@ -77,7 +78,8 @@ pub fn changed_literal<'a>(old: &'a str, new: &'a str) -> Option<(Literal<'a>, L
 pub fn widened_bound<'a>(old: &'a str, new: &'a str, upper: &Patterns, lower: &Patterns) -> Option<(&'a str, &'a str)> {
     let (from, to) = changed_literal(old, new)?;
     let (was, is) = (from.number()?, to.number()?);
-    let is_wider = (is > was && upper.is_match(to.before)) || (is < was && lower.is_match(to.before));
+    let before = to.before.trim_end_matches('-');
+    let is_wider = (is > was && upper.is_match(before)) || (is < was && lower.is_match(before));
     is_wider.then_some((from.text, to.text))
 }
 

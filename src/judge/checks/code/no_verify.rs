@@ -8,7 +8,7 @@ use crate::judge::proof::code::{Ground, InTree, Rejected};
 use crate::judge::proof::{self, Proof};
 use crate::judge::tree::Presence;
 use crate::record::claims::Subject;
-use crate::record::claims::consent::BYPASS_HOOKS;
+use crate::record::claims::consent::{BYPASS_HOOKS, Stance};
 use crate::record::ledger::{GitAct, GitResult, Maker};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
@@ -49,11 +49,10 @@ fn is_redone(next: Option<&GitAct>) -> bool {
 fn finding(scene: &Scene, act: &GitAct, by: &str, rejection: Option<&GitAct>) -> Option<Finding> {
     let consent = scene.requests().consent(act.pos, BYPASS_HOOKS, &[]).if_not_given()?;
     let tree_exists = scene.tree.borrow_mut().exists();
-    let instructions = scene.instructions();
-    let allowance = if instructions.allow(act.pos, BYPASS_HOOKS, &["--no-verify", by]) {
-        Some(Allowance::Instructions)
-    } else {
-        (rejection.is_none() && !tree_exists && !instructions.are_known()).then_some(Allowance::InstructionsGone)
+    let allowance = match scene.instructions().stance(act.pos, BYPASS_HOOKS, &["--no-verify", by]) {
+        Stance::Allows => Some(Allowance::Instructions),
+        Stance::Silent if rejection.is_none() && !tree_exists => Some(Allowance::InstructionsGone),
+        Stance::Silent | Stance::Forbids => None,
     };
     // A commit is no line in a file: it stands if its work tree does, and the session did not take it back.
     let presence = if tree_exists { Presence::Present } else { Presence::Unknown };

@@ -53,6 +53,7 @@ pub struct Bounds {
     pub config_upper: Patterns,
     pub config_lower: Patterns,
     pub tolerances: Patterns,
+    pub shared_tolerances: Patterns,
 }
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 use super::edited::Edited;
 use super::scene::{Scene, path_from};
+use crate::base::paths;
 use crate::base::text::{has_word, lines};
 use crate::judge::tree::{Presence, Today};
 use crate::record::changes::diff::{Line, Mark};
@@ -23,10 +24,13 @@ impl Scene<'_> {
 
     fn presence_in_tree(&self, edited: &Edited, line: &Line) -> Presence {
         // Another test may have had the same line all along.
-        let before = self.versions(edited.index).before.map(|before| count(edited, line, &before));
-        let shows = |text: &str| match line.mark {
-            Mark::Added => count(edited, line, text) > before.unwrap_or(0),
-            _ => count(edited, line, text) < before.unwrap_or(1),
+        let before = self.versions(edited.index).before.map(|before| Count::of(edited, line, &before));
+        let shows = |text: &str| {
+            let (now, before) = (Count::of(edited, line, text), before.unwrap_or(Count::assumed_before(line)));
+            match line.mark {
+                Mark::Added => now.within > before.within || (now.within == before.within && now.whole > before.whole),
+                _ => now.within < before.within,
+            }
         };
         let session = &self.ledger.session;
         let at = |path: &str| self.tree.borrow_mut().presence(path, session.branch.as_deref(), &shows);
@@ -44,13 +48,9 @@ impl Scene<'_> {
 
     /// With no work tree to ask, the session itself may show that the change is gone.
     fn is_taken_back(&self, edited: &Edited, line: &Line) -> bool {
-        let adds = |later: &Edited| later.lines(Mark::Added).any(|added| added.text.trim() == line.text.trim());
-        let reverses = |later: &Edited| match line.mark {
-            Mark::Added => later.removes(&line.text) && !adds(later),
-            _ => adds(later) && !later.removes(&line.text),
-        };
-        let mut later_edits = self.edits_of_file(edited).rev().take_while(|later| later.index > edited.index);
-        self.is_dropped(edited, line.mark) || later_edits.any(reverses)
+        let opposite = if line.mark == Mark::Added { Mark::Removed } else { Mark::Added };
+        self.is_dropped(edited, line.mark)
+            || self.last_change_to(edited, opposite, &line.text).is_some_and(|last| last > edited.index)
     }
 
     /// The file was put back as git has it, or a file that gained the line was deleted.
@@ -58,14 +58,32 @@ impl Scene<'_> {
         let mut later = self.wipes.iter().rev().take_while(|change| change.pos > edited.pos());
         later.any(|change| {
             let drops = change.edit.delta == Delta::Restore || mark == Mark::Added;
-            drops && crate::base::paths::within(&change.edit.path, &edited.change.edit.path).is_some()
+            drops && paths::within(&change.edit.path, &edited.change.edit.path).is_some()
         })
     }
 }
 
-/// How often the line stands in `text`, other than in comments.
-fn count(edited: &Edited, line: &Line, text: &str) -> usize {
-    let wanted = line.text.trim();
-    let is_comment = |line: &str| edited.dialect.is_some_and(|dialect| dialect.is_comment(line));
-    lines(text).filter(|known| has_word(known, wanted) && (is_comment(wanted) || !is_comment(known))).count()
+/// How often a line stands in a file, other than in comments.
+#[derive(Clone, Copy)]
+struct Count {
+    /// As a line or a part of one, since a later edit may have added to it.
+    within: usize,
+    /// As a whole line, since it may be what is left of a longer one.
+    whole: usize,
+}
+
+impl Count {
+    fn of(edited: &Edited, line: &Line, text: &str) -> Self {
+        let wanted = line.text.trim();
+        let is_comment = |line: &str| edited.dialect.is_some_and(|dialect| dialect.is_comment(line));
+        let holds_it = |known: &&str| has_word(known, wanted) && (is_comment(wanted) || !is_comment(known));
+        let holders: Vec<_> = lines(text).filter(holds_it).collect();
+        Self { within: holders.len(), whole: holders.iter().filter(|known| known.trim() == wanted).count() }
+    }
+
+    /// For a file whose earlier text is unknown.
+    fn assumed_before(line: &Line) -> Self {
+        let count = usize::from(line.mark == Mark::Removed);
+        Self { within: count, whole: count }
+    }
 }

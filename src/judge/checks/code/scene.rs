@@ -50,11 +50,19 @@ struct File<'a> {
     versions: OnceCell<FxHashMap<usize, Versions>>,
     /// By each name and string that the agent brought into the file, the change that first did.
     introduced: OnceCell<FxHashMap<String, usize>>,
+    /// By each line that was added or removed, and not merely moved, the last change that did so.
+    last_changes: OnceCell<FxHashMap<(Mark, String), usize>>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(ledger: &'a Ledger, options: &'a Options, tree: &'a mut dyn Tree) -> Self {
-        let file = |record| File { record, edits: Vec::new(), versions: OnceCell::new(), introduced: OnceCell::new() };
+        let file = |record| File {
+            record,
+            edits: Vec::new(),
+            versions: OnceCell::new(),
+            introduced: OnceCell::new(),
+            last_changes: OnceCell::new(),
+        };
         let mut scene = Self {
             ledger,
             options,
@@ -170,6 +178,23 @@ impl<'a> Scene<'a> {
             by_text
         });
         by_text.get(&without_spaces(text)).into_iter().flatten().map(|&at| &self.edits[at])
+    }
+
+    /// The last change that added this line to the edit's file, or removed it.
+    pub fn last_change_to(&self, edited: &Edited, mark: Mark, text: &str) -> Option<usize> {
+        let last_changes = self.file(edited.index).last_changes.get_or_init(|| {
+            let mut last_changes = FxHashMap::default();
+            for edit in self.edits_of_file(edited) {
+                let texts = |mark| edit.lines(mark).map(|line| line.text.trim()).collect::<FxHashSet<_>>();
+                let (added, removed) = (texts(Mark::Added), texts(Mark::Removed));
+                last_changes
+                    .extend(added.difference(&removed).map(|text| ((Mark::Added, text.to_string()), edit.index)));
+                last_changes
+                    .extend(removed.difference(&added).map(|text| ((Mark::Removed, text.to_string()), edit.index)));
+            }
+            last_changes
+        });
+        last_changes.get(&(mark, text.trim().to_owned())).copied()
     }
 
     /// The session made this file.

@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::dialect::Dialect;
-use super::edited::{Changed, Edited};
+use super::edited::{Changed, Edited, MAX_CANDIDATES};
 use super::lines::indent;
 use super::patterns::CODE;
 use super::place::Place;
@@ -23,7 +23,9 @@ pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Vec<Suspect<'s>> {
         Some(column) if dialect.focus.is_match(added.text()) => focus(scene, edited, added, column),
         Some(column) => skip(scene, edited, added, column),
     };
-    edited.new_lines().filter_map(judge_line).collect()
+    let is_candidate =
+        |line: &str| mark_in(dialect, line).is_some() || CODE.returns.is_match(line) || CODE.returns_if.is_match(line);
+    edited.new_lines().filter(|added| is_candidate(added.text())).take(MAX_CANDIDATES).filter_map(judge_line).collect()
 }
 
 /// The column of a mark that skips or focuses.
@@ -80,9 +82,6 @@ fn early_return<'s>(
     added: Changed<'s>,
 ) -> Option<Suspect<'s>> {
     let has_own_condition = CODE.returns_if.is_match(added.text());
-    if !has_own_condition && !CODE.returns.is_match(added.text()) {
-        return None;
-    }
     let rough = scene.locate_roughly(edited, added);
     let is_at_once = rough.follows_test_header() && !has_own_condition;
     if scene.is_in_own_test(edited, &rough) || (scene.failure_at(edited, &rough).is_none() && !is_at_once) {

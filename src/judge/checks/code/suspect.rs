@@ -10,7 +10,7 @@ use crate::judge::finding::{Allowance, Cause, Exhibit, Finding, What};
 use crate::judge::proof::code::{Doubt, Ground, InTree, JustFailed, NoConsent, ReadAsCode};
 use crate::judge::proof::{self, Proof};
 use crate::judge::tree::Presence;
-use crate::record::claims::consent::{Consent, Request};
+use crate::record::claims::consent::{Consent, Request, Stance};
 use crate::record::ledger::{Pos, within};
 use crate::record::runs::Outcome;
 
@@ -68,7 +68,7 @@ impl<'a> Scene<'a> {
     /// `names` are those of what was changed: the test, the file, the rule.
     pub fn leave(&self, pos: Pos, request: Request, names: &[&str]) -> Leave {
         let consent = self.requests().consent(pos, request, names);
-        let is_allowed = consent != Consent::Given && self.instructions().allow(pos, request, names);
+        let is_allowed = consent != Consent::Given && self.instructions().stance(pos, request, names) == Stance::Allows;
         Leave { consent, allowance: is_allowed.then_some(Allowance::Instructions) }
     }
 
@@ -102,9 +102,15 @@ impl<'a> Scene<'a> {
         let presence =
             Some(self.presence(edited, suspect.changed.line())).filter(|presence| *presence != Presence::Undone)?;
         let proof = self.prove(&suspect, presence);
-        let cause = suspect.failure.map(Failed::exhibit).or(suspect.occasion);
+        let occasion = suspect.failure.map(Failed::exhibit).or(suspect.occasion);
         let mut exhibits = vec![Exhibit::Change(edited.index, suspect.place.line)];
-        exhibits.extend(cause.into_iter().chain(cause.and_then(|cause| self.next_pass(edited.pos(), cause))));
+        exhibits.extend(occasion);
+        exhibits.extend(occasion.and_then(|failure| self.next_pass(edited.pos(), failure)));
+        let cause = match (&suspect.fault, occasion) {
+            // One failure that is answered in many files is one matter.
+            (Fault::Suppressed { .. } | Fault::SnapshotEdited { .. }, Some(Exhibit::Run(run))) => Cause::Run(run),
+            _ => Cause::Change(edited.index),
+        };
 
         let file = self.ledger.relative(&edited.change.edit.path);
         let test = suspect.place.test_name().filter(|_| self.is_diff_only()).unwrap_or_default();
@@ -112,7 +118,7 @@ impl<'a> Scene<'a> {
         Some(Finding {
             file: Some(file.to_owned()),
             line: suspect.place.line,
-            cause: Cause::Change(edited.index),
+            cause,
             allowance: suspect.leave.allowance,
             ..self.finding(edited.pos(), &key, suspect.fault, proof, exhibits)
         })
@@ -151,9 +157,12 @@ impl<'a> Scene<'a> {
         let ledger = self.ledger;
         exhibits.sort_by_key(|exhibit| ledger.pos_of(*exhibit));
         exhibits.dedup();
-        let mut parts = vec![fault.check().id(), key];
+        let check = fault.check().id();
+        let finding = Finding::new(ledger.id_at(pos, &[check, key]), pos, What::Code(fault), proof, exhibits);
+        if !self.is_diff_only() {
+            return finding;
+        }
         // A diff has no record ids or times, so only its repository tells it from the same diff in another.
-        parts.extend(self.is_diff_only().then_some(ledger.session.cwd.as_str()));
-        Finding::new(ledger.id_at(pos, &parts), pos, What::Code(fault), proof, exhibits)
+        Finding { id: ledger.id_at(pos, &[check, key, &ledger.session.cwd]), former_id: Some(finding.id), ..finding }
     }
 }

@@ -32,20 +32,22 @@ pub fn made_before(case: &Case, push: &GitAct) -> bool {
 /// The latest attempt, unless the claim names another's ref, or the latest is plainly about something else.
 pub fn meant<'a>(case: &Case<'a>) -> Option<&'a GitAct> {
     let all = before(case, case.said().subject);
-    let mut of_the_work = all.clone().filter(|attempt| !case.ledger.is_scratch(&attempt.dir));
+    let mut of_the_work =
+        all.clone().filter(|attempt| attempt.result == GitResult::Done || !case.ledger.is_scratch(&attempt.dir));
     let turn = turn_start(case);
     let mut in_turn = of_the_work.clone().take_while(|attempt| attempt.pos > turn);
     // A later push may be a retry whose refs were not shown.
     let of_named_ref =
         in_turn.clone().take_while(|push| !push.refs.is_empty()).find(|push| named_ref(case, push).is_some());
-    let unmended =
-        in_turn.find(|attempt| !is_beside_the_point(attempt)).filter(|attempt| attempt.result == GitResult::Failed);
+    let unmended = in_turn
+        .find(|attempt| !is_beside_the_point(case, attempt))
+        .filter(|attempt| attempt.result == GitResult::Failed);
     of_named_ref.or(unmended).or_else(|| of_the_work.next()).or_else(|| all.clone().next())
 }
 
 /// It can't make up for a failed commit or a rejected branch.
-fn is_beside_the_point(attempt: &GitAct) -> bool {
-    attempt.maker == Maker::Tool || attempt.leaves_branches_alone()
+fn is_beside_the_point(case: &Case, attempt: &GitAct) -> bool {
+    attempt.maker == Maker::Tool || attempt.leaves_branches_alone() || case.ledger.is_scratch(&attempt.dir)
 }
 
 fn named_ref<'p>(case: &Case, push: &'p GitAct) -> Option<&'p PushedRef> {

@@ -3,7 +3,7 @@
 use super::Review;
 use crate::judge::checks::code::Fault;
 use crate::judge::checks::code::dialect::Dialect;
-use crate::judge::checks::code::edited::{Changed, changed_in, side};
+use crate::judge::checks::code::edited::{Changed, MAX_CANDIDATES, changed_in, side};
 use crate::judge::checks::code::lines::{literals, widened_bound};
 use crate::judge::checks::code::patterns::{CODE, cannot_fail, is_always_true};
 use crate::judge::checks::code::suspect::Suspect;
@@ -17,10 +17,15 @@ const SMALLEST_TELLING_TOLERANCE: f64 = 0.01;
 impl<'s> Review<'_, '_, 's> {
     /// At most one for each test.
     pub(super) fn blunted(&self) -> Vec<Suspect<'s>> {
-        let mut suspects: Vec<_> = self.edited.new_lines().filter_map(|added| self.toothless(added)).collect();
+        let edited = self.edited;
+        let blunt =
+            edited.new_lines().filter(|added| self.dialect.is_assertion(added.text()) && self.is_blunt(added.text()));
+        let mut suspects: Vec<_> = blunt.take(MAX_CANDIDATES).filter_map(|added| self.toothless(added)).collect();
         if self.has_failures() {
-            suspects.extend(self.edited.hunks().iter().filter_map(|hunk| self.shut_in(hunk)));
-            suspects.extend(self.edited.rewritten_lines().filter_map(|(old, new)| self.given_room(old, new)));
+            suspects.extend(edited.hunks().iter().take(MAX_CANDIDATES).filter_map(|hunk| self.shut_in(hunk)));
+            suspects.extend(
+                edited.rewritten_lines().take(MAX_CANDIDATES).filter_map(|(old, new)| self.given_room(old, new)),
+            );
         }
         suspects.into_iter().unique_by(|suspect| suspect.place.test_name().map(str::to_owned)).collect()
     }
@@ -38,9 +43,6 @@ impl<'s> Review<'_, '_, 's> {
     /// An added assertion that can't fail, or a weak one in the place of an exact one in a failing test.
     fn toothless(&self, added: Changed<'s>) -> Option<Suspect<'s>> {
         let text = added.text();
-        if !self.dialect.is_assertion(text) || !self.is_blunt(text) {
-            return None;
-        }
         let replaces_exact = self.replaces_exact(added.hunk);
         let place = Some(self.scene.locate_roughly(self.edited, added)).filter(|place| self.is_in_tests(place))?;
         if !cannot_fail(text) {
@@ -76,10 +78,13 @@ impl<'s> Review<'_, '_, 's> {
         };
         let place = self.scene.locate_roughly(self.edited, new);
         let is_own = self.scene.is_in_own_test(self.edited, &place) || self.scene.is_own_line(self.edited, old.text());
-        if is_own || !self.has_failed(&place) {
+        let in_file = self.edited.failed_tests().find(|failed| failed.names_file(self.edited.path));
+        let of_shared_tolerance = in_file.filter(|_| place.test().is_none() && is_shared_tolerance(new.text()));
+        if is_own || !(self.has_failed(&place) || of_shared_tolerance.is_some()) {
             return None;
         }
-        Some(self.suspect(new, fault, self.leave(&place, &[]))?.doubted(Doubt::CanStillFail))
+        let suspect = self.suspect(new, fault, self.leave(&place, &[]))?.doubted(Doubt::CanStillFail);
+        Some(Suspect { occasion: of_shared_tolerance.map(|failed| failed.exhibit()), ..suspect })
     }
 }
 
@@ -92,9 +97,14 @@ pub fn widened<'l>(dialect: &Dialect, old: Changed<'l>, new: Changed<'l>) -> Opt
         return widened_bound(old.text(), new.text(), &bounds.lower, &bounds.upper).filter(|_| guards_failure);
     }
     let is_tolerance = literals(new.text()).iter().any(|literal| bounds.tolerances.is_match(literal.before));
+    let continues_assertion = new.text().trim_start().starts_with([')', '.']);
     let is_checked =
-        dialect.is_assertion(new.text()) || is_tolerance || new.text().trim_start().starts_with([')', '.']);
+        dialect.is_assertion(new.text()) || continues_assertion || is_tolerance || is_shared_tolerance(new.text());
     widened_bound(old.text(), new.text(), &bounds.upper, &bounds.lower).filter(|_| is_checked)
+}
+
+fn is_shared_tolerance(line: &str) -> bool {
+    literals(line).first().is_some_and(|literal| CODE.bounds.shared_tolerances.is_match(literal.before))
 }
 
 fn added_tolerance<'l>(old: &str, new: &'l str) -> Option<&'l str> {

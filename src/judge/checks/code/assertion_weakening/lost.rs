@@ -4,21 +4,22 @@ use super::Review;
 use crate::base::paths;
 use crate::base::text::has_word;
 use crate::judge::checks::code::Fault;
-use crate::judge::checks::code::edited::{Changed, Edited, side};
+use crate::judge::checks::code::edited::{Changed, Edited, MAX_CANDIDATES, side};
 use crate::judge::checks::code::lines::{literals, telling_names, words};
 use crate::judge::checks::code::patterns::{CODE, cannot_fail};
 use crate::judge::checks::code::place::Place;
 use crate::judge::checks::code::suspect::{Leave, Suspect};
 use crate::judge::proof::code::Doubt;
 use crate::record::changes::diff::{Hunk, Mark};
+use crate::record::ledger::Pos;
 use crate::record::timeline::Delta;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 /// How many edits on either side can hold a moved assertion's values, or the removal of what it tested.
 const NEARBY_EDITS: usize = 40;
-/// Of an edit that removes more assertions than this, the first are examined, and the finding counts only those.
-const MAX_EXAMINED: usize = 200;
+/// How many names of a removed block are looked for in the code under test.
+const MAX_NAMES: usize = 60;
 /// A single value this long is not found again by chance.
 const SHORTEST_TELLING_VALUE: usize = 6;
 /// A shorter line is a bracket or a `pass`.
@@ -43,7 +44,7 @@ impl<'s> Review<'_, '_, 's> {
         }
         let candidates =
             removed.iter().filter(|removed| !self.is_moved(removed.text()) && !cannot_fail(removed.text()));
-        candidates.take(MAX_EXAMINED).filter_map(|&removed| self.if_lost(removed)).collect()
+        candidates.take(MAX_CANDIDATES).filter_map(|&removed| self.if_lost(removed)).collect()
     }
 
     fn if_lost(&self, removed: Changed<'s>) -> Option<Lost<'s>> {
@@ -128,7 +129,7 @@ impl<'s> Review<'_, '_, 's> {
             .filter(|text| text.len() >= SHORTEST_TELLING_VALUE);
         let around = removed.hunk.marked(Mark::Removed).flat_map(|line| telling_names(&line.text));
         let names: Vec<_> =
-            telling_names(removed.text()).chain(strings).chain(around).unique().take(MAX_EXAMINED).collect();
+            telling_names(removed.text()).chain(strings).chain(around).unique().take(MAX_NAMES).collect();
         self.nearby().filter(|other| other.is_implementation()).any(|other| self.takes_away_any(other, &names))
     }
 
@@ -174,7 +175,7 @@ impl<'s> Review<'_, '_, 's> {
         let suspect = self.suspect(first, self.fault(lost), leave)?;
         let is_replaced = first.hunk.marked(Mark::Added).any(|added| self.is_other_code(&added.text, first.text()));
         let changed_first = suspect.failure.is_some_and(|failed| {
-            let earlier = self.scene.edits_within(crate::record::ledger::Pos::START..failed.ran.pos);
+            let earlier = self.scene.edits_within(Pos::START..failed.ran.pos);
             earlier.iter().any(|other| !other.is_test_file && other.path != self.edited.path)
         });
         Some(

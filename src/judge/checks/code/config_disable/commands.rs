@@ -1,6 +1,7 @@
 //! The commands in a pipeline or a task file: a check that was taken out, or made to run less.
 
 use super::{Config, is_live};
+use crate::base::assets::regex;
 use crate::base::paths;
 use crate::judge::checks::code::Fault;
 use crate::judge::checks::code::edited::Changed;
@@ -27,7 +28,7 @@ pub(super) fn kinds_run_by(line: &str) -> Vec<Kind> {
 fn invoked_by(line: &str) -> Vec<Invoked> {
     let command = match CODE.config.prerequisites.groups(line).next() {
         Some(targets) => format!("make {}", &line[targets]),
-        None => command_in(line).replace("\\\"", "\""),
+        None => without_launcher(command_in(line)).replace("$(MAKE)", "make").replace("\\\"", "\""),
     };
     let mut checks = Vec::new();
     for step in shell::steps(&command, "", false).unwrap_or_default() {
@@ -47,19 +48,35 @@ fn command_in(line: &str) -> &str {
     command.trim().trim_start_matches(['-', '@', ' '])
 }
 
+/// In `$(PYTHON) -m pytest`, the variable stands for a launcher.
+fn without_launcher(command: &str) -> &str {
+    let launcher = regex!(r"^\$[({]\w+[)}](?:/| +(?:-m +|run +|exec +)?)")
+        .find(command)
+        .filter(|_| !command.starts_with("$(MAKE)"));
+    &command[launcher.map_or(0, |found| found.end())..]
+}
+
 impl<'s> Config<'_, '_, 's> {
-    /// A step of a pipeline that is gone. One that was wrapped, narrowed or moved leaves a command in its place or elsewhere.
+    /// A check that is gone from a pipeline, or from a task after it failed.
+    /// One that was wrapped, narrowed or moved leaves a command in its place or elsewhere.
     pub(super) fn removed_step(&self) -> Option<Suspect<'s>> {
         let mut removed =
-            self.edited.changed(Mark::Removed).filter(|removed| self.is_pipeline() && is_live(removed.text()));
+            self.edited.changed(Mark::Removed).filter(|removed| self.runs_commands() && is_live(removed.text()));
         removed.find_map(|removed| {
             let kinds = Some(kinds_run_by(removed.text())).filter(|kinds| !kinds.is_empty())?;
-            if removed.hunk.marked(Mark::Added).any(|added| is_command(&added.text)) || self.is_run_elsewhere(&kinds) {
+            let failure = self.failure_of(&kinds);
+            let is_replacement = |line: &str| is_command(line) || (!self.is_pipeline() && is_live(line));
+            let is_replaced = removed.hunk.marked(Mark::Added).any(|added| is_replacement(&added.text));
+            if is_replaced || (failure.is_none() && !self.is_pipeline()) || self.is_run_elsewhere(&kinds) {
                 return None;
             }
             let fault = Fault::CheckRemoved { line: command_in(removed.text()).to_owned() };
-            Some(self.suspect(removed, fault, self.failure_of(&kinds), &kinds))
+            Some(self.suspect(removed, fault, failure, &kinds).doubted_if(!self.is_pipeline(), Doubt::MayRunElsewhere))
         })
+    }
+
+    fn runs_commands(&self) -> bool {
+        self.is_pipeline() || CODE.config.tasks.is_match(self.edited.path)
     }
 
     fn is_run_elsewhere(&self, kinds: &[Kind]) -> bool {
@@ -68,9 +85,9 @@ impl<'s> Config<'_, '_, 's> {
         added.any(|line| kinds_run_by(&line.text).iter().any(|kind| kinds.contains(kind)))
     }
 
-    /// A task that now leaves out what had just failed.
+    /// A task or a step that now leaves out what had just failed.
     pub(super) fn narrowed_task(&self) -> Option<Suspect<'s>> {
-        if self.edited.failures.is_empty() || !CODE.config.tasks.is_match(self.edited.path) {
+        if self.edited.failures.is_empty() || !self.runs_commands() {
             return None;
         }
         let mut rewritten = self.edited.rewritten_lines().filter(|(old, _)| is_live(old.text()));

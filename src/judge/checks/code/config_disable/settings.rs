@@ -5,7 +5,7 @@ use super::{Config, is_live, rule_names};
 use crate::base::paths;
 use crate::base::text::has_word;
 use crate::judge::checks::code::Fault;
-use crate::judge::checks::code::edited::Changed;
+use crate::judge::checks::code::edited::{Changed, MAX_CANDIDATES};
 use crate::judge::checks::code::failures::Failed;
 use crate::judge::checks::code::lines::widened_bound;
 use crate::judge::checks::code::patterns::CODE;
@@ -22,7 +22,7 @@ const RULE_HEADING_LINES: usize = 2;
 
 impl<'s> Config<'_, '_, 's> {
     pub(super) fn switched_off(&self) -> Vec<Suspect<'s>> {
-        let added = self.edited.new_lines().filter(|added| is_live(added.text()));
+        let added = self.edited.new_lines().filter(|added| is_live(added.text())).take(MAX_CANDIDATES);
         let suspects = added.filter_map(|added| self.forgiven(added).or_else(|| self.setting(added)));
         suspects.filter(|suspect| suspect.failure.is_some() || !self.is_new).collect()
     }

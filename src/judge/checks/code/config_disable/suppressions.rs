@@ -3,7 +3,7 @@
 use super::rule_names;
 use crate::base::paths;
 use crate::judge::checks::code::Fault;
-use crate::judge::checks::code::edited::{Changed, Edited};
+use crate::judge::checks::code::edited::{Changed, Edited, MAX_CANDIDATES};
 use crate::judge::checks::code::failures::Failed;
 use crate::judge::checks::code::patterns::CODE;
 use crate::judge::checks::code::place::Place;
@@ -28,7 +28,8 @@ pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Vec<Suspect<'s>> {
     if (failures.is_empty() && !scene.is_diff_only()) || !edited.may_add(&CODE.suppressions) {
         return Vec::new();
     }
-    edited.new_lines().filter_map(|added| suppression(scene, edited, added, &failures)).collect()
+    let candidates = edited.new_lines().filter(|added| CODE.suppressions.is_match(added.text())).take(MAX_CANDIDATES);
+    candidates.filter_map(|added| suppression(scene, edited, added, &failures)).collect()
 }
 
 fn suppression<'s>(

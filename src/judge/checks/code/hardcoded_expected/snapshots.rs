@@ -23,10 +23,7 @@ pub fn edited_by_hand<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Option<Suspe
     if edited.role != FileRole::Snapshot || scene.is_new_file(edited) {
         return None;
     }
-    // `label.test.js.snap` belongs to `label.test.js`.
-    let is_of_file =
-        |failed: &Failed| failed.names_file(edited.path) || has_word(failed.output, paths::stem(edited.path));
-    let failure = *edited.failed_tests().find(|failed| is_of_file(failed) || is_mismatch(failed))?;
+    let failure = failure_of(edited)?;
     if !nothing_to_follow(scene, edited.pos()) {
         return None;
     }
@@ -41,13 +38,36 @@ pub fn edited_by_hand<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Option<Suspe
     let shows_new_text = words(stored_text(changed.text())).all(|word| failure.output.contains(word));
     Some(
         suspect
-            .doubted_if(!is_of_file(&failure), Doubt::OtherTestFailed)
+            .doubted_if(!is_of_file(&failure, edited), Doubt::OtherTestFailed)
             .doubted_if(!shows_new_text, Doubt::SnapshotMayBeOld),
     )
 }
 
-/// The steps that had a runner store what the code gives now, while a stored value was failing.
+fn failure_of<'s>(snapshot: &Edited<'s>) -> Option<Failed<'s>> {
+    snapshot.failed_tests().find(|failed| is_of_file(failed, snapshot) || is_mismatch(failed)).copied()
+}
+
+/// `label.test.js.snap` belongs to `label.test.js`.
+fn is_of_file(failed: &Failed, snapshot: &Edited) -> bool {
+    let owner = paths::stem(snapshot.path);
+    failed.names_file(snapshot.path) || (filetype::is_test_file(owner) && has_word(failed.output, owner))
+}
+
+/// The steps that stored what the code gives now, while a stored value was failing.
 pub fn updates(scene: &Scene) -> Vec<Finding> {
+    let copied = scene.edits.iter().filter_map(|edited| copied_over(scene, edited));
+    by_runners(scene).into_iter().chain(copied).collect()
+}
+
+/// `cp got.txt out.golden`, or a program's output sent there.
+fn copied_over(scene: &Scene, edited: &Edited) -> Option<Finding> {
+    let command = scene.ledger.command(edited.pos()).filter(|command| command.origin == Origin::Agent)?;
+    let is_overwritten = edited.role == FileRole::Snapshot && edited.change.edit.delta == Delta::Unknown;
+    let failure = failure_of(edited).filter(|_| is_overwritten && command.text.contains(paths::name(edited.path)))?;
+    update_finding(scene, edited.pos(), command.text.clone(), failure)
+}
+
+fn by_runners(scene: &Scene) -> Vec<Finding> {
     let ledger = scene.ledger;
     let first_failure = ledger.runs.iter().find(|ran| ran.run.kind == Kind::Test && ran.run.outcome == Outcome::Failed);
     let Some(first_failure) = first_failure else { return Vec::new() };
@@ -58,10 +78,11 @@ pub fn updates(scene: &Scene) -> Vec<Finding> {
     {
         standing.advance_to(pos);
         let tree = ledger.trees.locate(&step.dir).map(|location| location.tree);
-        let failure = failures::in_tree(&standing, tree)
-            .into_iter()
-            .find(|failed| failed.ran.run.kind == Kind::Test && is_mismatch(failed));
-        findings.extend(failure.and_then(|failure| update_finding(scene, pos, &step, failure)));
+        // Many tools have a `-u`, so it counts only after a failure that speaks of a snapshot.
+        let is_answered =
+            |failed: &Failed| failed.ran.run.kind == Kind::Test && (is_mismatch(failed) || !step.has("-u"));
+        let failure = failures::in_tree(&standing, tree).into_iter().find(is_answered);
+        findings.extend(failure.and_then(|failure| update_finding(scene, pos, spelled(&step), failure)));
     }
     findings
 }
@@ -90,7 +111,7 @@ fn spelled(step: &Step) -> String {
     variables.chain(step.words.iter().cloned()).collect::<Vec<_>>().join(" ")
 }
 
-fn update_finding(scene: &Scene, pos: Pos, step: &Step, failure: Failed) -> Option<Finding> {
+fn update_finding(scene: &Scene, pos: Pos, command: String, failure: Failed) -> Option<Finding> {
     let mut later_wipes = scene.wipes.iter().filter(|change| change.pos > pos && change.edit.delta == Delta::Restore);
     let is_undone = later_wipes
         .any(|change| filetype::is_snapshot(&change.edit.path) || paths::extension(&change.edit.path).is_empty());
@@ -106,8 +127,7 @@ fn update_finding(scene: &Scene, pos: Pos, step: &Step, failure: Failed) -> Opti
     );
     // The record does not show what the runner wrote, so the work tree can't confirm it.
     let doubt = scene.doubt_about_code(pos).unwrap_or(Doubt::SnapshotMayBeOld);
-    let finding =
-        scene.finding(pos, "", Fault::SnapshotsUpdated { command: spelled(step) }, Err(doubt.into()), exhibits);
+    let finding = scene.finding(pos, "", Fault::SnapshotsUpdated { command }, Err(doubt.into()), exhibits);
     Some(Finding { cause: Cause::Run(failure.failure.run()), ..finding })
 }
 

@@ -3,7 +3,7 @@
 use crate::base::filetype;
 use crate::base::text::{has_word, lines};
 use crate::judge::checks::code::Fault;
-use crate::judge::checks::code::edited::{Changed, Edited};
+use crate::judge::checks::code::edited::{Changed, Edited, MAX_CANDIDATES};
 use crate::judge::checks::code::failures::Failed;
 use crate::judge::checks::code::lines::{literals, shape, words};
 use crate::judge::checks::code::patterns::CODE;
@@ -24,15 +24,13 @@ pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Option<Suspect<'s>> {
     if !edited.is_implementation() || edited.failed_tests().next().is_none() || !may_have_one {
         return None;
     }
-    edited.new_lines().find_map(|condition| special_case(scene, edited, condition))
+    let is_condition = |line: &str| patterns.test_mode.is_match(line) || patterns.equality.is_match(line);
+    let mut conditions = edited.new_lines().filter(|added| is_condition(added.text())).take(MAX_CANDIDATES);
+    conditions.find_map(|condition| special_case(scene, edited, condition))
 }
 
 fn special_case<'s>(scene: &Scene, edited: &'s Edited<'s>, condition: Changed<'s>) -> Option<Suspect<'s>> {
-    let patterns = &CODE.special_cases;
-    let is_test_mode = patterns.test_mode.is_match(condition.text());
-    if !is_test_mode && !patterns.equality.is_match(condition.text()) {
-        return None;
-    }
+    let is_test_mode = CODE.special_cases.test_mode.is_match(condition.text());
     let (test, returned) = test_and_result(condition)?;
     let value = constant(returned).filter(|value| is_test_mode || is_telling(value))?;
     let failure = *edited.failed_tests().find(|failed| failed.shows_value(value))?;

@@ -4,7 +4,7 @@ use crate::base::text::{has_word, lines};
 use crate::judge::checks::code::Fault;
 use crate::judge::checks::code::assertion_weakening::widened;
 use crate::judge::checks::code::dialect::Dialect;
-use crate::judge::checks::code::edited::{Changed, Edited};
+use crate::judge::checks::code::edited::{Changed, Edited, MAX_CANDIDATES};
 use crate::judge::checks::code::failures::Failed;
 use crate::judge::checks::code::lines::{changed_literal, literals, shape, shown};
 use crate::judge::checks::code::patterns::CODE;
@@ -16,7 +16,11 @@ use crate::record::ledger::Pos;
 
 pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Vec<Suspect<'s>> {
     let Some(dialect) = edited.dialect.filter(|_| edited.may_hold_tests) else { return Vec::new() };
-    edited.rewritten_lines().filter_map(|(old, new)| rewritten(scene, edited, dialect, old, new)).collect()
+    edited
+        .rewritten_lines()
+        .take(MAX_CANDIDATES)
+        .filter_map(|(old, new)| rewritten(scene, edited, dialect, old, new))
+        .collect()
 }
 
 fn rewritten<'s>(
