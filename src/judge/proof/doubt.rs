@@ -62,6 +62,7 @@ pub enum Doubt {
     NumberMayCountOther,
     MayBeFlaky,
     MayHaveSeenItElsewhere,
+    MayHaveBeenDoneElsewhere,
 
     #[serde(untagged)]
     Code(super::code::Doubt),
