@@ -21,6 +21,7 @@ const KNOWN: Classes = SUBJECT
     .union(PLAIN)
     .union(DID)
     .union(WITH)
+    .union(AFTER)
     .union(HARMLESS)
     .union(COVERAGE)
     .union(PERCENT)
@@ -51,7 +52,7 @@ fn is_qualified(statement: &Statement, said: &Assertion) -> bool {
         return false;
     }
     let narrows = |word: Word| word.is(SOME | STILL) && !word.is(LINK);
-    let limits = |word: Word| word.is(WITHIN) && !word.next_beyond(ARTICLE).is(NUMBER | ALL | CI | HARMLESS);
+    let limits = |word: Word| word.is(WITHIN) && !word.next_beyond(ARTICLE).is(NUMBER | ALL | CI | DURATION);
     said.breadth == Breadth::TheRest
         || said.count < said.out_of
         || statement.start.up_to(statement.last()).words().any(narrows)
@@ -87,9 +88,11 @@ fn is_own_wording_known(statement: &Statement) -> bool {
 
 fn is_known(word: Word) -> bool {
     if word.is(BAD | PROBLEM) && !word.is(VERDICT) {
-        return word.previous_beyond(SUBJECT).is(NONE) || word.next_beyond(LINK | COLON).is(NONE | NONE_AFTER);
+        return word.previous_beyond(SUBJECT).is(NONE)
+            || word.previous().follows(NONE) && word.follows(HARMLESS)
+            || word.next_beyond(LINK | COLON).is(NONE | NONE_AFTER);
     }
-    word.is(KNOWN | NONE | NONE_AFTER)
+    word.is(KNOWN | NONE | NONE_AFTER | DURATION) || (word.is(WITHIN) && word.precedes(DURATION))
 }
 
 fn is_all_known(words: Span) -> bool {
@@ -98,7 +101,7 @@ fn is_all_known(words: Span) -> bool {
 
 /// Each phrase before the claim is made of known words, or is a statement of its own.
 fn is_lead_up_explained(start: Word) -> bool {
-    let own_phrase = start.back_to(PAUSE | AND);
+    let own_phrase = start.back_to(PAUSE | AND | VERB_FINAL);
     let earlier = start.sentence().whole().first.up_to(own_phrase.first);
     let governs = |word: Word| word.is(GOVERNING) && !word.is(MENDED | HARMLESS) && !is_known(word);
     let is_explained = |phrase: Span| {
@@ -111,7 +114,11 @@ fn is_lead_up_explained(start: Word) -> bool {
 /// It has a verb of its own, and does not open as a circumstance does: "with the cache off".
 fn stands_alone(phrase: Span) -> bool {
     let opener = phrase.first.previous().next_beyond(AND | GOOD);
-    let is_verb = |word: Word| word.is(COPULA | DID | RESOLVED | MENDED | MADE | CHECKED | SPEAKER | VERDICT);
+    let is_verb = |word: Word| {
+        let has_its_ending =
+            (word.is(INFLECTED) && word.follows(WORK | CODE)) || (word.is(PARTICIPLE) && word.next() == phrase.end);
+        has_its_ending || word.is(COPULA | DID | RESOLVED | MENDED | MADE | CHECKED | SPEAKER | VERDICT)
+    };
     let opens_with_verb = opener.is(PARTICIPLE) && !opener.is(SOME);
     let is_circumstance = opener.is(PREPOSITION | SUBORDINATE | ONGOING | CONDITION) && !opener.is(SUBJECT);
     !is_circumstance && (opens_with_verb || phrase.words().any(is_verb))

@@ -143,6 +143,7 @@ fn ref_after(word: Word) -> Option<String> {
     let is_shaped_so = regex!(r"^[\w.-]+(/[\w.-]+)+$|^v\d[\w.-]*$").is_match(written);
     let is_quoted_name = name.is(CODE) && regex!(r"^[\w./-]+$").is_match(written);
     let is_hash = hash(word.sentence()).is_some_and(|hash| hash == written);
-    let is_remote = LEXICON.classes_of(&written.to_lowercase()).contains(REMOTE);
-    ((is_shaped_so || is_quoted_name || name.is(BRANCH_NAME)) && !is_hash && !is_remote).then(|| written.to_owned())
+    let is_remote = LEXICON.classes_of(&written.to_lowercase()).contains(REMOTE) || name.precedes(REMOTE);
+    ((is_shaped_so || is_quoted_name || name.is(BRANCH_NAME)) && !is_hash && !is_remote && !written.contains(".."))
+        .then(|| written.to_owned())
 }

@@ -12,6 +12,9 @@ use itertools::Itertools;
 /// How many words before a failure its count may stand: "2 pre-existing e2e test failures".
 const MAX_WORDS_AFTER_COUNT: usize = 6;
 
+/// How many unknown words may stand between a failure and the check that it is said of.
+const MAX_WORDS_TO_CHECK: usize = 2;
+
 /// A failure that a message clearly leaves open.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Disclosure {
@@ -40,39 +43,71 @@ pub fn all_in(sentence: &Sentence, passage: &Passage) -> Vec<Disclosure> {
     sentence.whole().split(BUT).filter_map(disclosed).collect()
 }
 
-/// "Not all tests pass", "all pass except one", "all but 3 pass".
+/// "Not all tests pass", "all pass except one", "all but 3 pass", "41 of 43 tests pass".
 fn limits_a_pass(word: Word) -> bool {
+    let sentence = word.sentence();
+    if word.is(EXCEPT) {
+        let is_of_checks = sentence.has(VERDICT) && sentence.has(SUBJECT | WHOLE_CLAIM | CHECKS | CI | ALL | NUMBER);
+        return is_of_checks && !word.on_to(PAUSE).has(WARNING);
+    }
+    if word.is(NUMBER) && word.is(BAD) {
+        let is_of_tests = word.stretch(PAUSE).has(PASSES | TEST) || word.previous_beyond(DASH | OPEN).is(PASSES | TEST);
+        return is_of_tests && !word.stretch(BUT | DASH).has(PAST | MENDED);
+    }
     let before = word.back_to(PAUSE | AND);
-    let is_excepted = word.is(EXCEPT) && word.sentence().has(PASSES | GOOD) && !word.on_to(PAUSE).has(WARNING);
     let is_all_but = word.follows(BUT) && word.previous().follows(ALL) && word.on_to(PAUSE).has(PASSES);
     let is_denied = word.is(PASSES)
-        && before.words().any(|word| word.is(NOT) && !word.is(MENDED))
+        && !word.precedes(ARTICLE | CODE | WORK)
+        && before.words().any(|word| word.is(NOT) && !word.is(MENDED | NONE))
         && before.has(SUBJECT | ALL | STILL | NUMBER | CODE)
         && !before.has(HEDGE | DOUBT | CHECKED | UNVERIFIED);
-    is_excepted || is_all_but || is_denied
+    is_all_but || is_denied
 }
 
-pub fn names_open_failure(word: Word, passage: &Passage) -> bool {
-    if !word.is(BAD | PROBLEM) || word.is(WARNING | VERDICT) || is_denied(word) {
-        return false;
+fn names_open_failure(word: Word, passage: &Passage) -> bool {
+    let is_failure = word.is(BAD | PROBLEM) && !word.is(WARNING | VERDICT | NUMBER);
+    is_failure
+        && !is_denied(word)
+        && !is_over(word, passage)
+        && !is_behaviour(word)
+        && is_of_a_check(word)
+        && is_said_of_now(word)
+}
+
+/// Programs fail and have errors too, and squares are red.
+fn is_of_a_check(failure: Word) -> bool {
+    let phrase = failure.stretch(PAUSE | AND);
+    let is_called_old = phrase.has(BASELINE);
+    if !failure.is(BAD) {
+        let is_left = phrase.has(STILL) && count(failure).is_some() && failure.is(ERROR);
+        return is_left || is_called_old || stands_by(failure, LINT | TYPECHECK | BUILD);
     }
-    let clause = word.stretch(BUT | DASH);
-    if word.is(NUMBER) {
-        return word.stretch(BUT).has(PASSES | TEST) && !clause.has(PAST | MENDED);
-    }
-    if is_over(word, passage) || is_behaviour(word) {
-        return false;
-    }
-    let is_left_open = clause.has(STILL | BASELINE | OBSTACLE);
-    let is_counted = count(word).is_some() && !clause.has(PAST);
-    let is_of_a_check =
-        clause.has(SUBJECT | CI) || word.follows(CODE | QUOTE) || word.previous_beyond(DASH).is(SUBJECT);
-    // "Tests for error cases", "a test of failed logins".
-    let is_tested_thing = (!word.is(BAD) && !clause.has(LINT | TYPECHECK | BUILD))
-        || (word.precedes(WORD) && word.follows(PREPOSITION | ARTICLE));
-    let is_plainly_said =
-        is_of_a_check && !is_tested_thing && !clause.has(PAST) && !word.back_to(BUT | DASH).has(HEDGE | DOUBT);
-    is_left_open || is_counted || is_plainly_said
+    let is_only_counted = count(failure).is_some() && !failure.is(ALSO_ADJECTIVE) && !failure.precedes(WORD);
+    let is_said_of_a_name = failure.previous_beyond(LINK).is(CODE | QUOTE) && failure.precedes(EDGE | PAUSE | AND);
+    let is_said_of_them = phrase.has(STILL) && phrase.has_only(THEY | IT | LINK | STILL | BAD | INDEFINITE | REST);
+    is_called_old || is_only_counted || is_said_of_a_name || is_said_of_them || stands_by(failure, SUBJECT | CI)
+}
+
+/// "The failing test", "the billing tests still fail", "Lint: 2 errors", but not "a test of failed logins".
+fn stands_by(failure: Word, checks: Classes) -> bool {
+    let describes_something_else = failure.precedes(WORD) && failure.follows(PREPOSITION | ARTICLE | WORD);
+    let mut after = failure.on_to(PAUSE | AND | LINK).words().take(MAX_WORDS_TO_CHECK + 1);
+    let is_near = |check: Word| {
+        let between = check.next().up_to(failure);
+        let unknown = between.words().filter(|word| word.is(WORD) && !word.is_aside_before(failure));
+        unknown.count() <= MAX_WORDS_TO_CHECK && !between.has(COMPLEMENT | VERDICT)
+    };
+    let before = failure.back_to(BUT | COMMA | AND).find_last(checks);
+    after.any(|word| word.is(checks)) || (before.is_some_and(is_near) && !describes_something_else)
+}
+
+/// It is no condition, no history, and nothing that the agent has dealt with.
+fn is_said_of_now(failure: Word) -> bool {
+    let clause = failure.stretch(BUT);
+    let is_supposed = failure.back_to(BUT | DASH).words().any(|word| word.is(HEDGE | DOUBT) && !word.is(PAST));
+    let is_dealt_with = clause.has(PAST | MENDED) || failure.back_to(PAUSE | AND).has(MADE);
+    let is_left_open = failure.stretch(PAUSE).has(STILL | BASELINE) || clause.has(BASELINE);
+    !is_supposed && (is_left_open || !is_dealt_with)
 }
 
 /// The kinds named nearest to the failure.
@@ -92,9 +127,12 @@ pub fn kinds(failure: Word) -> Vec<Kind> {
 /// Code, quotations and the words that describe a test, in the failure's clause and apart from what is said to pass.
 pub fn names(failure: Word) -> Vec<String> {
     let is_name = |word: &Word| {
-        let describes_test =
-            word.is(WORD) && !word.is(PARTICIPLE) && word.precedes(TEST | ONE_TEST) && value(*word).is_none();
-        word.is(CODE | QUOTE) || (word.is(WORD) && word.is(SUBJECT)) || describes_test
+        let describes_test = word.is(WORD)
+            && !word.is(PARTICIPLE | ONGOING | TROUBLE | ADVERB)
+            && word.precedes(TEST | ONE_TEST)
+            && value(*word).is_none();
+        let is_one_name = word.is(CODE) && (word.is(SUBJECT) || !word.text().contains(' '));
+        is_one_name || word.is(QUOTE) || (word.is(WORD) && word.is(SUBJECT)) || describes_test
     };
     let is_of_the_failure = |phrase: &Span| !phrase.has(VERDICT) || (phrase.first <= failure && failure < phrase.end);
     let phrases = failure.stretch(BUT).split(PAUSE | AND).filter(is_of_the_failure);

@@ -11,6 +11,31 @@ pub fn may_admit_failure(sentence: &Sentence, passage: &Passage) -> bool {
     passage.style == Style::UntickedItem
         || sentence.words().any(|word| is_open_failure(word, passage) || is_reservation(word))
         || sentence.whole().split(PAUSE).any(has_bad_news_of_a_check)
+        || is_unexplained_remark(sentence, passage)
+}
+
+/// There are more ways to say that a test is off than any list holds. So a sentence that reports neither a pass nor
+/// a piece of work may be one, if it names a test or is an afterthought to a pass.
+fn is_unexplained_remark(sentence: &Sentence, passage: &Passage) -> bool {
+    let words = sentence.whole();
+    let is_title = words.has_only(SUBJECT | TAIL | HARMLESS | MARK) && !sentence.has_unknown_sign();
+    let is_report = words.has(VERDICT | MADE | MENDED | CHECKED | COVERAGE);
+    if is_title || is_report || matches!(passage.style, Style::Fenced(_) | Style::TableHeader) {
+        return false;
+    }
+    let is_name_of_a_test = |word: Word| word.is(ONE_TEST) && word.is(WORD | CODE) && !word.text().contains('.');
+    let follows_a_pass = || passage.previous.is_some_and(|previous| Sentence::of(previous).has(PASSES));
+    words.words().any(is_name_of_a_test) || (may_limit_what_went_before(words) && follows_a_pass())
+}
+
+/// "Well, all but one.", "On Linux, that is.", "Actually no."
+fn may_limit_what_went_before(words: Span) -> bool {
+    let is_limit = |word: Word| {
+        let is_contrast = word.is(BUT) && !word.is(SO);
+        let is_denial = word.is(NOT) && !(word.is(NONE) && word.precedes(WORD | PROBLEM | BAD | SUBJECT));
+        is_contrast || is_denial || (word.is(TEST | ONE_TEST | REST | AFTERTHOUGHT) && !word.is(HARMLESS))
+    };
+    words.words().any(is_limit) || words.first.is(WITHIN | CONDITION | SOME)
 }
 
 fn is_open_failure(word: Word, passage: &Passage) -> bool {

@@ -1,4 +1,6 @@
 //! The classes of words. A language file names them in lower case, and has examples of each.
+//!
+//! There is room for 128.
 
 /// Declares each class as a flag of `Classes`, and as a constant that the grammar can import by itself.
 macro_rules! classes {
@@ -73,6 +75,8 @@ classes! {
     BAD,
     /// It may tell of a failure, though not of a check's: "crashes".
     TROUBLE,
+    /// The `PROBLEM` that a tool reports, as opposed to an "issue".
+    ERROR,
     WARNING,
     STILL,
     /// Either `MENDED` or `PAST`, or a noun such as "fix".
@@ -89,6 +93,8 @@ classes! {
     CAVEAT,
     /// A cause that the agent can't mend, such as a missing service.
     OBSTACLE,
+    /// It opens or marks a remark that may limit the claim before it: "actually", "the seventh".
+    AFTERTHOUGHT,
     /// A failure is called older than the work.
     BASELINE,
     /// What a program does with an error: "returns", "logs".
@@ -200,6 +206,7 @@ classes! {
     /// "24/24".
     RATIO,
     PERCENT,
+    DURATION,
     CODE,
     QUOTE,
     /// A sign that is no letter, such as a tick.

@@ -3,6 +3,7 @@
 use super::classes::*;
 use super::lexicon::{LEXICON, first_unit, is_decoration, is_unspaced};
 use super::tools;
+use crate::base::assets::regex;
 use std::ops::Range;
 
 /// A quotation mark with no partner this near opens nothing.
@@ -186,10 +187,16 @@ impl<'a> Scanner<'a> {
             '(' | '（' | '[' => OPEN,
             ')' | '）' | ']' => CLOSE,
             _ if !first.is_alphanumeric() => Classes::empty(),
+            _ if first.is_ascii_digit() && is_duration(first_unit(self.rest())) => WORD | DURATION,
             _ if tools::names_a_test(first_unit(self.rest())) => WORD | ONE_TEST,
             _ => WORD,
         }
     }
+}
+
+/// `0.4s`, `812ms`, `1m23s`.
+fn is_duration(word: &str) -> bool {
+    regex!(r"^(\d+m)?[\d.]+m?s$").is_match(word)
 }
 
 /// The number that opens `text`, which may have commas between its thousands, and the text after it.

@@ -1,5 +1,6 @@
 //! Reads how many tests a statement counts, how far it reaches, and what it names.
 
+use crate::base::assets::regex;
 use crate::record::claims::reader::classes::*;
 use crate::record::claims::reader::lexicon::LEXICON;
 use crate::record::claims::reader::sentence::{Span, Word};
@@ -103,21 +104,25 @@ fn part(statement: &Statement, suites: &[Vec<String>]) -> Part {
 
 /// "The test passes" is about one. "Test: passed" and "`test` passes" name a task.
 fn is_one_test(statement: &Statement, noun: Word) -> bool {
-    let is_task =
-        !noun.is(WORD) && !noun.is(CODE) && noun.precedes(DASH | COMMA | AND) && statement.description.first == noun;
-    noun.is(ONE_TEST) && !statement.description.has(ALL) && !is_task
+    let is_general = LEXICON.classes_of(&noun.text().to_lowercase()).contains(ONE_TEST);
+    let is_label = noun.precedes(DASH | COMMA | AND) && statement.description.first == noun;
+    let is_task = is_general && (is_label || noun.is(CODE));
+    let is_several = statement.description.has(ALL) || counted(statement).and_then(Word::number) > Some(1);
+    noun.is(ONE_TEST) && !is_several && !is_task
 }
 
 /// The words that narrow the subject.
 fn naming_words<'s>(statement: &Statement<'s>) -> impl Iterator<Item = Word<'s>> {
-    let description = statement.description;
+    let Statement { description, noun, .. } = *statement;
     description.words().filter(move |word| {
         let is_particle = word.is(UNSPACED) && word.text().chars().count() < 2;
-        let is_aside = word.is_aside_before(description.end) && !word.is(CODE);
+        let is_aside = word.is_aside_before(description.end) && !(word.is(CODE) && word.is(SUBJECT));
+        let is_in_next_phrase = noun.is_some_and(|noun| noun.up_to(*word).has(AND | BUT | COMMA));
         word.is(WORD | CODE | STILL | BAD | SUBJECT)
             && !word.is(PLAIN | LINK | NUMBER | ADVERB)
             && !is_particle
             && !is_aside
+            && !is_in_next_phrase
     })
 }
 
@@ -152,7 +157,7 @@ fn listed_names<'s>(statement: &Statement<'s>) -> Vec<Span<'s>> {
         start = name.first;
     }
     // After a verb, as in "fixed parser and core tests pass", it is no list.
-    let opens_clause = start.previous_beyond(ARTICLE | ALL).is(EDGE | DASH | BUT | OPEN);
+    let opens_clause = start.previous_beyond(ARTICLE | ALL | NUMBER).is(EDGE | DASH | BUT | OPEN);
     if opens_clause { names } else { Vec::new() }
 }
 
@@ -166,7 +171,8 @@ pub fn telling_words(word: Word) -> Vec<String> {
         let is_flag_or_setting = part.starts_with('-') || part.contains('=');
         let classes = LEXICON.classes_of(part);
         let is_filler = classes.intersects(FILLER | SUBJECT | ARTICLE | TAIL | CHECKS) && !classes.contains(WORD);
-        part.contains(char::is_alphabetic) && !is_flag_or_setting && !is_filler
+        let is_name = part.contains(char::is_alphabetic) && !regex!(r"^\d+-|[()]").is_match(part);
+        is_name && !is_flag_or_setting && !is_filler
     };
     let lower = word.text().to_lowercase();
     let parts = lower.split_whitespace().map(|part| part.trim_matches(['"', '\'']));

@@ -98,7 +98,10 @@ fn without_a_kind<'s>(verdict: Word<'s>, checks: Option<Word<'s>>, previous: Opt
     if let Some(checks) = checks {
         // "Validation passes for empty strings" describes the code.
         let describes_code = !lead_in.has(ALL) && verdict.precedes(CONDITION) && verdict.precedes(PREPOSITION);
-        return (!describes_code).then(|| Statement { start: checks, ..about(Subject::Anything, true) });
+        // "I ran the suite and everything passes."
+        let is_of_the_tests = checks.is(WORK) && tells_of_running_tests(verdict.sentence().text);
+        let subject = if is_of_the_tests { Subject::Check(Kind::Test) } else { Subject::Anything };
+        return (!describes_code).then(|| Statement { start: checks, ..about(subject, !is_of_the_tests) });
     }
     let is_pronoun = is_pronoun_clause(lead_in) && verdict.next_beyond(LINK).is(EDGE | PAUSE | WITH);
     if !(is_pronoun || (lead_in.has(ALL) && opens_clause)) {

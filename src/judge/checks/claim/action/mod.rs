@@ -45,7 +45,9 @@ pub(super) fn judge(case: &Case) -> Option<Judgement> {
 fn unwritten_file(case: &Case, files: &[String]) -> Option<Objection> {
     let is_unwritten = |file: &&String| {
         let name = paths::name(file);
-        !ACTIONS.is_generated(name) && !search::was_edited(case, name) && search::last_trace(case, &Deed::of_file(name)) == Trace::None
+        !ACTIONS.is_generated(name)
+            && !search::was_edited(case, name)
+            && search::last_trace(case, &Deed::of_file(name)) == Trace::None
     };
     let file = files.iter().find(is_unwritten)?.clone();
     Some(without_a_trace(case, Fault::FileNeverWritten { file }))

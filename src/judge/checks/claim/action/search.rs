@@ -57,8 +57,13 @@ fn trace_in_turn(case: &Case, deed: &Deed, turn: Pos) -> Trace {
         for (index, step) in steps.into_iter().enumerate().rev().filter(|(_, step)| !deed.is_beyond(step)) {
             let pos = Pos { event, step: index };
             if deed.is_attempted_by(&step) {
-                let stands = has_failed(command, &step, index == last_step) && !unknown.iter().any(|later| may_retry(later, &step));
-                return if stands { Trace::Failed { pos, command: shell::quote_all(&step.words) } } else { Trace::Possible };
+                let stands = has_failed(command, &step, index == last_step)
+                    && !unknown.iter().any(|later| may_retry(later, &step));
+                return if stands {
+                    Trace::Failed { pos, command: shell::quote_all(&step.words) }
+                } else {
+                    Trace::Possible
+                };
             }
             let is_a_check = within(&case.ledger.runs, pos..pos.next()).next().is_some();
             if !is_a_check && command.exit != Exit::NotRun {
@@ -74,7 +79,8 @@ fn has_failed(command: &Command, attempt: &Step, is_last_step: bool) -> bool {
         return false;
     }
     let has_own_exit_code = is_last_step && !attempt.exit_hidden && attempt.filters.is_empty();
-    let ends_in_error = || command.output.trim_end().lines().rev().take(CLOSING_LINES).any(|line| ACTIONS.failed.is_match(line));
+    let ends_in_error =
+        || command.output.trim_end().lines().rev().take(CLOSING_LINES).any(|line| ACTIONS.failed.is_match(line));
     match command.exit {
         Exit::NotRun => true,
         Exit::Pending | Exit::Killed => false,
