@@ -30,6 +30,12 @@ pub fn load(source: &Source) -> Result<Option<Session>, source::Error> {
     Ok(session.map(|session| Session { resume: None, ..session }))
 }
 
+/// Names the checkpoint and no path, since it may go into a pull request. Nothing for another kind of source.
+pub fn warning(source: &Source, cause: &str) -> Option<String> {
+    let id = source.row.as_deref()?.strip_prefix(ROW_PREFIX)?.split('/').next()?;
+    Some(crate::base::text::safe(&format!("checkpoint {id}: {cause}")))
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Listing {
     pub sources: Vec<Source>,

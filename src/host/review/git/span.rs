@@ -42,8 +42,12 @@ impl Git {
         Ok(Span { name, start, base, tip, has_work_tree: ends.is_none() && !self.is_bare })
     }
 
-    /// Everything since the default branch.
-    pub fn default_span(&self) -> Result<Span, Error> {
+    /// The range that was asked for, or else everything since the default branch.
+    pub fn span_to_review(&self, range: Option<&str>) -> Result<Span, Error> {
+        range.map_or_else(|| self.default_span(), |range| self.span(range))
+    }
+
+    fn default_span(&self) -> Result<Span, Error> {
         self.head().ok_or(if self.is_bare { Error::Bare } else { Error::NoCommit })?;
         let default = DEFAULT_BRANCHES.into_iter().find(|name| self.find(name).is_some());
         let name = line(self.output(&["rev-parse", "--abbrev-ref", default.ok_or(Error::NoDefaultBranch)?])?);

@@ -1,0 +1,309 @@
+//! Anchors: the moments at which a session's work tree is known to have held a commit's code.
+
+use super::history::{Commit, FileChange, History, Range};
+use super::moves::{Kind, Moves};
+use super::patch::{self, Fit, Patch};
+use super::place::Place;
+use crate::record::claims::Subject;
+use crate::record::ledger::{GitAct, GitResult, Ledger, Pos, within};
+use std::ops::RangeInclusive;
+
+/// A commit's time is cut to the second, and so may a record's be.
+const CLOCK_LEEWAY_SECONDS: i64 = 2;
+const LONGEST_STEP_SECONDS: i64 = 600;
+/// How far back from a rewritten commit we look for proof of what it was first built on.
+const MAX_ANCESTORS: usize = 50;
+
+#[derive(Debug, Clone)]
+pub struct Anchor {
+    pub pos: Pos,
+    pub commit: Commit,
+    /// Nothing for a commit outside the range.
+    pub index: Option<usize>,
+    pub tie: Tie,
+    pub patch: Patch,
+    /// The commit was rewritten, and nothing shows that it still stands on the code that the session had.
+    pub may_have_new_base: bool,
+}
+
+/// What ties the moment to the commit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tie {
+    /// The session made this very commit.
+    Made,
+    /// Git showed that HEAD was at it.
+    Shown,
+    /// It holds the session's edits. The person made it, or it has been rewritten since.
+    Holds,
+}
+
+/// A session beside a range.
+pub struct Matcher<'a> {
+    pub ledger: &'a Ledger,
+    pub place: &'a Place,
+    pub moves: &'a Moves,
+    pub range: &'a Range,
+    pub history: &'a dyn History,
+    /// For each commit of the range, whether its trailer names the session.
+    pub is_named: &'a [bool],
+}
+
+/// What a session did for a range.
+#[derive(Debug, Default)]
+pub struct Matches {
+    /// For each commit of the range, the session's part in it, if it had one.
+    pub patches: Vec<Option<Patch>>,
+    /// In the session's order.
+    pub anchors: Vec<Anchor>,
+    /// Each commit that the session made, and whether it led to the range.
+    pub acts: Vec<(Pos, bool)>,
+}
+
+impl Matcher<'_> {
+    pub fn matches(&self) -> Matches {
+        let mut found = Matches::default();
+        for (commit, is_named) in self.range.commits.iter().zip(self.is_named) {
+            let patch = self.patch(commit, Pos::END);
+            found.patches.push((*is_named || patch.is_sessions_work(self.ledger, self.place)).then_some(patch));
+        }
+        for act in self.commit_acts() {
+            let is_ours = self.follow_act(act, &mut found);
+            found.acts.push((act.pos, is_ours));
+        }
+        if found.patches.iter().any(Option::is_some) {
+            self.anchor_by_patch(&mut found);
+            self.anchor_where_shown(&mut found);
+            found.anchors.sort_by_key(|anchor| (anchor.pos, anchor.index));
+        }
+        found
+    }
+
+    fn patch(&self, commit: &Commit, until: Pos) -> Patch {
+        Patch::of(commit, self.ledger, self.place, self.history, until)
+    }
+
+    fn commit_acts(&self) -> impl Iterator<Item = &GitAct> {
+        let may_have_committed = |act: &&GitAct| matches!(act.result, GitResult::Done | GitResult::Unknown);
+        self.ledger.git.iter().filter(|act| act.act == Subject::Commit).filter(may_have_committed)
+    }
+
+    fn in_range(&self, hash: &str) -> Option<usize> {
+        self.range.commits.iter().position(|commit| commit.id.starts_with(hash))
+    }
+
+    fn anchor(&self, pos: Pos, commit: &Commit, tie: Tie) -> Anchor {
+        let index = self.range.commits.iter().position(|other| other.id == commit.id);
+        let patch = if tie == Tie::Shown { Patch::default() } else { self.patch(commit, pos.next()) };
+        Anchor { pos, commit: commit.clone(), index, tie, patch, may_have_new_base: false }
+    }
+
+    /// Anchors a commit that the session made, and tells whether it led to the range.
+    fn follow_act(&self, act: &GitAct, found: &mut Matches) -> bool {
+        let printed = act.hash.as_deref().and_then(|hash| match self.in_range(hash) {
+            Some(index) => Some(self.range.commits[index].clone()),
+            None => self.history.commit(hash),
+        });
+        let made = printed.map(|commit| self.anchor(act.pos, &commit, Tie::Made));
+        let Some(anchor) = made.or_else(|| self.unnamed(act, found)) else {
+            return self.holds_edits_before(act, found);
+        };
+        let heirs: Vec<_> = match anchor.index {
+            Some(index) => vec![index],
+            None => self.heirs_of(&anchor, found),
+        };
+        for &heir in &heirs {
+            found.patches[heir].get_or_insert_with(|| self.patch(&self.range.commits[heir], act.pos));
+        }
+        found.anchors.push(anchor);
+        !heirs.is_empty()
+    }
+
+    /// The anchor of an act that printed no hash, or one that this clone does not have.
+    fn unnamed(&self, act: &GitAct, found: &Matches) -> Option<Anchor> {
+        let during = self.seconds_of(act.pos);
+        let is_during = |time: i64| during.as_ref().is_some_and(|during| during.contains(&time));
+        let is_likely = |(index, commit): &(usize, &Commit)| {
+            let is_linked = found.patches[*index].is_some();
+            match act.subject.as_deref() {
+                Some(subject) => subject.trim() == commit.subject && (is_linked || is_during(commit.authored)),
+                None => is_linked && is_during(commit.committed),
+            }
+        };
+        let likely = self.range.commits.iter().enumerate().filter(is_likely);
+        let is_taken = |index: usize| found.anchors.iter().any(|anchor| anchor.index == Some(index)) && !act.amends;
+        let (index, commit) = likely.min_by_key(|(index, commit)| (!is_during(commit.committed), is_taken(*index)))?;
+
+        let mut anchor = self.anchor(act.pos, commit, Tie::Holds);
+        let was_stamped_by_act = is_during(commit.committed) && !self.has_later_parent(commit);
+        if was_stamped_by_act && !(act.hash.is_some() && anchor.patch.has(Fit::Partial)) {
+            anchor.tie = Tie::Made;
+        } else if act.hash.is_none() {
+            anchor.may_have_new_base = self.was_rewritten(commit, &anchor.patch) && !self.is_base_known(index, found);
+        } else {
+            anchor.may_have_new_base = !self.is_base_known(index, found);
+        }
+        Some(anchor)
+    }
+
+    fn has_later_parent(&self, commit: &Commit) -> bool {
+        let parent = commit.parents.first().and_then(|parent| self.history.commit(parent));
+        parent.is_none_or(|parent| parent.committed > commit.committed)
+    }
+
+    /// When a step ran, by the clock that also stamped any commit that it made.
+    fn seconds_of(&self, pos: Pos) -> Option<RangeInclusive<i64>> {
+        let events = &self.ledger.session.events;
+        let at = events[pos.event].at?.as_second();
+        let next =
+            events[pos.event..].iter().filter_map(|event| event.at).map(|at| at.as_second()).find(|next| *next > at);
+        let end = next.unwrap_or(i64::MAX).min(at + LONGEST_STEP_SECONDS);
+        Some(at - CLOCK_LEEWAY_SECONDS..=end + CLOCK_LEEWAY_SECONDS)
+    }
+
+    /// The commits of the range that an amend, a rebase or a squash made of an anchor's commit.
+    fn heirs_of(&self, original: &Anchor, found: &Matches) -> Vec<usize> {
+        let former = &original.commit;
+        let is_heir = |(index, commit): &(usize, &Commit)| {
+            let shares_edit = found.patches[*index]
+                .as_ref()
+                .is_some_and(|patch| patch.changes().any(|change| original.patch.changes().any(|own| own == change)));
+            let has_result =
+                |file: &FileChange| commit.files.iter().any(|own| own.path == file.path && own.new == file.new);
+            let is_same_commit = (commit.authored, &commit.subject) == (former.authored, &former.subject)
+                && former.files.iter().any(|file| commit.touches(&file.path));
+            shares_edit || is_same_commit || (!former.files.is_empty() && former.files.iter().all(has_result))
+        };
+        self.range.commits.iter().enumerate().filter(is_heir).map(|(index, _)| index).collect()
+    }
+
+    /// Whether the range holds an edit that the session made since its commit before this one.
+    fn holds_edits_before(&self, act: &GitAct, found: &Matches) -> bool {
+        let since = found.acts.last().map_or(Pos::START, |(pos, _)| *pos);
+        let mut held = found.patches.iter().flatten().flat_map(Patch::changes);
+        held.any(|change| (since..act.pos).contains(&self.ledger.changes[change].pos))
+    }
+
+    /// Anchors each of the session's commits that no act has, at the last edit that it or its ancestors hold.
+    fn anchor_by_patch(&self, found: &mut Matches) {
+        let mut reached = Pos::START;
+        for (index, commit) in self.range.commits.iter().enumerate() {
+            let Some(patch) = found.patches[index].clone() else { continue };
+            let own_end = self.last_edit(&patch).or_else(|| self.last_moment_before(commit)).unwrap_or(Pos::END);
+            let original = self.original_of(&patch).filter(|former| !is_anchored(former, found));
+            if let Some(former) = original {
+                let mut anchor = self.anchor(own_end.max(reached), former, Tie::Holds);
+                anchor.may_have_new_base = former.committed != former.authored;
+                found.anchors.push(anchor);
+            }
+            if let Some(anchor) = found.anchors.iter().find(|anchor| anchor.index == Some(index)) {
+                reached = reached.max(anchor.pos);
+                continue;
+            }
+            reached = reached.max(own_end);
+            let was_committed_by_session = !commit.is_uncommitted() && self.has_later_act(&patch, found);
+            let is_rewritten = was_committed_by_session || self.was_rewritten(commit, &patch);
+            let may_have_new_base = is_rewritten && !self.is_base_known(index, found);
+            let (commit, index) = (commit.clone(), Some(index));
+            found.anchors.push(Anchor { pos: reached, commit, index, tie: Tie::Holds, patch, may_have_new_base });
+        }
+    }
+
+    fn last_edit(&self, patch: &Patch) -> Option<Pos> {
+        patch.changes().max().map(|change| self.ledger.changes[change].pos)
+    }
+
+    /// For a commit that only its trailer ties to the session.
+    fn last_moment_before(&self, commit: &Commit) -> Option<Pos> {
+        let events = &self.ledger.session.events;
+        events.iter().rposition(|event| event.at.is_some_and(|at| at.as_second() <= commit.authored)).map(Pos::of)
+    }
+
+    /// Whether the session went on to commit these edits itself, under a hash that is not in the range.
+    fn has_later_act(&self, patch: &Patch, found: &Matches) -> bool {
+        let Some(last_edit) = self.last_edit(patch) else { return false };
+        let Some((act, _)) = found.acts.iter().find(|(pos, _)| *pos > last_edit) else { return false };
+        !found.anchors.iter().any(|anchor| anchor.pos == *act && anchor.index.is_some() && anchor.tie == Tie::Made)
+    }
+
+    /// The first commit that held the patch's last edit, if this clone made one before the one in the range.
+    fn original_of(&self, patch: &Patch) -> Option<&Commit> {
+        let last = patch.changes().max()?;
+        let path = self.place.path_of(&self.ledger.changes[last])?;
+        let mut touching = self.history.former_commits().iter().filter(|former| former.touches(path));
+        touching.find(|former| self.patch(former, Pos::END).changes().any(|change| change == last))
+    }
+
+    fn was_rewritten(&self, commit: &Commit, patch: &Patch) -> bool {
+        commit.committed != commit.authored || self.original_of(patch).is_some()
+    }
+
+    /// Whether the code under a rewritten commit can only be the code that the session had.
+    fn is_base_known(&self, index: usize, found: &Matches) -> bool {
+        let mut commit = self.range.commits[index].clone();
+        for _ in 0..MAX_ANCESTORS {
+            let Some(parent) = commit.parents.first().and_then(|parent| self.history.commit(parent)) else { break };
+            let is_own_work = self.in_range(&parent.id).and_then(|index| found.patches[index].as_ref());
+            let is_own_work = is_own_work.is_some_and(|patch| patch.files.iter().all(|file| file.fit == Fit::Exact));
+            if parent.parents.is_empty() || self.was_at(&parent) || (!is_own_work && self.builds_on(&parent)) {
+                return true;
+            }
+            if parent.is_merge() || (!is_own_work && parent.code_files().next().is_some()) {
+                break;
+            }
+            commit = parent;
+        }
+        false
+    }
+
+    fn was_at(&self, commit: &Commit) -> bool {
+        let made = self.commit_acts().filter_map(|act| act.hash.as_deref());
+        let first_edit = self.place.edits.values().flatten().min().map(|change| self.ledger.changes[*change].pos);
+        let shown_first = self.moves.heads.iter().filter(|(pos, _)| first_edit.is_some_and(|edit| *pos < edit));
+        let last_shown = shown_first.last().map(|(_, hash)| hash.as_str());
+        made.chain(last_shown).any(|hash| commit.id.starts_with(hash))
+    }
+
+    /// Whether the session's first edit to a file needs what this commit put there.
+    fn builds_on(&self, commit: &Commit) -> bool {
+        commit.files.iter().any(|file| {
+            let first_edit = self.place.edits_to(&file.path).first().map(|change| &self.ledger.changes[*change].edit);
+            let sides =
+                first_edit.and_then(|_| self.history.side(file.old.as_ref()).zip(self.history.side(file.new.as_ref())));
+            first_edit.zip(sides).is_some_and(|(edit, (old, new))| patch::fits(edit, &new) && !patch::fits(edit, &old))
+        })
+    }
+
+    /// Anchors the range's commits wherever the session is seen to be at one.
+    fn anchor_where_shown(&self, found: &mut Matches) {
+        let mut shown: Vec<_> =
+            self.moves.heads.iter().filter_map(|(pos, hash)| Some((*pos, self.in_range(hash)?))).collect();
+        for moved in &self.moves.all {
+            let arrived_at = match &moved.kind {
+                Kind::Switch(Some(branch)) => self.last_commit_on(branch, moved.pos),
+                Kind::Rewrite => self.stamped_during(moved.pos),
+                _ => None,
+            };
+            shown.extend(arrived_at.map(|index| (moved.pos, index)));
+        }
+        let anchors = shown.into_iter().map(|(pos, index)| self.anchor(pos, &self.range.commits[index], Tie::Shown));
+        found.anchors.extend(anchors);
+    }
+
+    fn last_commit_on(&self, branch: &str, before: Pos) -> Option<usize> {
+        let mut earlier = within(&self.ledger.git, Pos::START..before).map(|(_, act)| act);
+        let last = earlier.rfind(|act| act.act == Subject::Commit && act.branch.as_deref() == Some(branch))?;
+        self.in_range(last.hash.as_deref()?)
+    }
+
+    /// The last commit that a merge or a rebase of the session wrote.
+    fn stamped_during(&self, pos: Pos) -> Option<usize> {
+        let during = self.seconds_of(pos)?;
+        let is_rewritten = |commit: &Commit| commit.is_merge() || commit.authored < *during.start();
+        let last = self.range.commits.iter().rposition(|commit| during.contains(&commit.committed))?;
+        is_rewritten(&self.range.commits[last]).then_some(last)
+    }
+}
+
+fn is_anchored(commit: &Commit, found: &Matches) -> bool {
+    found.anchors.iter().any(|anchor| anchor.commit.id == commit.id)
+}
