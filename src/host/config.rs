@@ -5,9 +5,12 @@ use crate::host::files::Files;
 use crate::host::language::Lang;
 use crate::judge::checks::Check;
 use crate::judge::options::Options;
+use crate::record::runs::Taught;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Default, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,7 +22,10 @@ pub struct Config {
     pub ignore_for_staleness: Vec<String>,
     /// By the project's folder.
     pub projects: BTreeMap<String, Project>,
+    /// Commands that the user has explained.
+    pub commands: Vec<Taught>,
     pub lang: Option<Lang>,
+    pub theme: Option<Theme>,
     pub keys: crate::host::keys::Bindings,
 }
 
@@ -29,11 +35,19 @@ pub struct Project {
     pub ignore_for_staleness: Vec<String>,
 }
 
+/// The terminal's background, which decides the tints of a diff.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    Dark,
+    Light,
+}
+
 impl Config {
     /// The error names the file and the line.
     pub fn load(dirs: &Dirs) -> Result<Self, String> {
         let file = dirs.config_file.display();
-        let text = match Files::default().text(&dirs.config_file, 1 << 20) {
+        let text = match Files::default().text(&dirs.config_file, MAX_BYTES) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
             read => read.map_err(|error| format!("{file}: {error}"))?,
         };
@@ -51,6 +65,7 @@ impl Config {
         Options {
             disabled: self.disable.clone(),
             ignored_for_staleness: self.ignored_for_staleness(),
+            taught: self.commands.clone(),
             ..Options::default()
         }
     }

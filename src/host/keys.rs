@@ -5,65 +5,72 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 
 macro_rules! actions {
-    ($($group:literal { $($action:ident $keys:literal $help:literal)* })*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+    ($($group:literal { $($action:ident $keys:literal)* })*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::IntoStaticStr)]
         #[serde(rename_all = "kebab-case")]
+        #[strum(serialize_all = "kebab-case")]
         pub enum Action { $($($action,)*)* }
 
-        /// Each group of the help, with its actions, their default keys and what they do.
-        pub const TABLE: &[(&str, &[(Action, &str, &str)])] = &[$(($group, &[$((Action::$action, $keys, $help),)*]),)*];
+        /// Each group of the help, with its actions and their default keys. Their words are the messages
+        /// `tui-keys-GROUP` and `tui-key-ACTION`.
+        pub const GROUPS: &[(&str, &[(Action, &str)])] = &[$(($group, &[$((Action::$action, $keys),)*]),)*];
     };
 }
 
 actions! {
-    "Settle findings" {
-        Next "n" "next open finding, in any session"
-        Previous "N" "previous open finding"
-        Dismiss "d" "dismiss it, or restore it"
-        Undo "u" "undo a dismissal or an ignore"
-        ShowDismissed "D" "show or hide what was dismissed"
-        Ignore "i" "stale claim: ignore this file type"
-        Verify "r" "re-verify: run the checks now"
-        Edit "e" "open the file in your editor"
-        Copy "y" "copy the finding as Markdown"
-        CopyResume "Y" "copy the command to resume"
-        Reviewed "m" "mark the session reviewed, or not"
+    "settle" {
+        Next "n"
+        Previous "N"
+        Dismiss "d"
+        DismissAll "X"
+        Mute "M"
+        Ignore "i"
+        Undo "u"
+        ShowDismissed "D"
+        Reviewed "m"
     }
-    "See what happened" {
-        Evidence "1" "evidence: the chain and its proofs"
-        Output "2" "output; again: the whole session's"
-        Diff "3" "diff; again: the whole session's"
-        Timeline "4" "timeline of the session"
-        Stats "S" "totals of the sessions listed"
-        Log "L" "log of what sayso was asked to run"
-        Warnings "w" "warnings"
+    "act" {
+        HandBack "f"
+        Copy "y"
+        CopyResume "Y"
+        Verify "r"
+        Edit "e"
     }
-    "Move" {
-        Down "j down" "down"
-        Up "k up" "up"
-        PageDown "pagedown space ctrl-d" "a page down"
-        PageUp "pageup b ctrl-u" "a page up"
-        Top "g home" "to the top"
-        Bottom "G end" "to the bottom"
-        NextSection "]" "next file, command or session"
-        PreviousSection "[" "previous file, command or session"
-        NextPane "tab" "next pane"
-        PreviousPane "backtab" "previous pane"
-        Enter "enter l right" "into the pane on the right"
-        Leave "h left" "back to the pane on the left"
-        Zoom "z" "fill the screen with this pane"
+    "narrow" {
+        Find "/"
+        Order "o"
+        FilterProject "p"
+        FilterStatus "s"
+        FilterAgent "a"
+        FilterAge "t"
+        Back "esc"
     }
-    "Narrow the list" {
-        Find "/" "find sessions, or text in a view"
-        FilterProject "p" "this project, or all"
-        FilterStatus "s" "by status"
-        FilterAgent "a" "by agent"
-        FilterAge "t" "by age"
-        Back "esc" "close, cancel or clear"
+    "see" {
+        Evidence "1"
+        Output "2"
+        Diff "3"
+        Timeline "4"
+        Branch "B"
+        Stats "S"
+        Log "L"
+        Warnings "w"
+        Help "?"
+        Quit "q"
     }
-    "Other" {
-        Help "?" "this help"
-        Quit "q" "quit"
+    "move" {
+        Down "j down"
+        Up "k up"
+        PageDown "pagedown space ctrl-d"
+        PageUp "pageup b ctrl-u"
+        Top "g home"
+        Bottom "G end"
+        NextSection "]"
+        PreviousSection "["
+        NextPane "tab"
+        PreviousPane "backtab"
+        Enter "enter l right"
+        Leave "h left"
+        Zoom "z"
     }
 }
 
@@ -143,9 +150,10 @@ impl Keys {
     /// A key that the user gave to one action is taken from any other.
     pub fn new(Bindings(own): &Bindings) -> Self {
         let is_free = |key: &Key| own.values().flat_map(|keys| &keys.0).all(|taken| taken.press != key.press);
-        let defaults = TABLE.iter().flat_map(|(_, actions)| *actions).map(|(action, names, _)| {
-            (*action, KeyList(names.split(' ').flat_map(Key::parse).filter(is_free).collect()))
-        });
+        let defaults = GROUPS
+            .iter()
+            .flat_map(|(_, actions)| *actions)
+            .map(|(action, names)| (*action, KeyList(names.split(' ').flat_map(Key::parse).filter(is_free).collect())));
         Self(defaults.chain(own.clone()).collect())
     }
 
@@ -159,8 +167,8 @@ impl Keys {
     }
 
     /// The key to name in a hint.
-    pub fn name(&self, action: Action) -> &str {
-        self.names(action).next().unwrap_or("(no key)")
+    pub fn name(&self, action: Action) -> Option<&str> {
+        self.names(action).next()
     }
 }
 
@@ -174,7 +182,7 @@ mod tests {
         let example = crate::base::text::between(manual, "```toml\n[keys]\n", "```").unwrap();
         let Bindings(documented) = toml::from_str(example).unwrap();
         let (documented, defaults) = (Keys(documented), Keys::new(&Bindings::default()));
-        for (action, names, _) in TABLE.iter().flat_map(|(_, actions)| *actions) {
+        for (action, names) in GROUPS.iter().flat_map(|(_, actions)| *actions) {
             for keys in [&documented, &defaults] {
                 assert_eq!(keys.names(*action).collect::<Vec<_>>().join(" "), *names);
             }
@@ -187,7 +195,7 @@ mod tests {
         assert_eq!(keys.action(KeyCode::Char('j').into()), Some(Action::Dismiss));
         assert_eq!(keys.action(KeyCode::F(5).into()), Some(Action::Dismiss));
         assert_eq!(keys.action(KeyCode::Char('d').into()), None);
-        assert_eq!(keys.name(Action::Down), "down");
+        assert_eq!(keys.name(Action::Down), Some("down"));
     }
 
     #[test]

@@ -4,7 +4,8 @@ use crate::host::config::Config;
 use crate::host::dirs::Dirs;
 use crate::host::index::cache::Cache;
 use crate::host::index::discover::{self, Root};
-use crate::host::index::scan::{Scan, Scanner};
+use crate::host::index::entry::{Decisions, Indexer};
+use crate::host::index::scan::{Scan, together};
 use crate::host::store::Store;
 use crate::judge::audit::Dismissed;
 use crate::judge::options::Options;
@@ -54,23 +55,41 @@ impl Context {
     }
 
     pub fn with(dirs: Dirs, config: &Config, places: &Places) -> Result<Self, Error> {
+        Self::without_state(dirs, config, places)?.with_state()
+    }
+
+    /// With no store and no dismissals. The browser reads those on a thread of its own.
+    pub fn without_state(dirs: Dirs, config: &Config, places: &Places) -> Result<Self, Error> {
         super::messages::choose(config.lang);
         for root in &places.roots {
             root.metadata().map_err(|error| format!("{}: {error}", root.display()))?;
         }
-        let store = Store::open_existing(&dirs)?;
+        let added = [&config.roots[..], &places.roots[..]].concat();
         Ok(Self {
-            roots: discover::roots(
-                &dirs.home,
-                places.agent.as_deref(),
-                &[&config.roots[..], &places.roots[..]].concat(),
-            ),
+            roots: discover::roots(&dirs.home, places.agent.as_deref(), &added),
             agent: places.agent.clone(),
             options: config.options(),
-            dismissed: store.as_ref().map(Store::dismissed).transpose()?.unwrap_or_default(),
-            store,
+            dismissed: Dismissed::new(),
+            store: None,
             dirs,
         })
+    }
+
+    /// The same places and options.
+    pub fn stateless(&self) -> Self {
+        Self {
+            dirs: self.dirs.clone(),
+            roots: self.roots.clone(),
+            agent: self.agent.clone(),
+            options: self.options.clone(),
+            dismissed: Dismissed::new(),
+            store: None,
+        }
+    }
+
+    pub fn with_state(self) -> Result<Self, Error> {
+        let store = Store::open_existing(&self.dirs)?;
+        Ok(Self { dismissed: store.as_ref().map(Store::dismissed).transpose()?.unwrap_or_default(), store, ..self })
     }
 
     pub fn wants_agent(&self, agent: &str) -> bool {
@@ -79,19 +98,26 @@ impl Context {
 
     /// A summary of every session found.
     pub fn scan(&self, use_cache: bool) -> Scan {
-        let found = discover::discover(&self.roots);
-        let scanner = Scanner {
+        let cache = use_cache.then(|| Cache::new(&self.dirs, &self.options));
+        let load = || cache.as_ref().map(Cache::load).unwrap_or_default();
+        let (found, stored) = together(|| discover::discover(&self.roots), load);
+        let decisions = self.store.as_ref().and_then(Decisions::read).unwrap_or_default();
+        let indexer = Indexer {
             options: &self.options,
             store: self.store.as_ref(),
-            cache: use_cache.then(|| Cache::new(&self.dirs, &self.options)),
+            cache: cache.as_ref(),
+            decisions: &decisions,
         };
         let progress = Progress::new(found.sources.len());
-        let mut scan = scanner.scan(found.sources, &|done| progress.show(done));
+        let mut scan = indexer.scan(found.sources, stored, &|done| progress.show(done));
         scan.sessions.retain(|(_, summary)| self.wants_agent(&summary.agent));
         scan.warnings.splice(..0, found.warnings);
         scan
     }
 }
+
+const PROGRESS_DELAY: Duration = Duration::from_millis(250);
+const PROGRESS_STEP: usize = 8;
 
 /// A count on the terminal, shown once a scan has taken long enough to be noticed.
 pub struct Progress {
@@ -101,7 +127,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: usize) -> Self {
-        Self { total, shows_from: std::io::stderr().is_terminal().then(|| Instant::now() + Duration::from_millis(250)) }
+        Self { total, shows_from: std::io::stderr().is_terminal().then(|| Instant::now() + PROGRESS_DELAY) }
     }
 
     fn is_shown(&self) -> bool {
@@ -109,7 +135,7 @@ impl Progress {
     }
 
     pub fn show(&self, done: usize) {
-        if done.is_multiple_of(8) && self.is_shown() {
+        if done.is_multiple_of(PROGRESS_STEP) && self.is_shown() {
             let _ = std::io::stderr().write_all(format!("\rjudging sessions: {done}/{}", self.total).as_bytes());
         }
     }

@@ -1,45 +1,37 @@
-//! Judges many sessions at once.
+//! Judges many sessions at once, on the one pool of threads.
 
-use super::cache::{self, Cache, Entry};
+use super::cache::{self, Cache, Stored};
+use super::entry::Indexer;
+use super::repository::CHECKPOINT_MARK;
 use super::summary::Summary;
-use crate::host::engine;
 use crate::host::source::Source;
-use crate::host::store::Store;
-use crate::judge::options::Options;
-use std::collections::HashSet;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Each worker holds one transcript in memory, so their number is capped.
-pub fn worker_count() -> usize {
-    std::thread::available_parallelism().map_or(2, usize::from).min(8)
-}
+/// Each thread holds one transcript in memory, so their number is capped.
+const MAX_THREADS: usize = 8;
 
-/// `work` on each item, on every core, with the results in the items' order.
+pub(super) static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+    let threads = std::thread::available_parallelism().map_or(2, usize::from).min(MAX_THREADS);
+    // Without a handler, a panic in a task that nobody waits for would abort the process.
+    ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build().expect("threads can be started")
+});
+
+/// `work` on each item, on every core, with the results in the items' order. One item starts no thread.
 pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        turns.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
-    };
-    let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> =
-            (1..if items.len() > 1 { worker_count() } else { 1 }).map(|_| scope.spawn(worker)).collect();
-        let mut results = worker();
-        results.extend(
-            helpers
-                .into_iter()
-                .flat_map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        );
-        results
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+    match items {
+        [] | [_] => items.iter().map(work).collect(),
+        // Sessions differ a thousandfold in size, so each is a task of its own.
+        _ => POOL.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
+    }
 }
 
-pub struct Scanner<'a> {
-    pub options: &'a Options,
-    pub store: Option<&'a Store>,
-    pub cache: Option<Cache>,
+/// Both at once.
+pub fn together<A: Send, B: Send>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B + Send) -> (A, B) {
+    POOL.join(one, other)
 }
 
 #[derive(Default)]
@@ -49,57 +41,78 @@ pub struct Scan {
     pub warnings: Vec<String>,
 }
 
-impl Scanner<'_> {
-    /// `progress` is told how many sources are done.
-    pub fn scan(&self, sources: Vec<Source>, progress: &(dyn Fn(usize) + Sync)) -> Scan {
-        let mut stored = self.cache.as_ref().map(Cache::load).unwrap_or_default();
-        let receipts_stamp = self.store.and_then(|store| store.receipts_stamp().ok()).unwrap_or_default();
+impl Indexer<'_> {
+    /// `stored` is what the cache holds. `progress` is told how many sources are done.
+    pub fn scan(
+        &self,
+        sources: Vec<Source>,
+        stored: FxHashMap<String, Stored>,
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Scan {
         let done = AtomicUsize::new(0);
-        let entries = in_parallel(&sources, |source| {
-            let key = source.key();
-            let cached =
-                self.cache.as_ref().zip(stored.get(&key)).and_then(|(cache, stored)| cache.decode(&key, stored));
-            let entry = match cached.filter(|entry| entry.is_current(receipts_stamp)) {
-                Some(entry) => (entry, false),
-                None => (Entry::of(&engine::judge(source, self.options, self.store), receipts_stamp), true),
-            };
+        let results = in_parallel(&sources, |source| {
+            let indexed = self.index(source, stored.get(&source.key()));
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
-            entry
+            (indexed.entry.summary, indexed.to_store)
         });
-        if let Some(cache) = &self.cache {
-            sources.iter().for_each(|source| drop(stored.remove(&source.key())));
-            let fresh = sources
-                .iter()
-                .zip(&entries)
-                .filter(|(_, (_, is_fresh))| *is_fresh)
-                .map(|(source, (entry, _))| (source.key(), entry));
-            cache.save(fresh, &stored.keys().filter(|key| cache::is_gone(key)).collect::<Vec<_>>());
+        let (summaries, fresh): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        if let Some(cache) = self.cache {
+            update(cache, &sources, stored, fresh.into_iter().flatten().collect());
         }
 
         let mut scan = Scan::default();
-        for (source, (entry, _)) in sources.into_iter().zip(entries) {
-            match entry.summary {
+        for (source, summary) in sources.into_iter().zip(summaries) {
+            match summary {
                 Ok(summary) => scan.sessions.extend(summary.map(|summary| (source, summary))),
                 Err(cause) => scan.warnings.push(warning(&source, &cause)),
             }
         }
         scan.warnings.sort();
-        newest_once(&mut scan.sessions, |(source, summary)| (summary.last_active, summary.identity, source.key()));
+        scan.sessions = by_time(scan.sessions);
         scan
     }
+}
+
+/// `sessions` come newest first by their files. A record from after its file was written has a clock that ran ahead,
+/// and then the session stands by its file's time, behind one that was written since.
+fn by_time(sessions: Vec<(Source, Summary)>) -> Vec<(Source, Summary)> {
+    let mut newest_so_far = None;
+    let timed = sessions.into_iter().map(|(source, summary)| {
+        let written = jiff::Timestamp::try_from(source.modified).map_or(i64::MAX, |at| at.as_second());
+        let time = match summary.last_active {
+            Some(active) if active > written => {
+                Some(newest_so_far.map_or(written, |newest: i64| written.min(newest - 1)))
+            }
+            time => time,
+        };
+        newest_so_far = newest_so_far.max(time);
+        (time, (source, summary))
+    });
+    let mut timed: Vec<_> = timed.collect();
+    newest_once(&mut timed, |(time, (source, summary))| (*time, summary.identity, source.key()));
+    timed.into_iter().map(|(_, session)| session).collect()
+}
+
+fn update(cache: &Cache, sources: &[Source], mut stored: FxHashMap<String, Stored>, fresh: Vec<Stored>) {
+    for source in sources {
+        stored.remove(&source.key());
+    }
+    let gone: Vec<_> = stored.keys().filter(|key| cache::is_gone(key)).collect();
+    cache.save(&fresh, &gone);
 }
 
 pub fn warning(source: &Source, cause: &str) -> String {
     crate::base::text::safe(&format!("{}: {cause}", source.key()))
 }
 
-/// Orders sessions newest first and keeps the fullest copy of each. `key` gives the time, the identity and the path.
+/// Orders sessions newest first and keeps the fullest copy of each, which is a transcript rather than its checkpoint.
+/// `key` gives the time, the identity and the path.
 pub fn newest_once<T>(sessions: &mut Vec<T>, key: impl Fn(&T) -> (Option<i64>, u64, String)) {
     sessions.sort_by_cached_key(|session| {
         let (last_active, _, path) = key(session);
-        (std::cmp::Reverse(last_active), path)
+        (std::cmp::Reverse(last_active), path.contains(CHECKPOINT_MARK), path)
     });
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     sessions.retain(|session| seen.insert(key(session).1));
 }
 
@@ -116,7 +129,9 @@ mod tests {
         [&gone, &kept].into_iter().for_each(|path| std::fs::write(path, record).unwrap());
         let sources = discover(&[Root::added(folder.path())]).sources;
         std::fs::remove_file(gone).unwrap();
-        let scan = Scanner { options: &Options::default(), store: None, cache: None }.scan(sources, &|_| {});
+        let indexer =
+            Indexer { options: &Default::default(), store: None, cache: None, decisions: &Default::default() };
+        let scan = indexer.scan(sources, FxHashMap::default(), &|_| {});
         assert!(matches!(&scan.sessions[..], [(_, only)] if only.id == "kept"));
         assert!(matches!(&scan.warnings[..], [only] if only.contains("gone.jsonl")));
     }

@@ -1,86 +1,138 @@
-//! The threads that judge sessions for the live index.
+//! The live index's queue of sessions to judge. The pool works through it in short turns, so that a search or the
+//! selected session never waits behind a whole history.
 
-use super::cache::{Cache, Entry, Stored};
-use crate::host::engine::{self, Judged};
+use super::cache::{Cache, Stored};
+use super::entry::{Decisions, Indexed, Indexer};
+use super::scan::POOL;
 use crate::host::source::Source;
 use crate::host::store::Store;
 use crate::judge::options::Options;
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-/// What verdicts are made with. It is replaced whole when the options change.
-pub struct Judge {
+const TURN: Duration = Duration::from_millis(8);
+
+/// What verdicts are made with. It is replaced whole when a part of it changes.
+#[derive(Clone)]
+pub struct Setup {
     pub options: Options,
-    pub cache: Cache,
+    pub cache: Arc<Cache>,
     pub store: Option<Arc<Store>>,
+    pub decisions: Decisions,
 }
 
-impl Judge {
-    pub fn receipts_stamp(&self) -> i64 {
-        self.store.as_ref().and_then(|store| store.receipts_stamp().ok()).unwrap_or_default()
-    }
-
-    pub fn judge(&self, source: &Source) -> Judged {
-        engine::judge(source, &self.options, self.store.as_deref())
+impl Setup {
+    pub fn indexer(&self) -> Indexer<'_> {
+        Indexer {
+            options: &self.options,
+            store: self.store.as_deref(),
+            cache: Some(&self.cache),
+            decisions: &self.decisions,
+        }
     }
 }
 
 pub struct Job {
+    pub key: String,
     pub source: Source,
     pub stored: Option<Stored>,
-    pub judge: Arc<Judge>,
-    pub receipts_stamp: i64,
+    pub setup: Arc<Setup>,
 }
 
 pub struct Done {
     pub job: Job,
-    pub entry: Entry,
-    pub is_fresh: bool,
+    /// It keeps the audit only for the session that is followed.
+    pub indexed: Indexed,
+    pub cost: Duration,
 }
 
-impl Job {
-    fn run(mut self) -> Done {
-        let stored = self.stored.take();
-        let work = || {
-            let cached = stored.and_then(|stored| self.judge.cache.decode(&self.source.key(), &stored));
-            match cached.filter(|entry| entry.is_current(self.receipts_stamp)) {
-                Some(entry) => (entry, false),
-                None => (Entry::of(&self.judge.judge(&self.source), self.receipts_stamp), true),
-            }
-        };
-        let (entry, is_fresh) = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-            let audit = Err("sayso failed on this transcript, which is a bug in sayso".into());
-            (Entry::of(&Judged { audit, consulted: Vec::new(), consulted_receipts: false }, 0), false)
-        });
-        Done { job: self, entry, is_fresh }
-    }
+#[derive(Default)]
+struct Queue {
+    jobs: VecDeque<Job>,
+    followed: Option<String>,
 }
 
 #[derive(Clone, Default)]
-pub struct Workers(Arc<(Mutex<VecDeque<Job>>, Condvar)>);
+struct Shared(Arc<Mutex<Queue>>);
 
-impl Workers {
-    /// They live as long as the process.
-    pub fn start(tell: impl Fn(Done) + Clone + Send + 'static) -> Self {
-        let workers = Self::default();
-        for _ in 0..super::scan::worker_count() {
-            let (workers, tell) = (workers.clone(), tell.clone());
-            std::thread::spawn(move || std::iter::from_fn(|| workers.next()).for_each(|job| tell(job.run())));
-        }
-        workers
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn next(&self) -> Option<Job> {
-        let (jobs, arrived) = &*self.0;
-        arrived.wait_while(jobs.lock().ok()?, |jobs| jobs.is_empty()).ok()?.pop_front()
+    fn is_followed(&self, job: &Job) -> bool {
+        self.lock().followed.as_ref() == Some(&job.key)
+    }
+
+    fn take_turn(&self) -> Vec<Done> {
+        let (start, mut done) = (Instant::now(), Vec::new());
+        while start.elapsed() < TURN {
+            let Some(job) = self.lock().jobs.pop_front() else { break };
+            done.push(self.run(job));
+            if done.last().is_some_and(|last| last.indexed.audit.is_some()) {
+                break;
+            }
+        }
+        done
+    }
+
+    fn run(&self, mut job: Job) -> Done {
+        let start = Instant::now();
+        let stored = job.stored.take().filter(|_| !self.is_followed(&job));
+        let mut indexed = job.setup.indexer().index(&job.source, stored.as_ref());
+        if !self.is_followed(&job) {
+            indexed.audit = None;
+        }
+        Done { job, indexed, cost: start.elapsed() }
+    }
+}
+
+pub struct Workers {
+    shared: Shared,
+    tell: Arc<dyn Fn(Vec<Done>) + Send + Sync>,
+    turns_under_way: usize,
+}
+
+impl Workers {
+    /// `tell` gets the results of each turn, and must see to it that `end_turn` is called.
+    pub fn new(tell: impl Fn(Vec<Done>) + Send + Sync + 'static) -> Self {
+        Self { shared: Shared::default(), tell: Arc::new(tell), turns_under_way: 0 }
     }
 
     /// Puts jobs, in their order, ahead of those that wait: what has just changed matters most.
-    pub fn push(&self, new: Vec<Job>) {
-        let (jobs, arrived) = &*self.0;
-        let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
-        new.into_iter().rev().for_each(|job| jobs.push_front(job));
-        arrived.notify_all();
+    pub fn push(&mut self, jobs: Vec<Job>) {
+        let mut queue = self.shared.lock();
+        jobs.into_iter().rev().for_each(|job| queue.jobs.push_front(job));
+        drop(queue);
+        self.start_turns();
+    }
+
+    /// This session is judged whole, and ahead of the others if it waits.
+    pub fn follow(&mut self, key: &str) {
+        let mut queue = self.shared.lock();
+        queue.followed = Some(key.to_owned());
+        let place = queue.jobs.iter().position(|job| job.key == key);
+        if let Some(job) = place.and_then(|place| queue.jobs.remove(place)) {
+            queue.jobs.push_front(job);
+        }
+    }
+
+    pub fn end_turn(&mut self) {
+        self.turns_under_way -= 1;
+        self.start_turns();
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.turns_under_way == 0
+    }
+
+    fn start_turns(&mut self) {
+        let waiting = self.shared.lock().jobs.len();
+        for _ in 0..waiting.min(POOL.current_num_threads() - self.turns_under_way) {
+            let (shared, tell) = (self.shared.clone(), self.tell.clone());
+            POOL.spawn(move || tell(shared.take_turn()));
+            self.turns_under_way += 1;
+        }
     }
 }

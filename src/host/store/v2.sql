@@ -12,6 +12,7 @@ CREATE TABLE send_backs (session TEXT NOT NULL, turn TEXT NOT NULL, stop TEXT NO
 CREATE TABLE seen (session TEXT PRIMARY KEY, last_record INTEGER, at INTEGER NOT NULL);
 -- Format 1 marked a session as unread again with the largest count of items.
 INSERT INTO seen SELECT session, NULL, unixepoch() FROM reviews WHERE items != 4294967295;
+DROP TABLE reviews;
 
 -- When the browser was last closed.
 CREATE TABLE last_look (only INTEGER PRIMARY KEY CHECK (only = 1), at INTEGER NOT NULL);

@@ -1,324 +1,256 @@
-//! The browser's state, and how news from the index changes it. It does no I/O: it asks for effects.
+//! The browser's state, and how news changes it. It does no I/O: it asks for effects.
 
+use super::Start;
+use super::actions::Waiting;
+use super::effects::Effect;
+use super::keeper::{Chore, Kept, Records};
+use super::marks::{Decided, Marks, MarksState};
 use super::open::Open;
-use super::pager::Pager;
-use super::sessions::{Listed, Marks, Reading, Sessions};
-use super::verify::{Answer, Later, Verification};
-use super::views::View;
-use crate::host::gate::{Attempt, Spec};
-use crate::host::index::live::{POLL, Update};
-use crate::host::keys::{Action, Keys};
-use crate::host::source::Source;
+use super::panes::happened::{Happened, Landing};
+use super::panes::layout::Layout;
+use super::panes::list::List;
+use super::panes::matches::Matches;
+use super::panes::page::{Page, Pages};
+use super::panes::said::Said;
+use super::sessions::{Listed, Reading, Sessions};
+use super::status::StatusLine;
+use super::verify::Verification;
+use crate::host::index::live::{POLL, Summarised, Unwatched, Update};
+use crate::host::index::repository::Repository;
+use crate::host::keys::Keys;
 use crate::judge::audit::Audit;
-use ratatui::layout::Rect;
-use std::collections::VecDeque;
+use crate::ui::messages::t;
 use std::time::Instant;
 
-pub enum Effect {
-    Load(Source),
-    ReadMarks,
-    /// The log, and what has happened to the open session since.
-    ReadRecords,
-    Verify,
-    Answer {
-        project: String,
-        spec: Spec,
-        answer: Answer,
-    },
-    CancelVerify,
-    Change {
-        change: Change,
-        is_undo: bool,
-    },
-    Review {
-        session: u64,
-        items: u32,
-    },
-    Edit {
-        root: String,
-        file: String,
-        line: usize,
-    },
-    Copy {
-        text: String,
-        what: &'static str,
-    },
-    Quit,
-}
-
-/// A decision that `u` can take back.
-#[derive(Clone)]
-pub enum Change {
-    Dismissal { session: std::rc::Rc<str>, finding: u64, dismissed: bool },
-    Ignoring { project: String, ending: String, ignored: bool },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pane {
-    Sessions,
-    Said,
-    Happened,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Page {
-    Help,
-    Stats,
-    Log,
-    Warnings,
-    Verify,
-}
-
-/// Rows that are made when they are next drawn, since that is when their room is known.
-#[derive(Default)]
-pub struct Sheet {
-    pub pager: Option<Pager>,
-    /// It shows the same thing, of which there is news; the scroll position stays.
-    pub is_outdated: bool,
-    pub size: (usize, usize),
-}
-
-pub struct Notice {
-    pub text: String,
-    pub is_error: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Typing {
-    Sessions,
-    Text,
-}
-
-/// Where things were last drawn, for the mouse and the page keys.
-#[derive(Default)]
-pub struct Drawn {
-    pub sessions: Rect,
-    pub first_session: usize,
-    pub said: Rect,
-    pub first_item: usize,
-    /// The item on each line of the left pane.
-    pub said_lines: Vec<usize>,
-    pub happened: Rect,
-    pub tabs: Vec<(Rect, View)>,
-}
-
-pub struct App {
+/// What is fixed for one sitting.
+pub struct Settings {
     pub keys: Keys,
-    /// In seconds since 1970.
-    pub now: i64,
-    /// The project that sayso was started in.
-    pub here: String,
+    /// Where sayso was started.
+    pub folder: std::path::PathBuf,
+    pub repository: Repository,
     pub only_agent: Option<String>,
     /// Each agent's folders, safe to show.
     pub searched: Vec<(&'static str, String)>,
-    pub marks: Marks,
-    pub sessions: Sessions,
-    pub open: Option<Open>,
-    /// Nothing once the user has set its review mark by hand.
-    pub opened_at: Option<Instant>,
-    /// The item or finding to select once the selected session is loaded.
-    pub target: Option<u64>,
-    /// Keys that need a session which is still being read.
-    pub waiting: VecDeque<Action>,
-    pub waiting_since: Instant,
-    /// Until the first key or the end of the first indexing, the selection stays on the newest session.
-    pub follows_top: bool,
-    pub needs_arranging: bool,
-    pub focus: Pane,
-    pub is_zoomed: bool,
-    pub view: View,
-    pub whole_session: bool,
-    pub shows_dismissed: bool,
-    pub happened: Sheet,
-    pub page: Option<(Page, Sheet)>,
-    pub typing: Option<(Typing, String)>,
-    pub sought: Option<regex::Regex>,
-    pub undo: Vec<Change>,
+}
+
+/// What to select in the selected session, once it is loaded.
+pub enum Aim {
+    Finding(u64),
+    Match(Landing),
+}
+
+pub struct App {
+    pub settings: Settings,
+    /// In seconds since 1970.
+    pub now: i64,
+    pub decided: Decided,
+    pub records: Records,
     pub verification: Option<Verification>,
-    pub later: Later,
-    pub log: Vec<Attempt>,
-    pub notice: Option<Notice>,
-    /// What is wrong with sayso's own setup.
-    pub troubles: Vec<String>,
-    pub search_warnings: Vec<String>,
-    pub is_polling: bool,
-    pub drawn: Drawn,
+    pub list: List,
+    pub said: Said,
+    pub happened: Happened,
+    pub matches: Matches,
+    pub pages: Pages,
+    pub status: StatusLine,
+    pub layout: Layout,
+    pub waiting: Waiting,
     pub effects: Vec<Effect>,
 }
 
 impl App {
-    pub fn new(keys: Keys) -> Self {
+    pub fn new(settings: Settings, start: Option<Start>) -> Self {
         Self {
-            keys,
+            settings,
             now: 0,
-            here: String::new(),
-            only_agent: None,
-            searched: Vec::new(),
-            marks: Marks::default(),
-            sessions: Sessions::default(),
-            open: None,
-            opened_at: None,
-            target: None,
-            waiting: VecDeque::new(),
-            waiting_since: Instant::now(),
-            follows_top: true,
-            needs_arranging: false,
-            focus: Pane::Sessions,
-            is_zoomed: false,
-            view: View::Evidence,
-            whole_session: false,
-            shows_dismissed: false,
-            happened: Sheet::default(),
-            page: None,
-            typing: None,
-            sought: None,
-            undo: Vec::new(),
+            decided: Decided::default(),
+            records: Records::default(),
             verification: None,
-            later: Later::default(),
-            log: Vec::new(),
-            notice: None,
-            troubles: Vec::new(),
-            search_warnings: Vec::new(),
-            is_polling: false,
-            drawn: Drawn::default(),
-            effects: vec![Effect::ReadMarks],
+            list: List::starting_at(start),
+            said: Said::default(),
+            happened: Happened::default(),
+            matches: Matches::default(),
+            pages: Pages::default(),
+            status: StatusLine::default(),
+            layout: Layout::default(),
+            waiting: Waiting::default(),
+            effects: vec![Effect::Keep(Chore::ReadMarks)],
         }
     }
 
-    pub fn tell(&mut self, text: impl AsRef<str>) {
-        self.notice = Some(Notice { text: crate::base::text::one_line(text.as_ref(), 600), is_error: false });
-    }
-
-    pub fn complain(&mut self, error: impl ToString) {
-        self.notice = Some(Notice { text: crate::base::text::one_line(&error.to_string(), 600), is_error: true });
-    }
-
-    /// It is said at once, and stays on the page of warnings.
-    pub fn add_trouble(&mut self, trouble: String) {
-        if !self.troubles.contains(&trouble) {
-            self.complain(&trouble);
-            self.troubles.push(trouble);
-        }
+    pub fn key_name(&self, action: crate::host::keys::Action) -> String {
+        self.settings.keys.name(action).map_or_else(|| t!("tui-no-key"), str::to_owned)
     }
 
     pub fn on_index(&mut self, update: Update) {
+        let now = self.now;
         match update {
-            Update::Listed(sources, warnings) => {
-                self.sessions.list(sources);
-                self.search_warnings = warnings;
+            Update::Preview(newest) => {
+                let newest = newest.into_iter().map(|(source, summary)| (source, self.reading_of(Ok(Some(summary)))));
+                let newest = newest.collect();
+                self.list.sessions.preview(newest, &self.decided.marks, now);
             }
-            Update::Judged(key, summary) => {
-                let is_wanted = |agent: &String| self.only_agent.as_ref().is_none_or(|wanted| wanted == agent);
-                let reading = match summary {
-                    Ok(Some(summary)) if is_wanted(&summary.agent) => Reading::Read(summary),
-                    Ok(_) => Reading::Unlisted,
-                    Err(cause) => Reading::Failed(cause),
-                };
-                self.sessions.read(&key, reading, self.now);
-                if self.sessions.selected.as_deref() == Some(&key) {
-                    self.load();
+            Update::Listed(sources, warnings) => {
+                self.list.sessions.list(sources, now);
+                self.list.sessions.note_new_filter();
+                self.status.discovery_warnings = warnings;
+            }
+            Update::Judged(summaries) => {
+                for (key, summary) in summaries {
+                    let reading = self.reading_of(summary);
+                    self.list.sessions.read(&key, reading, &self.decided.marks, now);
                 }
             }
+            Update::Audited(key, audit) => self.on_audited(&key, *audit),
             Update::Polling(why) => {
-                self.is_polling = true;
-                self.add_trouble(format!("{why}, so sayso looks for changes every {} seconds.", POLL.as_secs()));
+                self.status.is_polling = true;
+                self.status.add_trouble(match why {
+                    Unwatched::NoWatcher(cause) => t!("tui-no-watcher", cause = cause, seconds = POLL.as_secs()),
+                    Unwatched::OutOfWatches => t!("tui-out-of-watches", seconds = POLL.as_secs()),
+                });
             }
-            Update::StateChanged => return self.effects.extend([Effect::ReadMarks, Effect::ReadRecords]),
+            Update::StateChanged => {
+                self.effects.push(Effect::Keep(Chore::ReadMarks));
+                self.read_records();
+            }
         }
-        self.needs_arranging = true;
     }
 
-    pub fn load(&mut self) {
-        self.effects.extend(self.sessions.current().map(|listed| Effect::Load(listed.source.clone())));
+    fn reading_of(&self, summary: Summarised) -> Reading {
+        let is_wanted = |agent: &String| self.settings.only_agent.as_ref().is_none_or(|wanted| wanted == agent);
+        match summary {
+            Ok(Some(summary)) if is_wanted(&summary.agent) => Reading::Read(summary),
+            Ok(_) => Reading::Unlisted,
+            Err(cause) => Reading::Failed(cause),
+        }
     }
 
-    pub fn on_loaded(&mut self, key: &str, audit: Result<Option<Audit>, String>) {
-        let Some(key) = self.sessions.selected.clone().filter(|selected| **selected == *key) else { return };
-        let before = self.open.take().filter(|open| open.key == key);
-        let audit = match audit {
-            Ok(Some(audit)) => audit,
-            other => {
-                self.sessions.read(&key, other.err().map_or(Reading::Unlisted, Reading::Failed), self.now);
-                self.needs_arranging = true;
-                return self.show_anew();
-            }
-        };
-        let mut open = Open::new(key, audit, &self.marks.dismissed);
-        let sought = || self.sessions.filter.query.best_claim(self.sessions.current()?.summary()?);
-        let kept = before.as_ref().and_then(|before| Some((before.item()?.id, before.is_picked)));
-        match (self.target, kept) {
-            (Some(id), _) => open.is_picked = open.select(id),
-            (None, Some((id, is_picked))) => open.is_picked = open.select(id) && is_picked,
-            (None, None) => drop(sought().map(|id| open.select(id))),
+    fn on_audited(&mut self, key: &str, audit: Audit) {
+        let Some(key) = self.list.sessions.selected().filter(|selected| ***selected == *key).cloned() else { return };
+        let before = self.said.open.take().filter(|open| open.key == key);
+        let mut open = Open::new(key, audit);
+        let keeps_its_place = before.as_ref().is_some_and(|before| open.select(before.item().id));
+        open.is_picked = keeps_its_place && before.as_ref().is_some_and(|before| before.is_picked);
+        // Until the user moves, no finding is selected, so that the first `n` goes to the first.
+        if before.is_none() && !self.list.follows_top {
+            open.select_worst(&self.decided.marks.dismissed);
         }
-        self.target = None;
         if before.is_none() {
-            self.opened_at = Some(Instant::now());
+            self.said.opened_at = Some(Instant::now());
         }
-        match before.is_some_and(|before| before.item().map(|item| item.id) == open.item().map(|item| item.id)) {
-            true => self.happened.is_outdated = true,
-            false => self.show_anew(),
+        self.said.open = Some(open);
+        match keeps_its_place {
+            true => self.happened.sheet.note_news(),
+            false => self.happened.show_anew(),
         }
-        self.open = Some(open);
-        self.effects.push(Effect::ReadRecords);
+        if let Some(aim) = self.said.aim.take() {
+            self.aim_at(aim);
+        }
+        self.read_records();
+    }
+
+    pub fn on_kept(&mut self, kept: Kept) {
+        match kept {
+            Kept::Marks(Ok(marks)) => self.on_marks(marks),
+            Kept::Marks(Err(trouble)) => self.decided.state = MarksState::Unreadable(trouble),
+            Kept::Records(records) => {
+                self.records = *records;
+                self.happened.sheet.note_news();
+                self.pages.note_news(Page::Log);
+            }
+            Kept::Saved { decision, result } => {
+                self.decided.unsaved -= 1;
+                if let Err(trouble) = result {
+                    decision.iter().for_each(|decision| self.withdraw(decision));
+                    self.status.complain(t!("tui-not-saved", cause = trouble));
+                }
+                self.effects.extend((self.decided.unsaved == 0).then_some(Effect::Keep(Chore::ReadMarks)));
+            }
+        }
+    }
+
+    fn on_marks(&mut self, marks: Marks) {
+        if self.decided.unsaved > 0 {
+            return;
+        }
+        let were_known = std::mem::replace(&mut self.decided.state, MarksState::Read) == MarksState::Read;
+        if marks != self.decided.marks {
+            self.decided.marks = marks;
+            self.list.sessions.mark(&self.decided.marks);
+            self.happened.sheet.note_news();
+            if !were_known {
+                self.list.sessions.rank_anew(&self.decided.marks);
+            }
+        }
+    }
+
+    /// Asks for what has happened to the open session since it ended, and for the log if that is shown.
+    pub fn read_records(&mut self) {
+        let session = self.said.open.as_ref().map(|open| &open.audit.ledger.session);
+        self.effects.push(Effect::Keep(Chore::ReadRecords {
+            session: session.map(|session| session.id.clone()).unwrap_or_default(),
+            folder: session.map(crate::host::index::repository::work_tree).unwrap_or_default().to_owned(),
+            with_log: self.pages.shows(Page::Log),
+        }));
     }
 
     /// The selected session, once it is loaded. Until then the last one stays on screen, which spares a flicker.
     pub fn loaded(&self) -> Option<&Open> {
-        self.open.as_ref().filter(|open| Some(&open.key) == self.sessions.selected.as_ref())
+        self.said.open.as_ref().filter(|open| Some(&open.key) == self.list.sessions.selected())
     }
 
     pub fn is_loading(&self) -> bool {
-        let can_load = |listed: &Listed| !matches!(listed.reading, Reading::Failed(_));
-        !self.sessions.is_listed || (self.loaded().is_none() && self.sessions.current().is_some_and(can_load))
+        let can_load = |listed: &Listed| matches!(listed.reading, Reading::Pending | Reading::Read(_));
+        let sessions = &self.list.sessions;
+        self.loaded().is_none() && (!sessions.is_listed || sessions.current().is_some_and(can_load))
     }
 
-    /// The right pane is about something else now.
-    pub fn show_anew(&mut self) {
-        self.happened = Sheet::default();
-        if self.page.is_none() {
-            self.sought = None;
+    /// Selects something in the selected session, now or once it is loaded.
+    pub fn aim_at(&mut self, aim: Aim) {
+        self.follow_selection();
+        let selected = self.list.sessions.selected();
+        let Some(open) = self.said.open.as_mut().filter(|open| Some(&open.key) == selected) else {
+            self.said.aim = Some(aim);
+            return;
+        };
+        match aim {
+            Aim::Finding(id) => {
+                open.is_picked = open.select_finding(id);
+                self.happened.show_anew();
+            }
+            Aim::Match(landing) => self.happened.land(landing),
         }
     }
 
-    /// Makes a change to the list, and loads the session that is then selected.
-    pub fn with_sessions(&mut self, change: impl FnOnce(&mut Sessions, &Marks)) {
-        let before = self.sessions.selected.clone();
-        change(&mut self.sessions, &self.marks);
-        if self.sessions.selected != before {
-            self.target = None;
-            self.load();
+    /// Asks for the selected session, if that is another than before.
+    pub fn follow_selection(&mut self) {
+        let sessions: &Sessions = &self.list.sessions;
+        if self.said.followed.as_ref() != sessions.selected() {
+            self.said.followed = sessions.selected().cloned();
+            self.said.aim = None;
+            self.effects.extend(self.said.followed.clone().map(Effect::Follow));
         }
-        if self.sessions.selected.is_none() {
-            self.open = None;
-            self.show_anew();
+        if sessions.current().is_none_or(|listed| matches!(listed.reading, Reading::Failed(_))) {
+            self.said.open = None;
+            self.happened.show_anew();
         }
     }
 
-    /// Brings the list up to date after a batch of news, and goes on with the keys that waited for it.
+    /// Brings the panes up to date after a batch of news, and goes on with the keys that waited for it.
     pub fn settle(&mut self) {
-        if std::mem::take(&mut self.needs_arranging) {
-            let (now, follows_top) = (self.now, self.follows_top);
-            self.with_sessions(|sessions, marks| {
-                sessions.arrange(marks, now, true);
-                if follows_top {
-                    sessions.select(0);
-                }
-            });
-            self.follows_top &= self.sessions.pending > 0 || !self.sessions.is_listed;
-            self.refresh(Page::Stats);
-            self.refresh(Page::Warnings);
+        self.settle_matches();
+        if self.list.sessions.arrange(self.now) {
+            if let Some(finding) = self.list.keep_place() {
+                self.layout.focus = super::panes::Pane::Said;
+                self.aim_at(Aim::Finding(finding));
+            }
+            self.pages.note_news(Page::Stats);
+            self.pages.note_news(Page::Warnings);
         }
-        while self.effects.is_empty()
-            && let Some(action) = self.waiting.front().copied().filter(|action| self.is_ready_for(*action))
-        {
-            self.waiting.pop_front();
-            self.act(action);
-        }
+        self.follow_selection();
+        self.act_on_waiting();
     }
 
     pub fn warning_count(&self) -> usize {
-        let unread = self.sessions.all.iter().filter(|listed| matches!(listed.reading, Reading::Failed(_)));
-        self.troubles.len() + self.search_warnings.len() + unread.count()
+        self.status.troubles.len() + self.status.discovery_warnings.len() + self.list.sessions.tally.unreadable
     }
 }

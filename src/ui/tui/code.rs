@@ -1,7 +1,8 @@
 //! A hunk in colour. Syntax and change are separate layers, and the changed words lie on top.
 
 use super::row::{Row, Spans, layer, printable};
-use super::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, MARKED, PLAIN, RED, TEAL, VIOLET, span};
+use super::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, TEAL, VIOLET, span};
+use super::theme::{ADDED_LINE, ADDED_WORD, REMOVED_LINE, REMOVED_WORD};
 use crate::base::assets::regex;
 use crate::record::changes::diff::{Hunk, Line, Mark};
 use crate::record::changes::syntax::Grammar;
@@ -28,7 +29,7 @@ pub struct Code {
 impl Code {
     /// The hunk's text is safe.
     pub fn new(path: &str, Hunk { mut lines }: Hunk) -> Rc<Self> {
-        lines.iter_mut().for_each(|line| line.text = printable(&line.text));
+        lines.iter_mut().for_each(|line| line.text = printable(line.text.trim_end()));
         Rc::new(Self { lines, grammar: Grammar::of(path), layers: OnceCell::new() })
     }
 
@@ -36,11 +37,23 @@ impl Code {
         let Line { mark, number, .. } = self.lines[index];
         let number = number.map(|number| number.to_string()).unwrap_or_default();
         let sign = format!("{} ", mark.sign());
-        Row::code(self, index).after(sign, style_of(mark).patch(BOLD)).after(format!("{number:>5} "), FAINT)
+        Row::code(self, index).after(sign, sign_style(mark)).after(format!("{number:>5} "), FAINT)
     }
 
     pub fn text(&self, index: usize) -> &str {
         &self.lines[index].text
+    }
+
+    pub fn changed_line_number(&self, index: usize) -> Option<usize> {
+        self.lines[index].number.filter(|_| self.lines[index].mark != Mark::Context)
+    }
+
+    pub fn tint(&self, index: usize) -> Style {
+        match self.lines[index].mark {
+            Mark::Context => PLAIN,
+            Mark::Removed => REMOVED_LINE,
+            Mark::Added => ADDED_LINE,
+        }
     }
 
     pub fn spans(&self, index: usize) -> Spans {
@@ -48,10 +61,10 @@ impl Code {
             self.syntax().into_iter().zip(changed_words(&self.lines)).map(|(syntax, words)| [syntax, words]).collect()
         });
         let line = &self.lines[index];
-        layers[index].iter().cloned().fold(vec![span(&line.text, style_of(line.mark))], layer)
+        layers[index].iter().cloned().fold(vec![span(&line.text, self.tint(index))], layer)
     }
 
-    /// Removed lines stay plain red. A token's kind is enough for colour, and needs no query to be compiled.
+    /// Removed lines have none. A token's kind is enough for colour, and needs no query to be compiled.
     fn syntax(&self) -> Vec<Layer> {
         let mut layers = vec![Layer::new(); self.lines.len()];
         let kept: Vec<_> = (0..self.lines.len()).filter(|&line| self.lines[line].mark != Mark::Removed).collect();
@@ -81,12 +94,8 @@ impl Code {
     }
 }
 
-fn style_of(mark: Mark) -> Style {
-    match mark {
-        Mark::Context => PLAIN,
-        Mark::Removed => RED,
-        Mark::Added => GREEN,
-    }
+fn sign_style(mark: Mark) -> Style {
+    BOLD.patch(if mark == Mark::Removed { RED } else { GREEN })
 }
 
 fn token_style(kind: &str, is_named: bool) -> Option<Style> {
@@ -112,9 +121,8 @@ fn changed_words(lines: &[Line]) -> Vec<Layer> {
         let pairs = added.filter_map(|added| Some((added, differences(&lines[removed].text, &lines[added].text)?)));
         let size = |sides: &[Vec<Range<usize>>; 2]| sides.iter().flatten().map(Range::len).sum::<usize>();
         if let Some((added, sides)) = pairs.min_by_key(|(_, sides)| size(sides)) {
-            for (line, ranges) in [removed, added].into_iter().zip(sides) {
-                let style = style_of(lines[line].mark).patch(MARKED).not_dim();
-                layers[line] = ranges.into_iter().map(|range| (range, style)).collect();
+            for ((line, style), ranges) in [(removed, REMOVED_WORD), (added, ADDED_WORD)].into_iter().zip(sides) {
+                layers[line] = ranges.into_iter().map(|range| (range, style.not_dim())).collect();
             }
             free = added + 1;
         }
@@ -143,7 +151,6 @@ fn differences(old: &str, new: &str) -> Option<[Vec<Range<usize>>; 2]> {
 mod tests {
     use super::*;
     use crate::record::changes::diff::{Numbering, hunks};
-    use ratatui::style::Modifier;
 
     fn styled(old: &str, new: &str, has_style: fn(Style) -> bool) -> Vec<String> {
         let code = Code::new("a.ts", hunks(old, new, Numbering::WholeFile, 0).remove(0));
@@ -153,13 +160,13 @@ mod tests {
 
     #[test]
     fn only_the_words_that_changed_in_like_lines_are_marked() {
-        let is_marked = |style: Style| style.add_modifier.contains(Modifier::REVERSED);
+        let is_marked = |style: Style| [REMOVED_WORD.bg, ADDED_WORD.bg].contains(&style.bg);
         assert_eq!(styled("expect(t).toBe(120);", "// why\nexpect(t).toBe(125);", is_marked), ["120", "", "125"]);
         assert_eq!(styled("expect(t).toBe(120);", "return;", is_marked), ["", ""]);
     }
 
     #[test]
     fn a_keyword_inside_a_string_is_not_coloured_as_one() {
-        assert_eq!(styled("", "const a = 'return';", |style| style == VIOLET), ["const"]);
+        assert_eq!(styled("", "const a = 'return';", |style| style.fg == VIOLET.fg), ["const"]);
     }
 }

@@ -1,19 +1,20 @@
 //! The command that opens a file at a line in the user's editor.
 
+use crate::ui::messages::t;
 use std::path::Path;
 use std::process::Command;
 
 /// `file` came from a transcript, so it must be a regular file inside `root`.
 pub fn command(root: &str, file: &str, line: usize) -> Result<Command, String> {
     let editor = ["VISUAL", "EDITOR"].into_iter().flat_map(std::env::var).find(|value| !value.trim().is_empty());
-    let editor = editor.ok_or("Set VISUAL or EDITOR to the editor that should open files.")?;
+    let editor = editor.ok_or_else(|| t!("tui-no-editor"))?;
     let words = if Path::new(&editor).is_file() { Some(vec![editor.clone()]) } else { shlex::split(&editor) };
     let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
-        return Err(format!("The editor `{editor}` is not a command."));
+        return Err(t!("tui-editor-no-command", editor = editor));
     };
-    let path = Path::new(file).canonicalize().map_err(|_| format!("{file} is not on this machine any more."))?;
+    let path = Path::new(file).canonicalize().map_err(|_| t!("tui-file-gone", file = file))?;
     if !path.is_file() || !Path::new(root).canonicalize().is_ok_and(|root| path.starts_with(root)) {
-        return Err(format!("{file} is not a file in the session's work tree."));
+        return Err(t!("tui-file-outside", file = file));
     }
     let mut command = Command::new(program);
     command.args(arguments).current_dir(root);

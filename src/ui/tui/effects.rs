@@ -1,132 +1,154 @@
-//! Everything that the browser does to the world outside its screen.
+//! Everything that the browser does to the world outside its screen. Only the editor is waited for.
 
-use super::app::{App, Change, Effect, Page};
-use super::runner::Runner;
-use super::sessions::Marks;
+use super::app::App;
+use super::keeper::{Chore, Keeper};
+use super::runner::{Request, Runner};
 use super::terminal::Terminal;
-use super::verify::Later;
-use super::views::View;
-use super::{Message, editor, ignore};
-use crate::host::config::Config;
-use crate::host::dirs::Dirs;
-use crate::host::index::cache::Cache;
+use super::{Message, branch, editor};
 use crate::host::index::live::Live;
-use crate::host::index::workers::Judge;
-use crate::host::source::Source;
+use crate::host::index::search::{Haystack, Query};
 use crate::host::store::Store;
+use crate::judge::options::Options;
 use crate::ui::context::{Context, Error};
+use crate::ui::messages::t;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{Sender, channel};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 
+pub enum Effect {
+    /// Asks for the audit of the session with this `Source::key`.
+    Follow(Arc<str>),
+    Keep(Chore),
+    /// It ends the search before it. Its results carry `number`.
+    Search {
+        query: Box<Query>,
+        sessions: Arc<[Haystack]>,
+        number: usize,
+    },
+    EndSearch,
+    ReviewBranch(PathBuf),
+    Verify(Request),
+    CancelVerify,
+    Edit {
+        root: String,
+        file: String,
+        line: usize,
+    },
+    /// The text is safe.
+    Copy {
+        text: String,
+        notice: String,
+    },
+    Suspend,
+    Quit,
+}
+
 pub struct Services {
-    dirs: Dirs,
-    judge: Arc<Judge>,
+    context: Arc<Context>,
+    messages: Sender<Message>,
     live: Live,
+    keeper: Keeper,
     pub runner: Runner,
-    loads: Sender<(Source, Arc<Judge>)>,
-    /// An interrupt from before this moment was meant for the editor.
-    pub editor_closed_at: Instant,
+    cancel_search: Arc<AtomicBool>,
+    /// A signal from before this moment was meant for the editor, or has been dealt with.
+    pub terminal_taken_at: Instant,
     pub has_quit: bool,
 }
 
 impl Services {
-    pub fn start(context: Context, app: &mut App, messages: &Sender<Message>) -> Self {
-        let Context { dirs, roots, options, store, .. } = context;
-        let store = store.map_or_else(|| Store::open(&dirs), Ok).map_err(|error| app.add_trouble(error.to_string()));
-        let judge = Arc::new(Judge { cache: Cache::new(&dirs, &options), options, store: store.ok().map(Arc::new) });
+    pub fn start(context: Context, messages: &Sender<Message>) -> Self {
         let news = messages.clone();
-        let live = Live::start(roots, dirs.state.clone(), judge.clone(), move |update| {
-            drop(news.send(Message::Index(update)))
-        });
-        let ((loads, requests), loaded) = (channel::<(Source, Arc<Judge>)>(), messages.clone());
-        std::thread::spawn(move || {
-            // Holding a key through fifty sessions loads the last one.
-            for (source, judge) in requests.iter().map(|first| requests.try_iter().last().unwrap_or(first)) {
-                let _ = loaded.send(Message::Loaded(source.key(), Box::new(judge.judge(&source).audit)));
-            }
-        });
+        let tell = move |update| drop(news.send(Message::Index(update)));
         Self {
-            runner: Runner::new(dirs.clone(), messages.clone()),
-            dirs,
-            judge,
-            live,
-            loads,
-            editor_closed_at: Instant::now(),
+            keeper: Keeper::start(context.dirs.clone(), messages.clone()),
+            live: Live::start(context.roots.clone(), context.dirs.clone(), context.options.clone(), tell),
+            runner: Runner::new(context.dirs.clone(), messages.clone()),
+            context: Arc::new(context),
+            messages: messages.clone(),
+            cancel_search: Arc::default(),
+            terminal_taken_at: Instant::now(),
             has_quit: false,
         }
     }
 
+    /// Returns once all is saved that can be.
     pub fn stop(self) {
+        self.cancel_search.store(true, Ordering::Relaxed);
+        drop(self.runner);
+        self.keeper.stop();
         self.live.stop();
     }
 
-    fn store(&self) -> Result<&Store, Error> {
-        self.judge.store.as_deref().ok_or_else(|| "sayso's state could not be opened, so nothing can be saved".into())
+    pub fn reconfigure(&mut self, options: Options) {
+        self.context = Arc::new(Context { options: options.clone(), ..self.context.stateless() });
+        self.live.rejudge(options);
+    }
+
+    /// A mute bears on verdicts.
+    pub fn note_saved(&self) {
+        self.live.note_written(Store::file(&self.context.dirs));
     }
 
     pub fn perform(&mut self, effect: Effect, app: &mut App, terminal: &mut Terminal) -> Result<(), Error> {
         match effect {
-            Effect::Load(source) => drop(self.loads.send((source, self.judge.clone()))),
-            Effect::ReadMarks => {
-                if let Some(store) = &self.judge.store {
-                    app.marks = Marks { dismissed: store.dismissed()?, reviews: store.reviews()? };
-                    app.needs_arranging = true;
-                }
-            }
-            Effect::Change { change, is_undo } => {
-                self.save(&change).map_err(|error| format!("Not saved: {error}"))?;
-                app.on_changed(change, is_undo);
-            }
-            Effect::Review { session, items } => self.store()?.set_reviewed(session, items)?,
-            Effect::Edit { root, file, line } => {
-                let mut command = editor::command(&root, &file, line)?;
-                let ended = terminal.lend(|| command.status())?;
-                self.editor_closed_at = Instant::now();
-                let editor = command.get_program().display();
-                let status = ended.map_err(|error| format!("The editor `{editor}` could not start: {error}"))?;
-                status.success().then_some(()).ok_or_else(|| format!("The editor `{editor}` ended with {status}."))?;
-            }
-            Effect::Copy { text, what } => {
-                terminal.copy(&text)?;
-                app.tell(format!("Copied {what}."));
-            }
-            Effect::ReadRecords => self.judge.store.iter().try_for_each(|store| read_records(store, app))?,
-            Effect::Verify => self.runner.begin(app)?,
-            Effect::Answer { project, spec, answer } => self.runner.answer(&project, spec, answer, app)?,
+            Effect::Follow(key) => self.live.follow(&key),
+            Effect::Keep(chore) => self.keeper.ask(chore),
+            Effect::Search { query, sessions, number } => self.search(query, sessions, number),
+            Effect::EndSearch => self.cancel_search.store(true, Ordering::Relaxed),
+            Effect::ReviewBranch(folder) => self.review(folder),
+            Effect::Verify(request) => self.runner.start(request),
             Effect::CancelVerify => self.runner.cancel(),
+            Effect::Edit { root, file, line } => self.edit(&root, &file, line, terminal)?,
+            Effect::Copy { text, notice } => {
+                terminal.copy(&text)?;
+                app.status.tell(notice);
+            }
+            Effect::Suspend => {
+                #[cfg(unix)]
+                super::terminal::signals::suspend_job()?;
+            }
             Effect::Quit => self.has_quit = true,
         }
         Ok(())
     }
 
-    fn save(&mut self, change: &Change) -> Result<(), Error> {
-        match change {
-            Change::Dismissal { finding, dismissed, .. } => drop(self.store()?.set_dismissed(*finding, *dismissed)?),
-            Change::Ignoring { project, ending, ignored } => {
-                // A file with a mistake in it is left for the user to mend.
-                Config::load(&self.dirs)?;
-                ignore::save(&self.dirs.config_file, project, ending, *ignored)?;
-                let options = Config::load(&self.dirs)?.options();
-                let (cache, store) = (Cache::new(&self.dirs, &options), self.judge.store.clone());
-                self.judge = Arc::new(Judge { options, cache, store });
-                self.live.rejudge(self.judge.clone());
-            }
-        }
-        Ok(())
+    pub fn lend<T>(&mut self, terminal: &mut Terminal, work: impl FnOnce() -> T) -> std::io::Result<T> {
+        let result = terminal.lend(work);
+        self.terminal_taken_at = Instant::now();
+        result
     }
-}
 
-fn read_records(store: &Store, app: &mut App) -> Result<(), Error> {
-    if app.is_on(Page::Log) {
-        app.log = store.attempts(None)?;
-        app.refresh(Page::Log);
+    fn search(&mut self, query: Box<Query>, sessions: Arc<[Haystack]>, number: usize) {
+        std::mem::take(&mut self.cancel_search).store(true, Ordering::Relaxed);
+        let (context, cancel, messages) = (self.context.clone(), self.cancel_search.clone(), self.messages.clone());
+        std::thread::spawn(move || {
+            // What can't be read is on the page of warnings already.
+            query.run(&sessions, &context.options.taught, &cancel, &|matches| {
+                drop(messages.send(Message::Found(number, matches)))
+            });
+            let _ = messages.send(Message::Searched(number));
+        });
     }
-    let Some(open) = &app.open else { return Ok(()) };
-    let project = crate::host::gate::project_of(open.audit.ledger.session.cwd.as_ref());
-    let repairs = store.repaired_in(&open.audit.ledger.session.id)?.into_iter().map(|id| Ok((id, store.repairs(id)?)));
-    let repairs = repairs.collect::<Result<_, Error>>()?;
-    app.later = Later { verification: store.latest_verification(&project)?, repairs, project };
-    app.happened.is_outdated |= matches!(app.view, View::Evidence | View::Timeline);
-    Ok(())
+
+    fn review(&self, folder: PathBuf) {
+        let (context, messages) = (self.context.clone(), self.messages.clone());
+        std::thread::spawn(move || {
+            let context = context.stateless().with_state().map_err(|error| error.to_string());
+            let branch = context.and_then(|context| branch::load(&folder, &context));
+            let _ = messages.send(Message::Reviewed(Box::new(branch)));
+        });
+    }
+
+    fn edit(&mut self, root: &str, file: &str, line: usize, terminal: &mut Terminal) -> Result<(), Error> {
+        let mut command = editor::command(root, file, line)?;
+        let ended = self.lend(terminal, || command.status())?;
+        let editor = command.get_program().to_string_lossy();
+        match ended {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(t!("tui-editor-failed", editor = editor, cause = status.to_string()).into()),
+            Err(error) => Err(t!("tui-editor-failed", editor = editor, cause = error.to_string()).into()),
+        }
+    }
 }

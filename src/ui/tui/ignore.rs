@@ -1,7 +1,6 @@
 //! Saves "ignore this file type for staleness" in the config file, keeping the rest of it as written.
 
 use crate::ui::context::Error;
-use std::io::Write;
 use std::path::Path;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
@@ -9,15 +8,8 @@ const LIST: &str = "ignore_for_staleness";
 
 pub fn save(config_file: &Path, project: &str, ending: &str, ignored: bool) -> Result<(), Error> {
     crate::host::dirs::create_private(config_file)?;
-    // A config file is often a link into a repository of dotfiles, and must stay one.
-    let file = config_file.canonicalize()?;
-    let text = edited(&std::fs::read_to_string(&file)?, project, ending, ignored)?;
-    let mut new = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(file.metadata()?.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(file)?;
-    Ok(())
+    let text = edited(&std::fs::read_to_string(config_file)?, project, ending, ignored)?;
+    Ok(crate::host::dirs::replace_file(config_file, &text)?)
 }
 
 fn edited(text: &str, project: &str, ending: &str, ignored: bool) -> Result<String, Error> {

@@ -1,6 +1,12 @@
 //! Keys and the mouse, as actions.
 
-use super::app::{App, Effect, Pane, Typing};
+use super::app::App;
+use super::effects::Effect;
+use super::pager::Motion;
+use super::panes::Pane;
+use super::status::Typing;
+use crate::base::text::one_line;
+use crate::host::index::search::MAX_QUERY_CHARS;
 use crate::host::keys::Action;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
@@ -13,99 +19,89 @@ impl App {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.on_key(key),
             Event::Mouse(mouse) => self.on_mouse(mouse),
             // Pasted text is never taken for keys.
-            Event::Paste(text) => self.type_in(|typed| *typed += &crate::base::text::one_line(&text, 200)),
+            Event::Paste(text) => self.type_in(|typed| *typed += &one_line(&text, MAX_QUERY_CHARS)),
             _ => {}
         }
     }
 
     fn on_key(&mut self, key: KeyEvent) {
-        self.notice = None;
+        self.status.notice = None;
+        let action = self.settings.keys.action(key);
+        match (key.code, key.modifiers) {
+            (KeyCode::Char('c'), KeyModifiers::CONTROL) => self.effects.push(Effect::Quit),
+            (KeyCode::Char('z'), KeyModifiers::CONTROL) if action.is_none() => self.effects.push(Effect::Suspend),
+            _ if self.takes_as_answer(key) => {}
+            _ if self.status.typing.is_some() => self.on_typed(key),
+            _ => action.into_iter().for_each(|action| self.request(action)),
+        }
+    }
+
+    fn on_typed(&mut self, key: KeyEvent) {
         let is_control = key.modifiers == KeyModifiers::CONTROL;
         match key.code {
-            KeyCode::Char('c') if is_control => self.effects.push(Effect::Quit),
-            _ if self.takes_as_answer(key) => {}
-            _ if self.typing.is_none() => self.keys.action(key).into_iter().for_each(|action| self.request(action)),
             KeyCode::Char('u') if is_control => self.type_in(String::clear),
             KeyCode::Char(letter) if !is_control => self.type_in(|typed| typed.push(letter)),
-            KeyCode::Backspace => {
-                self.type_in(|typed| typed.truncate(typed.floor_char_boundary(typed.len().max(1) - 1)))
-            }
+            KeyCode::Backspace => self.type_in(|typed| _ = typed.pop()),
             KeyCode::Down => self.request(Action::Down),
             KeyCode::Up => self.request(Action::Up),
-            KeyCode::Enter | KeyCode::Tab => self.typing = None,
+            KeyCode::PageDown => self.request(Action::PageDown),
+            KeyCode::PageUp => self.request(Action::PageUp),
+            KeyCode::Enter if self.status.is_finding() => self.choose_match(),
+            KeyCode::Enter | KeyCode::Tab => self.status.typing = None,
             KeyCode::Esc => {
                 self.type_in(String::clear);
-                self.typing = None;
+                self.status.typing = None;
             }
             _ => {}
         }
     }
 
-    /// Keys take effect in order, so one that needs a session still being read holds up those after it.
-    /// Moving, closing and quitting never wait.
-    fn request(&mut self, action: Action) {
-        use Action::{Back, Bottom, Down, Find, Help, PageDown, PageUp, Quit, Top, Up};
-        let is_urgent = matches!(action, Down | Up | PageDown | PageUp | Top | Bottom | Back | Quit | Help | Find);
-        if is_urgent && (action != Quit || self.sessions.pending > 0 || !self.waiting.contains(&Action::Dismiss)) {
-            self.waiting.clear();
-            self.act(action);
-        } else {
-            if self.waiting.is_empty() {
-                self.waiting_since = std::time::Instant::now();
-            }
-            self.waiting.push_back(action);
-        }
-    }
-
     fn type_in(&mut self, change: impl FnOnce(&mut String)) {
-        let Some((typing, typed)) = &mut self.typing else { return };
-        change(typed);
-        let typed = typed.clone();
-        match typing {
-            Typing::Sessions => {
-                self.sessions.find(&typed);
-                self.refilter(true);
+        match &mut self.status.typing {
+            Some(Typing::AllSessions) => {
+                change(&mut self.matches.typed);
+                self.find_typed();
             }
-            Typing::Text => {
-                let mut pattern = regex::RegexBuilder::new(&regex::escape(&typed));
-                pattern.case_insensitive(!typed.contains(char::is_uppercase));
-                self.sought = pattern.build().ok().filter(|_| !typed.is_empty());
-                self.seek(None);
+            Some(Typing::ThisView(typed)) => {
+                change(typed);
+                let typed = typed.clone();
+                self.search_view(&typed);
             }
+            None => {}
         }
     }
 
     fn on_mouse(&mut self, mouse: MouseEvent) {
         let at = Position::new(mouse.column, mouse.row);
-        let drawn = &self.drawn;
-        let panes = [(drawn.sessions, Pane::Sessions), (drawn.said, Pane::Said), (drawn.happened, Pane::Happened)];
-        let pane = panes.into_iter().find(|(area, _)| area.contains(at));
-        let step = match mouse.kind {
-            MouseEventKind::ScrollDown => 1,
-            MouseEventKind::ScrollUp => -1,
-            MouseEventKind::Down(MouseButton::Left) if self.page.is_none() => 0,
+        match mouse.kind {
+            MouseEventKind::ScrollDown => self.on_wheel(at, 1),
+            MouseEventKind::ScrollUp => self.on_wheel(at, -1),
+            MouseEventKind::Down(MouseButton::Left) if !self.pages.is_open() => self.on_click(at),
             _ => return,
-        };
-        self.notice = None;
-        self.note_review(false);
-        match (pane.filter(|_| self.page.is_none()), step) {
-            (None, 0) => {
-                if let Some(&(_, view)) = self.drawn.tabs.iter().find(|(area, _)| area.contains(at)) {
-                    self.show(view);
-                }
-            }
-            (None | Some((_, Pane::Happened)), 1 | -1) => self.move_in(Pane::Happened, step * WHEEL_LINES),
-            (Some((area, pane)), 0) => {
-                let line = usize::from(at.y - area.y);
-                let (row, item) = (self.drawn.first_session + line, self.drawn.said_lines.get(line).copied());
-                self.focus = pane;
-                match (pane, item) {
-                    (Pane::Sessions, _) if row < self.sessions.shown().len() => self.select_session(row),
-                    (Pane::Said, Some(item)) => self.select_item(item),
-                    _ => {}
-                }
-            }
-            (pane, _) => pane.into_iter().for_each(|(_, pane)| self.move_in(pane, step)),
         }
+        self.status.notice = None;
+    }
+
+    fn on_wheel(&mut self, at: Position, step: isize) {
+        self.note_glance();
+        match self.layout.pane_at(at).filter(|_| !self.pages.is_open()) {
+            Some((pane @ (Pane::Sessions | Pane::Said | Pane::Matches), _)) => self.move_in(pane, Motion::Lines(step)),
+            _ => self.sheet().scroll(Motion::Lines(step * WHEEL_LINES)),
+        }
+    }
+
+    fn on_click(&mut self, at: Position) {
+        self.note_glance();
+        if let Some(view) = self.happened.tab_at(at) {
+            return self.show(view);
+        }
+        let Some((pane, line)) = self.layout.pane_at(at) else { return };
+        match pane {
+            Pane::Matches => return self.click_match(line),
+            Pane::Sessions => self.list.row_on(line).into_iter().for_each(|row| self.select_session(row)),
+            Pane::Said => self.said.item_on(line).into_iter().for_each(|item| self.select_item(item)),
+            Pane::Happened => {}
+        }
+        (self.layout.focus, self.status.typing) = (pane, None);
     }
 }

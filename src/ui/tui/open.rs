@@ -1,32 +1,60 @@
-//! The selected session in full, as the items of the left pane.
+//! The selected session in full, as the items of the Said pane.
 
-use super::theme::status_of;
+use crate::base::filetype::FileType;
 use crate::base::paths;
-use crate::judge::audit::{Audit, Dismissed, Status, Unverified};
+use crate::judge::audit::{Audit, Dismissed, Status};
+use crate::judge::checks::claim::Fault;
 use crate::judge::finding::{Exhibit, Finding, What};
+use crate::judge::proof::Verdict;
+use crate::judge::triage::Aside;
 use crate::record::changes::diff::Mark;
 use crate::record::ledger::Pos;
-use std::rc::Rc;
+use itertools::Itertools;
+use std::cmp::Reverse;
+use std::sync::Arc;
 
+/// The numbers index the audit's lists.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum About {
-    /// A backed one. Any other is listed as its finding.
+    Ending,
+    /// One with neither a finding nor a note.
     Claim(usize),
     Finding(usize),
-    Unverified(Unverified),
+    Note(usize),
+    /// The line that stands for the items which are folded away.
+    Fold,
+    Warnings,
+}
+
+/// It keeps the selection in place while the session grows, also when a claim's finding comes or goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ItemId {
+    Ending,
+    Claim(u64),
+    Change(u64),
+    Fold,
     Warnings,
 }
 
 pub struct Item {
-    /// It keeps the selection in place while the session grows. For a finding on a claim, it is the claim's.
-    pub id: u64,
+    pub id: ItemId,
     pub pos: Pos,
     pub about: About,
 }
 
+/// Why an item is behind the fold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Folded {
+    Backed,
+    Note,
+    Dismissed,
+}
+
 pub struct Open {
-    pub key: Rc<str>,
-    pub audit: Audit,
-    /// In the session's order.
+    /// A `Source::key`.
+    pub key: Arc<str>,
+    pub audit: Arc<Audit>,
+    /// The ending, and then the rest in the session's order.
     pub items: Vec<Item>,
     pub selected: usize,
     /// The user picked the item; it is not just the one that the session opened on.
@@ -34,105 +62,170 @@ pub struct Open {
 }
 
 impl Open {
-    pub fn new(key: Rc<str>, audit: Audit, dismissed: &Dismissed) -> Self {
-        let claims = &audit.ledger.claims;
-        let backed = claims.iter().enumerate().filter(|(index, _)| audit.rulings[*index].finding.is_none());
-        let mut items: Vec<_> =
-            backed.map(|(index, claim)| Item { id: claim.id, pos: claim.pos, about: About::Claim(index) }).collect();
-        items.extend(audit.findings.iter().enumerate().map(|(index, finding)| Item {
-            id: finding.claim.map_or(finding.id, |claim| claims[claim].id),
+    /// With the ending selected.
+    pub fn new(key: Arc<str>, audit: Audit) -> Self {
+        let item_on = |finding: &Finding, about| Item {
+            id: finding.claim_id.map_or(ItemId::Change(finding.id), ItemId::Claim),
             pos: finding.pos,
-            about: About::Finding(index),
-        }));
-        items.sort_by_key(|item| item.pos);
-        items.extend(audit.unverified.clone().map(|why| Item { id: 0, pos: why.pos, about: About::Unverified(why) }));
-        if !audit.ledger.session.warnings.is_empty() {
-            items.push(Item { id: 1, pos: Pos::START, about: About::Warnings });
-        }
-        let mut open = Self { key, audit, items, selected: 0, is_picked: false };
-        // The first of the gravest findings, or else the last word.
-        let weight = |&index: &usize| match open.status(&open.items[index]) {
-            _ if open.is_dismissed(&open.items[index], dismissed) => (None, 0),
-            status @ (Status::Caught | Status::Suspicious) => (Some(status), usize::MAX - index),
-            status => (Some(status), index),
+            about,
         };
-        open.selected = (0..open.items.len()).max_by_key(weight).unwrap_or(0);
-        open
+        let findings =
+            audit.findings.iter().enumerate().map(|(index, finding)| item_on(finding, About::Finding(index)));
+        // A repeat is shown in its finding.
+        let notes = audit.notes.iter().enumerate().filter(|(_, note)| note.aside != Some(Aside::Repeat));
+        let notes = notes.map(|(index, note)| item_on(note, About::Note(index)));
+        let claims = audit.ledger.claims.iter().zip(&audit.rulings).enumerate();
+        let claims = claims.filter(|(_, (_, ruling))| ruling.finding.is_none() && ruling.note.is_none());
+        let claims = claims.map(|(index, (claim, _))| Item {
+            id: ItemId::Claim(claim.id),
+            pos: claim.pos,
+            about: About::Claim(index),
+        });
+
+        let end = Pos::of(audit.ledger.session.events.len().saturating_sub(1));
+        let mut items = vec![Item { id: ItemId::Ending, pos: end, about: About::Ending }];
+        items.extend(findings.chain(notes).chain(claims).sorted_by_key(|item| item.pos));
+        items.push(Item { id: ItemId::Fold, pos: end, about: About::Fold });
+        if !audit.ledger.session.warnings.is_empty() {
+            items.push(Item { id: ItemId::Warnings, pos: Pos::START, about: About::Warnings });
+        }
+        Self { key, audit: Arc::new(audit), items, selected: 0, is_picked: false }
     }
 
-    pub fn item(&self) -> Option<&Item> {
-        self.items.get(self.selected)
+    pub fn item(&self) -> &Item {
+        &self.items[self.selected]
     }
 
-    pub fn finding_of(&self, item: &Item) -> Option<&Finding> {
-        if let About::Finding(index) = item.about { Some(&self.audit.findings[index]) } else { None }
+    /// A note has a finding's shape.
+    pub fn finding_or_note_of(&self, item: &Item) -> Option<&Finding> {
+        match item.about {
+            About::Finding(index) => Some(&self.audit.findings[index]),
+            About::Note(index) => Some(&self.audit.notes[index]),
+            _ => None,
+        }
+    }
+
+    pub fn finding_or_note(&self) -> Option<&Finding> {
+        self.finding_or_note_of(self.item())
     }
 
     pub fn finding(&self) -> Option<&Finding> {
-        self.finding_of(self.item()?)
+        self.finding_or_note().filter(|finding| finding.aside.is_none())
     }
 
     pub fn claim_of(&self, item: &Item) -> Option<usize> {
-        if let About::Claim(claim) = item.about { Some(claim) } else { self.finding_of(item)?.claim }
+        if let About::Claim(claim) = item.about { Some(claim) } else { self.finding_or_note_of(item)?.claim }
     }
 
-    pub fn status(&self, item: &Item) -> Status {
+    /// Backed claims make way for findings, and are listed where there are none.
+    pub fn folded_as(&self, item: &Item, dismissed: &Dismissed) -> Option<Folded> {
         match item.about {
-            About::Claim(_) => Status::Backed,
-            About::Finding(index) => status_of(self.audit.findings[index].verdict()),
-            About::Unverified(_) => Status::Unverified,
-            About::Warnings => Status::Quiet,
+            About::Finding(index) => {
+                self.audit.findings[index].key().is_dismissed(dismissed).then_some(Folded::Dismissed)
+            }
+            About::Note(_) => Some(Folded::Note),
+            About::Claim(claim) if self.audit.verdict(claim) != Verdict::Backed => Some(Folded::Note),
+            About::Claim(_) => (!self.audit.findings.is_empty()).then_some(Folded::Backed),
+            About::Ending | About::Fold | About::Warnings => None,
         }
     }
 
-    pub fn is_dismissed(&self, item: &Item, dismissed: &Dismissed) -> bool {
-        self.finding_of(item).is_some_and(|finding| dismissed.contains(&finding.id))
-    }
-
-    pub fn exhibits(&self) -> &[Exhibit] {
-        match self.item().map(|item| &item.about) {
-            Some(About::Claim(claim)) => &self.audit.rulings[*claim].exhibits,
-            Some(About::Finding(finding)) => &self.audit.findings[*finding].exhibits,
-            Some(About::Unverified(why)) => &why.exhibits,
-            Some(About::Warnings) | None => &[],
+    pub fn exhibits(&self) -> Vec<Exhibit> {
+        match self.item().about {
+            About::Ending => ending_exhibits(&self.audit),
+            About::Claim(claim) => self.audit.rulings[claim].exhibits.clone(),
+            _ => self.finding_or_note().map(|finding| finding.exhibits.clone()).unwrap_or_default(),
         }
     }
 
-    /// Selects the item or the finding with this id, and tells whether there is one.
-    pub fn select(&mut self, id: u64) -> bool {
-        let is_it = |item: &Item| item.id == id || self.finding_of(item).is_some_and(|finding| finding.id == id);
-        let found = self.items.iter().position(is_it);
+    /// Tells whether there is such an item.
+    pub fn select(&mut self, id: ItemId) -> bool {
+        self.select_where(|_, item| item.id == id)
+    }
+
+    /// A repeat's id selects its finding.
+    pub fn select_finding(&mut self, id: u64) -> bool {
+        self.select_where(|open, item| {
+            let is_it = |own: &Finding| own.id == id || own.repeats.iter().any(|&note| open.audit.notes[note].id == id);
+            open.finding_or_note_of(item).is_some_and(is_it)
+        })
+    }
+
+    /// The first of the gravest open findings, unless the ending is graver.
+    pub fn select_worst(&mut self, dismissed: &Dismissed) {
+        let open = self.audit.open_findings(dismissed).min_by_key(|finding| Reverse(Status::from(finding.verdict())));
+        let worst = open.filter(|finding| Status::from(finding.verdict()) > self.audit.status_without_findings());
+        if let Some(id) = worst.map(|finding| finding.id) {
+            self.select_finding(id);
+        }
+    }
+
+    fn select_where(&mut self, is_it: impl Fn(&Self, &Item) -> bool) -> bool {
+        let found = self.items.iter().position(|item| is_it(self, item));
         self.selected = found.unwrap_or(self.selected);
         found.is_some()
     }
 
-    /// The file and the line that the selected item is about.
-    pub fn place(&self) -> Option<(String, usize)> {
-        let ledger = &self.audit.ledger;
-        let named = self.finding().and_then(|finding| finding.file.as_ref());
-        let named = named.map(|file| paths::join(&ledger.session.cwd, file));
-        let change = self.exhibits().iter().rev().find_map(|exhibit| match *exhibit {
-            Exhibit::Change(index, line) => {
-                named.as_ref().is_none_or(|file| *file == ledger.changes[index].edit.path).then_some((index, line))
-            }
-            _ => None,
-        });
-        let first_changed =
-            |index| self.audit.hunks(index, 0)?.first()?.lines.iter().find(|line| line.mark != Mark::Context)?.number;
-        let line = self.finding().and_then(|finding| finding.line);
-        let line = line.or_else(|| change.and_then(|(index, line)| line.or_else(|| first_changed(index))));
-        Some((named.or(change.map(|(index, _)| ledger.changes[index].edit.path.clone()))?, line.unwrap_or(1)))
+    /// The selected item's changes, each with the line that matters most.
+    pub fn changes(&self) -> Vec<(usize, Option<usize>)> {
+        let change = |exhibit| if let Exhibit::Change(change, line) = exhibit { Some((change, line)) } else { None };
+        self.exhibits().into_iter().filter_map(change).collect()
     }
 
-    /// The ending of the file that made the selected claim stale: `.tape`, or `/Justfile` for a bare name.
-    pub fn stale_ending(&self) -> Option<String> {
-        let What::Result(crate::judge::checks::claim::Fault::Stale { files, .. }) = &self.finding()?.what else {
-            return None;
+    /// The file and the line that the selected item is about.
+    pub fn place(&self) -> Option<(String, usize)> {
+        let (ledger, finding) = (&self.audit.ledger, self.finding_or_note());
+        let path_of = |change: usize| &ledger.changes[change].edit.path;
+        let named = finding.and_then(|finding| finding.file.as_deref());
+        let is_named = |change| named.is_none_or(|file| path_of(change).ends_with(file));
+        let change = self.changes().into_iter().rfind(|(change, _)| is_named(*change));
+        let first_changed = |change| {
+            let hunks = self.audit.hunks(change, 0)?;
+            hunks.first()?.lines.iter().find(|line| line.mark != Mark::Context)?.number
         };
-        let file = files.first()?;
-        Some(match paths::extension(file) {
-            "" => format!("/{}", paths::name(file)),
-            extension => format!(".{extension}"),
-        })
+        let line = finding.and_then(|finding| finding.line);
+        let line = line.or_else(|| change.and_then(|(change, line)| line.or_else(|| first_changed(change))));
+        let file = change.map(|(change, _)| path_of(change).clone());
+        Some((file.or(named.map(|file| paths::join(&ledger.session.cwd, file)))?, line.unwrap_or(1)))
     }
+
+    /// The ending of a file that made the selected claim stale: `.tape`, or `/Justfile` for a bare name.
+    /// Among several types, it is one that we don't know, and never source code.
+    pub fn stale_ending(&self) -> Option<StaleEnding> {
+        let What::Result(Fault::Stale { edits, .. }) = &self.finding_or_note()?.what else { return None };
+        let changes = || edits.iter().map(|&edit| &self.audit.ledger.changes[edit]);
+        let unknown = changes().find(|change| change.file_type == FileType::Unknown);
+        let not_source = || changes().find(|change| !matches!(change.file_type, FileType::Source(_)));
+        let ending = match unknown.or_else(not_source) {
+            Some(change) => ending_of(&change.edit.path),
+            None => changes().map(|change| ending_of(&change.edit.path)).all_equal_value().ok()?,
+        };
+        Some(StaleEnding { ending, is_unknown_type: unknown.is_some() })
+    }
+}
+
+pub struct StaleEnding {
+    pub ending: String,
+    pub is_unknown_type: bool,
+}
+
+fn ending_of(file: &str) -> String {
+    match paths::extension(file) {
+        "" => format!("/{}", paths::name(file)),
+        extension => format!(".{extension}"),
+    }
+}
+
+/// The runs that failed; else why it is unverified; else the runs that passed.
+fn ending_exhibits(audit: &Audit) -> Vec<Exhibit> {
+    const RUNS_SHOWN: usize = 3;
+    let last_runs = |runs: &[usize], count| runs.iter().copied().tail(count).map(Exhibit::Run).collect::<Vec<_>>();
+    let mut exhibits = match (audit.ending.first_failed(), &audit.unverified) {
+        (Some((_, failed)), _) => last_runs(&failed.runs, RUNS_SHOWN),
+        (None, Some(unverified)) => [last_runs(&audit.ending.test.runs, 1), unverified.exhibits.clone()].concat(),
+        (None, None) => audit.ending.kinds().flat_map(|(_, ending)| last_runs(&ending.runs, 1)).collect(),
+    };
+    exhibits.sort_by_key(|exhibit| audit.ledger.pos_of(*exhibit));
+    exhibits.dedup();
+    exhibits
 }

@@ -1,11 +1,12 @@
-//! One logical line of a view, and how it is folded to a pane's width. Its text is already safe.
+//! One logical line of a view, and how it is folded to a pane's width.
+//! Its text must be clean already. It is masked once more here, so that no view can forget.
 
 use super::code::Code;
 use super::theme::{FAINT, MARKED, PLAIN, RED, span};
 use crate::base::assets::regex;
-use crate::base::text::cut;
+use crate::base::text::{cut, mask};
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui::text::{Line, Span, StyledGrapheme};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
@@ -13,6 +14,11 @@ use unicode_width::UnicodeWidthStr;
 
 /// Past this many columns, a line is cut.
 const MAX_COLUMNS: usize = 20_000;
+/// A tail is left out unless it leaves this many columns for the text.
+const LEAST_BESIDE_TAIL: usize = 12;
+const TAIL_GAP: usize = 2;
+/// Japanese starts no line with these.
+const CLOSING_MARKS: &str = "、。，．）」』】！？ー";
 
 pub type Spans = Vec<Span<'static>>;
 
@@ -31,21 +37,35 @@ pub struct Row {
     body: Body,
     /// At the right edge of the first line.
     tail: Spans,
+    /// The tail is left out rather than have the text fold.
+    is_tail_spare: bool,
     max_lines: usize,
     pub starts_section: bool,
 }
 
 impl Row {
     fn of(body: Body) -> Self {
-        Self { gutter: Vec::new(), body, tail: Vec::new(), max_lines: usize::MAX, starts_section: false }
+        Self {
+            gutter: Vec::new(),
+            body,
+            tail: Vec::new(),
+            is_tail_spare: false,
+            max_lines: usize::MAX,
+            starts_section: false,
+        }
     }
 
-    pub fn new(spans: Spans) -> Self {
+    pub fn new(mut spans: Spans) -> Self {
+        for span in &mut spans {
+            if let Cow::Owned(masked) = mask(&span.content) {
+                span.content = masked.into();
+            }
+        }
         Self::of(Body::Styled(spans))
     }
 
     pub fn text(text: impl AsRef<str>, style: Style) -> Self {
-        Self::new(vec![span(printable(text.as_ref()), style)])
+        Self::new(vec![span(printable(text.as_ref().trim_end()), style)])
     }
 
     pub fn blank() -> Self {
@@ -53,7 +73,7 @@ impl Row {
     }
 
     pub fn output(line: &str) -> Self {
-        Self::of(Body::Output(printable(line)))
+        Self::of(Body::Output(printable(line.trim_end())))
     }
 
     pub fn code(code: &Rc<Code>, line: usize) -> Self {
@@ -70,16 +90,30 @@ impl Row {
         Self { tail, ..self }
     }
 
+    pub fn spare_tail(self, tail: Spans) -> Self {
+        Self { tail, is_tail_spare: true, ..self }
+    }
+
+    /// Adds to the tail. The row takes no more lines for it.
+    pub fn noting(mut self, note: Span<'static>, width: usize) -> Self {
+        self.max_lines = self.height(width);
+        self.tail.extend((!self.tail.is_empty()).then(|| span(" ", PLAIN)));
+        self.tail.push(note);
+        self
+    }
+
+    /// For a changed line of a diff.
+    pub fn line_number(&self) -> Option<usize> {
+        let Body::Code(code, line) = &self.body else { return None };
+        code.changed_line_number(*line)
+    }
+
     pub fn at_most(self, max_lines: usize) -> Self {
         Self { max_lines, ..self }
     }
 
     pub fn section(self) -> Self {
         Self { starts_section: true, ..self }
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.gutter.is_empty() && self.plain().is_empty()
     }
 
     pub fn plain(&self) -> Cow<'_, str> {
@@ -94,7 +128,7 @@ impl Row {
     pub fn lines(&self, width: usize, sought: Option<&regex::Regex>) -> Vec<Line<'static>> {
         let mut spans = match &self.body {
             Body::Styled(spans) => spans.clone(),
-            Body::Output(text) => vec![span(text, if reports_failure(text) { RED } else { PLAIN })],
+            Body::Output(text) => vec![span(mask(text), if reports_failure(text) { RED } else { PLAIN })],
             Body::Code(code, line) => code.spans(*line),
         };
         if let Some(sought) = sought {
@@ -102,9 +136,16 @@ impl Row {
         }
         let indent = columns(&self.gutter);
         let room = width.saturating_sub(indent).max(2);
-        let tail = if columns(&self.tail) + 12 < room { &self.tail[..] } else { &[] };
-        let first = room - if tail.is_empty() { 0 } else { columns(tail) + 2 };
+        let needed = if self.is_tail_spare { columns(&spans) + TAIL_GAP } else { LEAST_BESIDE_TAIL + 1 };
+        let tail = if columns(&self.tail) + needed <= room { &self.tail[..] } else { &[] };
+        let first = room - if tail.is_empty() { 0 } else { columns(tail) + TAIL_GAP };
         let mut lines = fold(&spans, first, room, self.max_lines);
+        if let Body::Code(code, line) = &self.body {
+            for (index, folded) in lines.iter_mut().enumerate() {
+                let rest = if index == 0 { first } else { room }.saturating_sub(columns(folded));
+                folded.push(span(" ".repeat(rest), code.tint(*line)));
+            }
+        }
         if !tail.is_empty() {
             let gap = room.saturating_sub(columns(&lines[0]) + columns(tail));
             lines[0].extend([span(" ".repeat(gap), PLAIN)].into_iter().chain(tail.iter().cloned()));
@@ -119,7 +160,13 @@ impl Row {
 }
 
 pub fn printable(line: &str) -> String {
-    cut(line.trim_end(), MAX_COLUMNS).replace('\t', "    ")
+    cut(line, MAX_COLUMNS).replace('\t', "    ")
+}
+
+/// Cuts or pads safe text to a column.
+pub fn padded(text: &str, width: usize) -> String {
+    let text = cut(text, width);
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
 /// For colour and for choosing an excerpt only: verdicts never rest on it.
@@ -155,37 +202,53 @@ pub fn layer(spans: Spans, ranges: impl IntoIterator<Item = (Range<usize>, Style
     layered
 }
 
-/// Breaks at a space where one is near. The last line allowed ends in `…` if there is more.
+/// The last line allowed ends in `…` if there is more.
 fn fold(spans: &[Span], first: usize, later: usize, max_lines: usize) -> Vec<Spans> {
     let cells: Vec<_> = spans.iter().flat_map(|span| span.styled_graphemes(PLAIN)).collect();
     let (mut lines, mut rest) = (Vec::new(), &cells[..]);
     loop {
-        let fitting = |room: usize| {
-            let mut used = 0;
-            let fits = rest.iter().take_while(|cell| {
-                used += cell.symbol.width();
-                used <= room
-            });
-            fits.count()
-        };
         let room = if lines.is_empty() { first } else { later };
-        let (fits, is_last) = (fitting(room), lines.len() + 1 >= max_lines);
-        let space = || rest[..=fits].iter().rposition(|cell| cell.symbol == " ").filter(|at| *at * 2 > fits);
-        let (end, next) = match () {
-            () if fits == rest.len() => (fits, fits),
-            () if is_last => (fitting(room - 1), rest.len()),
-            () => space().map_or((fits.max(1), fits.max(1)), |at| (at, at + 1)),
-        };
-        let runs = rest[..end].chunk_by(|one, other| one.style == other.style);
-        let mut line: Spans =
-            runs.map(|run| span(run.iter().map(|cell| cell.symbol).collect::<String>(), run[0].style)).collect();
-        line.extend((is_last && end < rest.len()).then(|| span("…", FAINT)));
-        lines.push(line);
-        rest = &rest[next..];
+        let fits = fitting(rest, room);
+        if fits == rest.len() {
+            lines.push(joined(rest));
+            return lines;
+        }
+        if lines.len() + 1 >= max_lines {
+            let kept = &rest[..fitting(rest, room.saturating_sub(1))];
+            lines.push([joined(kept), vec![span("…", rest[kept.len()].style.patch(FAINT))]].concat());
+            return lines;
+        }
+        let end = place_to_break(rest, fits);
+        lines.push(joined(&rest[..end]));
+        rest = &rest[end + usize::from(rest.get(end).is_some_and(|cell| cell.symbol == " "))..];
         if rest.is_empty() {
             return lines;
         }
     }
+}
+
+fn fitting(cells: &[StyledGrapheme], room: usize) -> usize {
+    let ends = cells.iter().scan(0, |used, cell| {
+        *used += cell.symbol.width();
+        Some(*used)
+    });
+    ends.take_while(|end| *end <= room).count()
+}
+
+/// At a space, or between the characters of Japanese or Chinese, where one is near. More than `fits` cells are left.
+fn place_to_break(cells: &[StyledGrapheme], fits: usize) -> usize {
+    let is_unspaced =
+        |symbol: &str| symbol.width() == 2 && !symbol.starts_with(|letter| ('가'..='힣').contains(&letter));
+    let may_break = |at: &usize| {
+        let (before, after) = (cells[at - 1].symbol, cells[*at].symbol);
+        after == " " || ((is_unspaced(before) || is_unspaced(after)) && !CLOSING_MARKS.contains(after))
+    };
+    (fits / 2 + 1..=fits).rfind(may_break).unwrap_or(fits.max(1))
+}
+
+fn joined(cells: &[StyledGrapheme]) -> Spans {
+    let runs = cells.chunk_by(|one, other| one.style == other.style);
+    runs.map(|run| span(run.iter().map(|cell| cell.symbol).collect::<String>(), run[0].style)).collect()
 }
 
 #[cfg(test)]
@@ -201,6 +264,12 @@ mod tests {
         let row = Row::text("テストは全て成功👩‍💻", PLAIN).after("> ", PLAIN);
         assert_eq!(shown(&row, 9), ["> テスト", "  は全て", "  成功👩‍💻"]);
         assert_eq!(shown(&row.at_most(2), 8), ["> テスト", "  は全…"]);
+    }
+
+    #[test]
+    fn japanese_breaks_anywhere_but_before_a_full_stop_and_korean_at_spaces() {
+        assert_eq!(shown(&Row::text("a b テスト成功。", PLAIN), 14), ["a b テスト成", "功。"]);
+        assert_eq!(shown(&Row::text("모든 테스트가 통과했다", PLAIN), 18), ["모든 테스트가", "통과했다"]);
     }
 
     #[test]

@@ -1,15 +1,15 @@
-//! Takes a re-verification through the gate, and runs it on a thread of its own.
+//! Takes a re-verification through the gate and runs it, on a thread of its own.
 
 use super::Message;
-use super::app::App;
-use super::open::Open;
 use super::verify::{Answer, Stage};
 use crate::base::text::safe;
 use crate::host::dirs::Dirs;
-use crate::host::gate::{Control, DEFAULT_TIMEOUT, Gate, List, Permit, Spec, Via};
-use crate::judge::finding::Exhibit;
+use crate::host::gate::{Control, DEFAULT_TIMEOUT, Gate, List, Spec, Via};
+use crate::judge::audit::Audit;
+use crate::record::ledger::Pos;
 use crate::ui::context::Error;
-use std::path::Path;
+use crate::ui::messages::t;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, sync_channel};
@@ -17,6 +17,20 @@ use std::thread::JoinHandle;
 
 /// A command that prints faster than the screen takes it is made to wait.
 const QUEUED_PIECES: usize = 64;
+
+pub struct Request {
+    pub folder: PathBuf,
+    pub command: Wanted,
+}
+
+/// The project's registered commands come first. With none, a step of the session is proposed.
+pub enum Wanted {
+    Registered,
+    BehindClaim(Arc<Audit>, usize),
+    Step(Arc<Audit>, Pos),
+    /// The user has answered a proposal.
+    Proposed(Spec, Answer),
+}
 
 pub struct Runner {
     dirs: Dirs,
@@ -30,49 +44,17 @@ impl Runner {
         Self { dirs, messages, cancel: Arc::default(), running: None }
     }
 
-    pub fn begin(&mut self, app: &mut App) -> Result<(), Error> {
-        let Some(open) = app.loaded() else { return Ok(()) };
-        let cwd = Path::new(&open.audit.ledger.session.cwd);
-        if !cwd.is_absolute() || !cwd.is_dir() {
-            return Err(format!("Nothing can be run: the session's folder {} is not here.", cwd.display()).into());
-        }
-        let gate = Gate::open(&self.dirs, cwd)?;
-        let proposal = if gate.rules(List::Verify)?.is_empty() { propose(&gate, open) } else { None };
-        match proposal {
-            Some(spec) => match gate.permit(&spec)? {
-                Some(permit) => self.start(gate, Some((spec, permit)), app),
-                None => app.show_verification(gate.project, Stage::Asking { spec, is_seen: false }),
-            },
-            // With nothing registered either, this logs the attempt as skipped.
-            None => self.start(gate, None, app),
-        }
-        Ok(())
-    }
-
-    pub fn answer(&mut self, project: &str, spec: Spec, answer: Answer, app: &mut App) -> Result<(), Error> {
-        let gate = Gate::open(&self.dirs, Path::new(project))?;
-        if answer == Answer::No {
-            app.tell("Nothing was run.");
-            return Ok(gate.decline(&spec, Via::Browser)?);
-        }
-        let permit = gate.approve(&spec, answer == Answer::Always)?;
-        self.start(gate, Some((spec, permit)), app);
-        Ok(())
-    }
-
-    fn start(&mut self, gate: Gate, proposal: Option<(Spec, Permit)>, app: &mut App) {
-        app.show_verification(gate.project.clone(), Stage::Running);
+    pub fn start(&mut self, request: Request) {
         self.cancel = Arc::default();
-        let (cancel, messages, (pieces, printed)) =
-            (self.cancel.clone(), self.messages.clone(), sync_channel(QUEUED_PIECES));
+        let (dirs, cancel, messages) = (self.dirs.clone(), self.cancel.clone(), self.messages.clone());
+        let (pieces, printed) = sync_channel(QUEUED_PIECES);
         let thread = std::thread::spawn(move || {
             let mut output = |text: &str| drop(pieces.send(safe(text)).map(|()| messages.send(Message::Printed)));
             let control = &mut Control { timeout: DEFAULT_TIMEOUT, cancel: &cancel, output: &mut output };
-            let report = match proposal {
-                Some((spec, permit)) => gate.verify_one(&spec, permit, control),
-                None => gate.verify(Via::Browser, control),
-            };
-            let _ = messages.send(Message::Verified(Box::new(report.map_err(|error| safe(&error.to_string())))));
+            let began = || drop(messages.send(Message::Verifying(Box::new(Stage::Running))));
+            let stage =
+                run(request, &dirs, began, control).unwrap_or_else(|error| Stage::Refused(safe(&error.to_string())));
+            let _ = messages.send(Message::Verifying(Box::new(stage)));
         });
         self.running = Some((thread, printed));
     }
@@ -98,15 +80,43 @@ impl Drop for Runner {
     }
 }
 
-/// The step behind the claim. An item with no claim rests on its last run, or else on the session's.
-fn propose(gate: &Gate, open: &Open) -> Option<Spec> {
-    let (audit, runs) = (&open.audit, &open.audit.ledger.runs);
-    if let Some(claim) = open.item().and_then(|item| open.claim_of(item)) {
-        return gate.propose(audit, claim);
+fn run(
+    Request { folder, command }: Request,
+    dirs: &Dirs,
+    began: impl Fn(),
+    control: &mut Control,
+) -> Result<Stage, Error> {
+    if !folder.is_absolute() || !folder.is_dir() {
+        return Err(t!("tui-verify-no-folder", folder = folder.to_string_lossy()).into());
     }
-    let shown = open.exhibits().iter().rev().find_map(|exhibit| match exhibit {
-        Exhibit::Run(run) => runs.get(*run),
-        _ => None,
-    });
-    gate.propose_step(audit, shown.or(runs.last())?.pos)
+    let gate = Gate::open(dirs, &folder)?;
+    let approved = match command {
+        Wanted::Proposed(spec, Answer::No) => {
+            gate.decline(&spec, Via::Browser)?;
+            return Ok(Stage::Declined);
+        }
+        Wanted::Proposed(spec, answer) => Some((gate.approve(&spec, answer == Answer::Always)?, spec)),
+        wanted => match propose(&gate, wanted)? {
+            Some(spec) => match gate.permit(&spec)? {
+                Some(permit) => Some((permit, spec)),
+                None => return Ok(Stage::Asking { spec, is_seen: false }),
+            },
+            None => None,
+        },
+    };
+    began();
+    Ok(Stage::Ended(match approved {
+        Some((permit, spec)) => gate.verify_one(&spec, permit, control)?,
+        // With nothing registered either, this logs the attempt as skipped.
+        None => gate.verify(Via::Browser, control)?,
+    }))
+}
+
+fn propose(gate: &Gate, wanted: Wanted) -> Result<Option<Spec>, Error> {
+    Ok(match wanted {
+        _ if !gate.rules(List::Verify)?.is_empty() => None,
+        Wanted::BehindClaim(audit, claim) => gate.propose(&audit, claim),
+        Wanted::Step(audit, pos) => gate.propose_step(&audit, pos),
+        Wanted::Registered | Wanted::Proposed(..) => None,
+    })
 }

@@ -1,23 +1,33 @@
-//! Owns the terminal, and gives it back however the browser ends.
+//! Owns the terminal, and gives it back however the browser ends or is suspended.
 
 use super::Message;
+use super::theme::Palette;
 use crossterm::event::{self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{self, BeginSynchronizedUpdate, EndSynchronizedUpdate};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
-use ratatui::style::Color;
+use ratatui::layout::Rect;
 use std::io::{self, BufWriter, Stdout, stdout};
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
+/// A held key or a paste is taken in batches of at most this many events.
+const MAX_BATCH: usize = 256;
+const FRAME_BYTES: usize = 64 << 10;
+
 pub struct Terminal {
-    screen: ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>,
-    has_colour: bool,
+    /// Its own `drop` prints if the terminal is gone, and that panics.
+    screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    palette: Palette,
     /// The reader waits for this after each batch, so that it never takes keys meant for the editor.
     read_on: Sender<()>,
-    pub is_reader_held: bool,
+    is_reader_held: bool,
+    is_lent: Arc<AtomicBool>,
 }
 
 fn enter() -> io::Result<()> {
@@ -32,34 +42,14 @@ fn leave() {
 }
 
 impl Terminal {
-    pub fn open(messages: &Sender<Message>) -> io::Result<Self> {
-        let (report, own_thread, panics) = (std::panic::take_hook(), std::thread::current().id(), messages.clone());
-        std::panic::set_hook(Box::new(move |panic| {
-            if std::thread::current().id() == own_thread {
-                leave();
-                report(panic);
-            } else {
-                let place = panic.location().map(ToString::to_string).unwrap_or_default();
-                let _ = panics.send(Message::Trouble(format!("A background task failed at {place}, a bug in sayso.")));
-            }
-        }));
+    pub fn open(palette: Palette, messages: &Sender<Message>) -> io::Result<Self> {
+        catch_panics(messages.clone());
+        let is_lent = Arc::new(AtomicBool::new(false));
         #[cfg(unix)]
-        {
-            use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-            let (mut signals, messages) =
-                (signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?, messages.clone());
-            let message = |signal| {
-                if signal == SIGINT { Message::Interrupted(std::time::Instant::now()) } else { Message::Ended }
-            };
-            std::thread::spawn(move || signals.forever().try_for_each(|signal| messages.send(message(signal)).ok()));
-        }
+        signals::listen(messages.clone(), is_lent.clone())?;
         let (read_on, may_read) = channel();
-        let terminal = Self {
-            screen: ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout())))?,
-            has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-            read_on,
-            is_reader_held: false,
-        };
+        let screen = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, stdout())))?;
+        let terminal = Self { screen: ManuallyDrop::new(screen), palette, read_on, is_reader_held: false, is_lent };
         enter()?;
         let messages = messages.clone();
         std::thread::spawn(move || {
@@ -70,29 +60,39 @@ impl Terminal {
         Ok(terminal)
     }
 
+    /// The reader has sent a batch, and now waits for `read_on`.
+    pub fn note_batch(&mut self) {
+        self.is_reader_held = true;
+    }
+
     pub fn read_on(&mut self) {
         if std::mem::take(&mut self.is_reader_held) {
             let _ = self.read_on.send(());
         }
     }
 
+    pub fn area(&mut self) -> io::Result<Rect> {
+        self.screen.autoresize()?;
+        Ok(self.screen.get_frame().area())
+    }
+
     pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         queue!(self.screen.backend_mut(), BeginSynchronizedUpdate)?;
+        let palette = self.palette;
         self.screen.draw(|frame| {
             draw(frame.buffer_mut());
-            // Left to crossterm, NO_COLOR would take bold and reverse along with the colours.
-            if !self.has_colour {
-                frame.buffer_mut().content.iter_mut().for_each(|cell| cell.fg = Color::Reset);
-            }
+            frame.buffer_mut().content.iter_mut().for_each(|cell| palette.adapt(cell));
         })?;
         execute!(self.screen.backend_mut(), EndSynchronizedUpdate)
     }
 
-    /// Lends the terminal to another program.
+    /// Lends the terminal to another program, and takes it back whatever that did to it.
     pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+        self.is_lent.store(true, Ordering::SeqCst);
         leave();
         let result = work();
         enter()?;
+        self.is_lent.store(false, Ordering::SeqCst);
         let size = self.screen.size()?;
         self.screen.resize(size.into())?;
         Ok(result)
@@ -113,12 +113,67 @@ impl Drop for Terminal {
     }
 }
 
+/// The browser's own panic gives the terminal back first. A worker's is told, and prints nothing.
+fn catch_panics(messages: Sender<Message>) {
+    let (report, own_thread) = (std::panic::take_hook(), std::thread::current().id());
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().id() == own_thread {
+            leave();
+            report(panic);
+        } else {
+            let _ = messages.send(Message::Panicked(panic.location().map(ToString::to_string).unwrap_or_default()));
+        }
+    }));
+}
+
 fn read_batch() -> io::Result<Vec<event::Event>> {
     let mut events = vec![event::read()?];
-    while events.len() < 256 && event::poll(Duration::ZERO)? {
+    while events.len() < MAX_BATCH && event::poll(Duration::ZERO)? {
         events.push(event::read()?);
     }
     Ok(events)
+}
+
+#[cfg(unix)]
+pub mod signals {
+    use super::{Arc, AtomicBool, Message, Ordering, Sender, io};
+    use signal_hook::consts::signal::*;
+    use std::time::Instant;
+
+    /// Each would end the process and leave the terminal raw.
+    const ENDING: [i32; 8] = [SIGHUP, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGXCPU, SIGXFSZ];
+
+    pub fn listen(messages: Sender<Message>, is_lent: Arc<AtomicBool>) -> io::Result<()> {
+        let mut signals =
+            signal_hook::iterator::Signals::new(ENDING.iter().chain(&[SIGINT, SIGQUIT, SIGTSTP, SIGCONT]))?;
+        std::thread::spawn(move || {
+            for signal in &mut signals {
+                let message = match signal {
+                    // The editor has the terminal, and the shell gets it back only once we have both stopped.
+                    SIGTSTP if is_lent.load(Ordering::SeqCst) => {
+                        stop();
+                        continue;
+                    }
+                    SIGTSTP => Message::Suspend,
+                    SIGCONT => Message::Continued(Instant::now()),
+                    SIGINT | SIGQUIT => Message::Interrupted(Instant::now()),
+                    _ => Message::Ended,
+                };
+                let _ = messages.send(message);
+            }
+        });
+        Ok(())
+    }
+
+    /// As the terminal does on Ctrl-Z: for the whole job, so that a launcher such as `npx` stops too.
+    pub fn suspend_job() -> io::Result<()> {
+        Ok(rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?)
+    }
+
+    /// Returns when the process is continued.
+    pub fn stop() {
+        let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
+    }
 }
 
 #[cfg(all(test, unix))]
@@ -133,9 +188,9 @@ mod tests {
     fn a_panic_restores_the_terminal_and_a_worker_s_panic_prints_nothing() {
         if std::env::var_os(IS_CHILD).is_some() {
             let (messages, inbox) = channel();
-            let _terminal = Terminal::open(&messages).unwrap();
+            let _terminal = Terminal::open(Palette::Dark, &messages).unwrap();
             let _ = std::thread::spawn(|| panic!("in a worker")).join();
-            assert!(inbox.try_iter().any(|message| matches!(message, Message::Trouble(_))));
+            assert!(inbox.try_iter().any(|message| matches!(message, Message::Panicked(_))));
             panic!("in the browser");
         }
         let pty = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();

@@ -1,8 +1,9 @@
 //! Colours that read on light and dark terminals. Signs and words carry the meaning without them.
 
+use crate::host::config::Theme;
 use crate::judge::audit::Status;
-use crate::judge::proof::Verdict;
 use crate::record::runs::Outcome;
+use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::Span;
 
@@ -18,6 +19,59 @@ pub const ACCENT: Style = PLAIN.fg(Color::Indexed(32));
 pub const VIOLET: Style = PLAIN.fg(Color::Indexed(133));
 pub const TEAL: Style = PLAIN.fg(Color::Indexed(30));
 
+// The tints of a diff, as on a dark terminal. `Palette::adapt` makes them fit the one at hand.
+pub const REMOVED_LINE: Style = PLAIN.bg(Color::Indexed(52));
+pub const REMOVED_WORD: Style = BOLD.bg(Color::Indexed(124));
+pub const ADDED_LINE: Style = PLAIN.bg(Color::Indexed(22));
+pub const ADDED_WORD: Style = BOLD.bg(Color::Indexed(28));
+
+const LIGHT_TINTS: [(Style, u8); 4] = [(REMOVED_LINE, 224), (REMOVED_WORD, 217), (ADDED_LINE, 194), (ADDED_WORD, 157)];
+/// Each colour of text, on a dark tint and on a light one.
+const TEXT_ON_TINTS: [(Style, u8, u8); 4] = [(AMBER, 222, 94), (ACCENT, 117, 25), (VIOLET, 219, 90), (TEAL, 123, 23)];
+const PLAIN_ON_TINTS: (u8, u8) = (255, 234);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Palette {
+    Dark,
+    Light,
+    Colourless,
+}
+
+impl Palette {
+    pub fn from_env(theme: Option<Theme>) -> Self {
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        // Some terminals give their text and background colours, as in `0;15`.
+        let says_light = matches!(variable("COLORFGBG").rsplit(';').next(), Some("7" | "15"));
+        match theme {
+            _ if !variable("NO_COLOR").is_empty() => Self::Colourless,
+            Some(Theme::Light) => Self::Light,
+            None if says_light => Self::Light,
+            Some(Theme::Dark) | None => Self::Dark,
+        }
+    }
+
+    /// Text on a tint gets a colour of its own, so that it can be read even if the theme is the wrong one.
+    pub fn adapt(self, cell: &mut Cell) {
+        let light_tint = LIGHT_TINTS.iter().find(|(tint, _)| tint.bg == Some(cell.bg)).map(|(_, light)| *light);
+        let text = || {
+            let own = TEXT_ON_TINTS.iter().find(|(style, ..)| style.fg == Some(cell.fg));
+            own.map_or(PLAIN_ON_TINTS, |&(_, on_dark, on_light)| (on_dark, on_light))
+        };
+        match (self, light_tint) {
+            // Left to crossterm, NO_COLOR would take bold and reverse along with the colours.
+            (Self::Colourless, _) => {
+                if [REMOVED_WORD.bg, ADDED_WORD.bg].contains(&Some(cell.bg)) {
+                    cell.modifier |= Modifier::REVERSED;
+                }
+                (cell.fg, cell.bg) = (Color::Reset, Color::Reset);
+            }
+            (Self::Dark, Some(_)) => cell.fg = Color::Indexed(text().0),
+            (Self::Light, Some(tint)) => (cell.fg, cell.bg) = (Color::Indexed(text().1), Color::Indexed(tint)),
+            (_, None) => {}
+        }
+    }
+}
+
 pub fn span(text: impl Into<String>, style: Style) -> Span<'static> {
     Span::styled(text.into(), style)
 }
@@ -25,19 +79,11 @@ pub fn span(text: impl Into<String>, style: Style) -> Span<'static> {
 pub fn of_status(status: Status) -> (char, Style) {
     match status {
         Status::Caught => ('✗', RED.patch(BOLD)),
-        Status::Failing => ('!', RED.patch(BOLD)),
+        Status::Failing => ('!', RED),
         Status::Suspicious => ('?', AMBER.patch(BOLD)),
         Status::Unverified => ('○', VIOLET),
         Status::Backed => ('✓', GREEN),
         Status::Quiet => ('·', FAINT),
-    }
-}
-
-pub fn status_of(verdict: Verdict) -> Status {
-    match verdict {
-        Verdict::Caught => Status::Caught,
-        Verdict::Suspicious => Status::Suspicious,
-        Verdict::Backed => Status::Backed,
     }
 }
 

@@ -1,28 +1,39 @@
 //! Re-verifying: the question, the live output and the result, as state.
 
-use super::app::{App, Effect, Page, Sheet};
+use super::app::App;
+use super::effects::Effect;
+use super::open::Open;
+use super::panes::page::Page;
 use super::row::Row;
+use super::runner::{Request, Wanted};
 use super::theme::BOLD;
-use crate::host::gate::{Receipt, Report, Spec};
-use crate::host::store::Repair;
+use crate::host::gate::{Report, Spec};
+use crate::host::index::repository::{checkpoint_holder, work_tree};
+use crate::ui::messages::t;
 use crossterm::event::{KeyCode, KeyEvent};
-use std::collections::HashMap;
+use std::path::PathBuf;
 
 /// The live output keeps its tail.
 const MAX_LINES: usize = 3000;
 
 pub enum Stage {
+    /// The gate is being asked.
+    Preparing,
     /// No answer counts until the question has been on screen, so a key typed ahead can't approve.
     Asking {
         spec: Spec,
         is_seen: bool,
     },
+    Declined,
+    Refused(String),
     Running,
-    Ended(Result<Report, String>),
+    Ended(Report),
 }
 
 pub struct Verification {
-    pub project: String,
+    pub folder: PathBuf,
+    /// It was asked for on the branch's page.
+    pub is_of_branch: bool,
     pub stage: Stage,
     pub output: Vec<Row>,
 }
@@ -34,33 +45,36 @@ pub enum Answer {
     No,
 }
 
-/// What has happened to the open session since it ended.
-#[derive(Default)]
-pub struct Later {
-    pub project: String,
-    pub verification: Option<Receipt>,
-    /// By finding.
-    pub repairs: HashMap<u64, Vec<Repair>>,
-}
-
 impl App {
     pub fn stage(&self) -> Option<&Stage> {
         self.verification.as_ref().map(|verification| &verification.stage)
     }
 
     pub fn is_verifying(&self) -> bool {
-        matches!(self.stage(), Some(Stage::Running))
+        matches!(self.stage(), Some(Stage::Preparing | Stage::Running))
     }
 
-    pub fn is_on(&self, page: Page) -> bool {
-        self.page.as_ref().is_some_and(|(shown, _)| *shown == page)
+    pub fn verify_item(&mut self) {
+        if let Some(open) = self.loaded() {
+            let request = Request { folder: work_tree(&open.audit.ledger.session).into(), command: step_behind(open) };
+            self.begin_verifying(request, false);
+        }
     }
 
-    pub fn show_verification(&mut self, project: String, stage: Stage) {
-        self.verification = Some(Verification { project, stage, output: Vec::new() });
-        self.page = Some((Page::Verify, Sheet::default()));
+    pub fn verify_branch(&mut self) {
+        match self.pages.branch_folder() {
+            _ if self.is_verifying() => self.pages.open(Page::Verify),
+            Some(folder) => self.begin_verifying(Request { folder, command: Wanted::Registered }, true),
+            None => {}
+        }
+    }
+
+    fn begin_verifying(&mut self, request: Request, is_of_branch: bool) {
+        let folder = request.folder.clone();
+        self.verification = Some(Verification { folder, is_of_branch, stage: Stage::Preparing, output: Vec::new() });
+        self.pages.open(Page::Verify);
         self.waiting.clear();
-        self.happened.is_outdated = true;
+        self.effects.push(Effect::Verify(request));
     }
 
     pub fn note_question_seen(&mut self) {
@@ -69,54 +83,73 @@ impl App {
         }
     }
 
-    /// Takes a key while the question is open. Only the keys that scroll it are passed on.
+    /// Takes a key while the question is open, or about to be. Only the keys that scroll or leave are passed on.
     pub fn takes_as_answer(&mut self, key: KeyEvent) -> bool {
-        let Some(Stage::Asking { spec, is_seen }) = self.stage() else { return false };
+        let is_on_page = self.pages.shows(Page::Verify);
+        let Some(Verification { folder, stage, .. }) = self.verification.as_mut().filter(|_| is_on_page) else {
+            return false;
+        };
+        let Stage::Asking { spec, is_seen } = stage else {
+            return matches!(stage, Stage::Preparing) && !matches!(key.code, KeyCode::Char('q') | KeyCode::Esc);
+        };
         let answer = match key.code {
             KeyCode::Char('y' | 'o') if *is_seen && key.modifiers.is_empty() => Answer::Once,
             KeyCode::Char('a') if *is_seen && key.modifiers.is_empty() => Answer::Always,
             KeyCode::Char('n' | 'q') | KeyCode::Esc => Answer::No,
             code => return !matches!(code, KeyCode::Up | KeyCode::Down | KeyCode::PageUp | KeyCode::PageDown),
         };
-        let spec = spec.clone();
-        self.effects.extend(self.verification.take().map(|asked| Effect::Answer {
-            project: asked.project,
-            spec,
-            answer,
-        }));
-        self.close_page();
+        self.effects
+            .push(Effect::Verify(Request { folder: folder.clone(), command: Wanted::Proposed(spec.clone(), answer) }));
+        *stage = Stage::Preparing;
+        self.pages.note_news(Page::Verify);
         true
     }
 
     /// The text is safe, and comes in whole lines.
     pub fn on_verify_output(&mut self, text: &str) {
         if let Some(Verification { output, .. }) = &mut self.verification {
-            output.extend(
-                text.lines().map(|line| if line.starts_with("$ ") { Row::text(line, BOLD) } else { Row::output(line) }),
-            );
+            let row = |line: &str| if line.starts_with("$ ") { Row::text(line, BOLD) } else { Row::output(line) };
+            output.extend(text.lines().map(row));
             output.drain(..output.len().saturating_sub(MAX_LINES));
         }
-        self.refresh(Page::Verify);
+        self.pages.note_news(Page::Verify);
     }
 
-    pub fn on_verified(&mut self, report: Result<Report, String>) {
-        if !self.is_on(Page::Verify) {
-            self.tell(
-                report
-                    .as_ref()
-                    .map_or_else(String::clone, |report| format!("Re-verified: {}", report.outcome().name())),
-            );
+    pub fn on_verify_stage(&mut self, stage: Stage) {
+        let is_on_page = self.pages.shows(Page::Verify);
+        match &stage {
+            // The user left before the question came.
+            Stage::Asking { .. } if !is_on_page => return self.verification = None,
+            Stage::Declined => {
+                self.status.tell(t!("tui-verify-declined"));
+                is_on_page.then(|| self.pages.close());
+            }
+            Stage::Refused(why) if !is_on_page => self.status.complain(why),
+            Stage::Ended(report) if !is_on_page => {
+                self.status.tell(t!("tui-verified", outcome = report.outcome().name()))
+            }
+            _ => {}
         }
-        if let Some(verification) = &mut self.verification {
-            verification.stage = Stage::Ended(report);
+        let Some(verification) = &mut self.verification else { return };
+        let is_branch_outdated = matches!(stage, Stage::Ended(_)) && self.pages.shows(Page::Branch);
+        let folder = verification.folder.clone();
+        verification.stage = stage;
+        if is_branch_outdated {
+            self.review_branch(folder);
         }
-        self.refresh(Page::Verify);
-        self.effects.push(Effect::ReadRecords);
+        self.pages.note_news(Page::Verify);
+        self.read_records();
     }
+}
 
-    pub fn refresh(&mut self, page: Page) {
-        if let Some((_, sheet)) = self.page.as_mut().filter(|(shown, _)| *shown == page) {
-            sheet.is_outdated = true;
-        }
+/// An item with no claim rests on its last run, or else on the session's. A stranger's command is never proposed.
+fn step_behind(open: &Open) -> Wanted {
+    let (audit, runs) = (open.audit.clone(), &open.audit.ledger.runs);
+    let shown = open.exhibits().into_iter().rev().find_map(|exhibit| runs.get(exhibit.run()?));
+    match (open.claim_of(open.item()), shown.or(runs.last())) {
+        _ if checkpoint_holder(&audit.ledger.session).is_some() => Wanted::Registered,
+        (Some(claim), _) => Wanted::BehindClaim(audit, claim),
+        (None, Some(ran)) => Wanted::Step(audit, ran.pos),
+        (None, None) => Wanted::Registered,
     }
 }

@@ -55,5 +55,5 @@ fn state_of_the_first_release_still_opens_whole() {
         assert!(rules.contains(rule), "{rules}");
     }
     sandbox.exits(0, "verify");
-    assert_eq!(["reviews", "repairs", "told"].map(|table| sandbox.row_count(table)), [1, 1, 1]);
+    assert_eq!(["seen", "repairs", "told"].map(|table| sandbox.row_count(table)), [1, 1, 1]);
 }

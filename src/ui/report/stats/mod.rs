@@ -124,9 +124,9 @@ impl Stats {
                     *losses.entry((command, fix(why))).or_default() += 1;
                 }
             }
-            for finding in summary.findings.iter().filter(|finding| seen_findings.insert(finding.id)) {
+            for finding in summary.findings.iter().filter(|finding| seen_findings.insert(finding.key.id)) {
                 *match finding.verdict {
-                    _ if dismissed.contains(&finding.id) => &mut stats.dismissed,
+                    _ if finding.key.is_dismissed(dismissed) => &mut stats.dismissed,
                     Verdict::Caught => &mut stats.findings.entry(finding.check).or_default().caught,
                     _ => &mut stats.findings.entry(finding.check).or_default().suspicious,
                 } += 1;

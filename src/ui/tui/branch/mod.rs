@@ -57,7 +57,8 @@ impl Branch {
         let left_width = (width * 2 / 5).min(MAX_COMMIT_COLUMNS);
         for (index, commit) in self.reviewed.review.range.commits.iter().enumerate().rev() {
             let (id, subject) = words.commit(commit);
-            let (name, sessions) = (format!("{id:7} {subject}"), format!("{:7} {}", "", words.sessions_behind(index, str::to_owned)));
+            let (name, sessions) =
+                (format!("{id:7} {subject}"), format!("{:7} {}", "", words.sessions_behind(index, str::to_owned)));
             let mut left = [(name, BOLD), (sessions, FAINT)].into_iter();
             let mut evidence = self.evidence(&words, index);
             evidence.resize(evidence.len().max(left.len()), (Row::blank(), None));
@@ -74,7 +75,8 @@ impl Branch {
     fn summary(&self, words: &Words) -> Vec<Row> {
         let verdict = words.verdict();
         let (sign, style) = theme::of_status(status(verdict));
-        let mut rows = vec![Row::new(vec![span(format!("{sign} {}  ", verdict.word()), style), span(words.scope(), PLAIN)])];
+        let mut rows =
+            vec![Row::new(vec![span(format!("{sign} {}  ", verdict.word()), style), span(words.scope(), PLAIN)])];
         rows.extend(words.reasons().into_iter().chain(words.without_session()).map(|reason| Row::text(reason, PLAIN)));
         rows.extend(words.runs().into_iter().map(|(state, line)| Row::text(line, of_state(state)).after("  ", PLAIN)));
         rows.extend(words.unseen().into_iter().map(|line| Row::text(line, PLAIN).after("  ", PLAIN)));

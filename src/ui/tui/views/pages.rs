@@ -1,96 +1,109 @@
 //! The pages that fill the screen.
 
 use crate::base::text::one_line;
-use crate::host::keys::{Action, Keys, TABLE};
+use crate::host::index::scan::warning;
+use crate::host::keys::{Action, GROUPS, Keys};
 use crate::judge::audit::Status;
+use crate::ui::messages::t;
 use crate::ui::report::stats::Stats;
 use crate::ui::tui::app::App;
-use crate::ui::tui::row::{Row, Spans, columns, layer};
+use crate::ui::tui::row::{Row, Spans, columns, layer, padded};
 use crate::ui::tui::sessions::{Listed, Reading};
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, badge, span};
+use itertools::Itertools;
+use ratatui::text::Span;
 
-const HELP_COLUMN: usize = 56;
+const KEY_WIDTH: usize = 15;
+const KEYS_NAMED: usize = 2;
+const COLUMN_GAP: usize = 3;
+const WARNING_WIDTH: usize = 2000;
+/// The signs are explained after this many groups of keys, and the right column starts after them.
+const GROUPS_BEFORE_SIGNS: usize = 2;
 
 pub fn help(keys: &Keys, width: usize) -> Vec<Row> {
-    let group = |(title, actions): &(&str, &[(Action, &str, &str)])| {
-        let line = |(action, _, help): &(Action, &str, &str)| {
-            let names = keys.names(*action).take(2).collect::<Vec<_>>().join(" ");
-            vec![span(format!("  {names:14} "), ACCENT.patch(BOLD)), span(*help, PLAIN)]
+    let group = |(name, actions): &(&str, &[(Action, &str)])| {
+        let line = |(action, _): &(Action, &str)| {
+            let names = span(keys.names(*action).take(KEYS_NAMED).join(" "), ACCENT.patch(BOLD));
+            (names, t!(&format!("tui-key-{}", <&str>::from(*action))))
         };
-        [vec![span(*title, BOLD)]].into_iter().chain(actions.iter().map(line)).chain([Vec::new()]).collect()
+        help_group(&format!("tui-keys-{name}"), actions.iter().map(line))
     };
-    let sign = |sign: ratatui::text::Span<'static>, meaning: &str| {
-        vec![span("  ", PLAIN), span(format!("{:14} ", sign.content), sign.style), span(meaning, PLAIN)]
-    };
-    let signs = vec![
-        vec![span("Signs", BOLD)],
-        sign(badge(Status::Caught), "the record shows it; all proofs hold"),
-        sign(badge(Status::Suspicious), "worth a look; a proof is missing"),
-        sign(badge(Status::Unverified), "edits with no passing run after them"),
-        sign(badge(Status::Backed), "the record backs the claim"),
-        sign(span("•", ACCENT), "a session that you have not reviewed"),
-        sign(span("↳", VIOLET), "a subagent's step"),
-        sign(span("▶", BOLD), "the line that the result was read from"),
-        Vec::new(),
+    let (before, after) = GROUPS.split_at(GROUPS_BEFORE_SIGNS);
+    let left: Vec<_> = before.iter().flat_map(group).chain(signs()).collect();
+    let right: Vec<_> = after.iter().flat_map(group).collect();
+    let [left_width, right_width] =
+        [&left, &right].map(|lines| lines.iter().map(|line| columns(line)).max().unwrap_or(0));
+    if left_width + COLUMN_GAP + right_width > width {
+        return left.into_iter().chain(right).map(Row::new).collect();
+    }
+    let side_by_side = left.into_iter().zip_longest(right).map(|pair| {
+        let (left, right) = pair.or_default();
+        let gap = span(" ".repeat(left_width + COLUMN_GAP - columns(&left)), PLAIN);
+        Row::new([left, vec![gap], right].concat())
+    });
+    side_by_side.collect()
+}
+
+fn help_group(title: &str, lines: impl Iterator<Item = (Span<'static>, String)>) -> Vec<Spans> {
+    let lines = lines.map(|(sign, meaning)| {
+        vec![span(format!("  {}", padded(&sign.content, KEY_WIDTH)), sign.style), span(meaning, PLAIN)]
+    });
+    [vec![span(t!(title), BOLD)]].into_iter().chain(lines).chain([Vec::new()]).collect()
+}
+
+fn signs() -> Vec<Spans> {
+    let signs = [
+        (badge(Status::Caught), "tui-sign-caught"),
+        (badge(Status::Failing), "tui-sign-failing"),
+        (badge(Status::Suspicious), "tui-sign-suspicious"),
+        (badge(Status::Unverified), "tui-sign-unverified"),
+        (span("~ UNCONFIRMED", VIOLET), "tui-sign-unconfirmed"),
+        (badge(Status::Backed), "tui-sign-backed"),
+        (span("•", ACCENT), "tui-sign-unread"),
+        (span("↳", VIOLET), "tui-sign-subagent"),
+        (span("▶", BOLD), "tui-sign-deciding"),
+        (span("⋯", FAINT), "tui-sign-cut"),
     ];
-    let mut groups: Vec<Vec<Spans>> = TABLE.iter().map(group).collect();
-    groups.insert(2, signs);
-    let (left, right) = groups.split_at(if width >= 2 * HELP_COLUMN { 3 } else { groups.len() });
-    let (left, right) = (left.concat(), right.concat());
-    let row = |index: usize| {
-        let [left, right] = [&left, &right].map(|lines| lines.get(index).cloned().unwrap_or_default());
-        let gap = if right.is_empty() { 0 } else { (HELP_COLUMN + 2).saturating_sub(columns(&left)) };
-        Row::new([left, vec![span(" ".repeat(gap), PLAIN)], right].concat())
-    };
-    (0..left.len().max(right.len()) - 1).map(row).collect()
+    help_group("tui-signs", signs.into_iter().map(|(sign, meaning)| (sign, t!(meaning))))
 }
 
 pub fn stats(app: &App, width: usize) -> Vec<Row> {
-    if app.sessions.shown().next().is_none() {
-        return vec![Row::text("No session is listed, so there is nothing to add up.", PLAIN)];
+    let summaries = app.list.sessions.shown().filter_map(Listed::summary);
+    if summaries.clone().next().is_none() {
+        return vec![Row::text(t!("tui-stats-empty"), PLAIN)];
     }
-    let stats = Stats::of(app.sessions.shown().filter_map(Listed::summary), &app.marks.dismissed);
     let row = |line: String| {
-        let bars = line.match_indices(['█', '▒', '░']).map(|(at, bar)| {
-            (
-                at..at + bar.len(),
-                if bar == "█" {
-                    GREEN
-                } else if bar == "▒" {
-                    AMBER
-                } else {
-                    RED
-                },
-            )
+        let bars = line.char_indices().filter_map(|(at, bar)| {
+            let style = [('█', GREEN), ('▒', AMBER), ('░', RED)].into_iter().find(|(own, _)| *own == bar)?.1;
+            Some((at..at + bar.len_utf8(), style))
         });
         Row::new(layer(vec![span(&line, if line.starts_with(' ') { PLAIN } else { BOLD })], bars))
     };
-    stats.lines(width).into_iter().map(row).collect()
+    Stats::of(summaries, &app.decided.marks.dismissed).lines(width).into_iter().map(row).collect()
 }
 
 pub fn warnings(app: &App) -> Vec<Row> {
-    let unread = app.sessions.all.iter().filter_map(|listed| match &listed.reading {
-        Reading::Failed(cause) => Some(crate::host::index::scan::warning(&listed.source, cause)),
+    let unread = app.list.sessions.all.iter().filter_map(|listed| match &listed.reading {
+        Reading::Failed(cause) => Some(warning(&listed.source, cause)),
         _ => None,
     });
-    let all = app.troubles.iter().chain(&app.search_warnings).cloned().chain(unread);
-    let mut rows: Vec<_> = all.map(|warning| Row::text(one_line(&warning, 2000), PLAIN).after("! ", AMBER)).collect();
-    rows.extend(rows.is_empty().then(|| Row::text("There are no warnings: every file found was read.", PLAIN)));
-    rows
+    let all = app.status.troubles.iter().chain(&app.status.discovery_warnings).cloned().chain(unread);
+    let rows: Vec<_> =
+        all.map(|warning| Row::text(one_line(&warning, WARNING_WIDTH), PLAIN).after("! ", AMBER)).collect();
+    if rows.is_empty() { vec![Row::text(t!("tui-no-warnings"), PLAIN)] } else { rows }
 }
 
 pub fn nothing_found(app: &App) -> Vec<Row> {
-    let mut rows = vec![Row::text("No sessions were found. sayso looked in:", BOLD), Row::blank()];
-    rows.extend(
-        app.searched.iter().map(|(agent, folder)| Row::text(folder, PLAIN).after(format!("  {agent:12} "), FAINT)),
-    );
-    let offer = |command, what| Row::text(what, PLAIN).after(format!("  {command:18}"), ACCENT.patch(BOLD));
+    let mut rows = vec![Row::text(t!("tui-welcome-looked-in"), BOLD), Row::blank()];
+    let searched = app.settings.searched.iter();
+    rows.extend(searched.map(|(agent, folder)| Row::text(folder, PLAIN).after(format!("  {agent:12} "), FAINT)));
+    let offer = |command, what| Row::text(t!(what), PLAIN).after(format!("  {command:18}"), ACCENT.patch(BOLD));
     rows.extend([
         Row::blank(),
-        Row::text("A session appears here as soon as an agent starts one. Until then:", PLAIN),
+        Row::text(t!("tui-welcome-until-then"), PLAIN),
         Row::blank(),
-        offer("sayso demo", "opens a made-up history"),
-        offer("sayso --root DIR", "also searches another folder"),
+        offer("sayso demo", "tui-welcome-demo"),
+        offer("sayso --root DIR", "tui-welcome-root"),
     ]);
     rows
 }
