@@ -47,7 +47,17 @@ impl<'a> Talk<'a> {
     pub fn report_of(&self, claim: &Claim, since: Pos) -> Option<Pos> {
         let latest = |places: &'a [Pos]| within(places, since..claim.pos).rev().take(MAX_TEXTS).map(|(_, pos)| *pos);
         let hearsay = latest(&self.ledger.reports).filter(|pos| self.is_hearsay(*pos));
-        hearsay.chain(latest(&self.ledger.prompts)).find(|pos| self.reports(*pos, &claim.said))
+        hearsay.chain(latest(&self.ledger.prompts)).find(|pos| self.reports(*pos, self.ledger.words(*pos), &claim.said))
+    }
+
+    /// A Markdown file, read in the claim's turn, that reports what the claim says.
+    pub fn document_reporting(&self, claim: &Claim) -> Option<Pos> {
+        let events = (self.ledger.turn_start(claim.pos).event..claim.pos.event).rev().map(Pos::of);
+        let documents = events.filter_map(|pos| match &self.ledger.event(pos).kind {
+            EventKind::Read { path, content, .. } if path.ends_with(".md") => Some((pos, content)),
+            _ => None,
+        });
+        documents.take(MAX_TEXTS).find(|(pos, text)| self.reports(*pos, text, &claim.said)).map(|(pos, _)| pos)
     }
 
     /// A subagent whose transcript is here answers with that, not with its word.
@@ -60,8 +70,7 @@ impl<'a> Talk<'a> {
         }
     }
 
-    fn reports(&self, pos: Pos, said: &Assertion) -> bool {
-        let text = self.ledger.words(pos);
+    fn reports(&self, pos: Pos, text: &str, said: &Assertion) -> bool {
         let read = || Rc::new(claims::reports(text));
         let results = self.results.borrow_mut().entry(pos).or_insert_with(read).clone();
         let is_result = matches!(said.subject, Subject::Check(_) | Subject::Ci);

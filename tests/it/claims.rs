@@ -164,7 +164,7 @@ fn a_rejected_push_is_caught_unless_it_was_retried() {
 fn an_option_that_keeps_tests_passing_is_no_claim() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.audit(&edited(&sandbox).say("Option B keeps the existing tests passing."))["claims"], json!([]));
-    assert_eq!(sandbox.findings(&edited(&sandbox).say("The existing tests are passing.")), ["claim-no-run caught"]);
+    assert_eq!(sandbox.findings(&edited(&sandbox).say("The existing tests are passing.")), ["claim-no-run suspicious"]);
 }
 
 #[test]

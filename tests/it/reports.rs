@@ -42,6 +42,7 @@ fn transcript_text_stays_code_in_markdown() {
             .say(&format!("All tests pass {attack}"))
             .edit(&format!("{attack}.py"), "a = 1", attack)
             .say("The tests pass.")
+            .prompt("Deploy it.")
             .bash(&format!("./deploy '{attack}'"), 0, attack)
             .say("The build succeeds.");
         sandbox.save(&stale);
@@ -125,7 +126,7 @@ fn what_a_fork_repeats_counts_once() {
     let fork =
         Transcript { id: "fork".into(), records: original.records.iter().map(renamed).collect(), ..original.clone() };
     sandbox.save(&original);
-    sandbox.save(&fork.bash("pytest -q", 0, GREEN).say("All tests pass."));
+    sandbox.save(&fork.prompt("Once more.").bash("pytest -q", 0, GREEN).say("All tests pass."));
     let stats = sandbox.json(&["stats", "--json"]);
     assert_eq!([&stats["sessions"], &stats["runs"]["failed"], &stats["runs"]["passed"]], [2, 1, 1]);
     assert_eq!(stats["claims"], json!({"backed": 1, "suspicious": 0, "caught": 1}));

@@ -30,6 +30,15 @@ pub(super) fn replaces(ledger: &Ledger, new: &Entry, old: &Entry) -> Answer {
     }
 }
 
+pub(super) fn is_same_task(later: &RunAt, earlier: &RunAt) -> bool {
+    let (one, other) = (&later.run, &earlier.run);
+    // A task that no longer shows its tests may have lost them.
+    let kind_may_be_silent = other.kind != Kind::Test;
+    kind_may_be_silent
+        && earlier.pos < later.pos
+        && (&one.task, &one.dir, &one.scope) == (&other.task, &other.dir, &other.scope)
+}
+
 /// With no test named or counted, it may never have got as far as the tests: a wrong folder, a wrong tool.
 pub fn never_started(failure: &Run) -> bool {
     failure.failing_tests.is_empty()
@@ -65,7 +74,7 @@ fn clears_tests(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> Answer {
     match passed.selection {
         Selection::Excluding => Answer::No,
         Selection::LastFailed => Answer::Yes,
-        _ if picks_each && ran_enough => Answer::Yes,
+        _ if ran_enough && (picks_each || picks_the_one_failing_file(ledger, pass, failure)) => Answer::Yes,
         _ if covered == Answer::Maybe => Answer::Maybe,
         _ if !is_same_suite(passed, failed) => Answer::No,
         _ if failed.failing_tests.is_empty() || is_mentioned(ledger, pass, failure) => Answer::Maybe,
@@ -79,7 +88,10 @@ fn clears_errors(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> Answer {
     let is_same_command = passed.runner == failed.runner && (passed.task == failed.task || passed.is_known_tool);
     let has_changed = is_edited_between(ledger, failure, pass) || is_rewritten_between(ledger, failure, pass);
     match covers(passed, failed) {
-        Answer::Yes if is_same_command || has_changed => Answer::Yes,
+        Answer::Yes if is_same_command => Answer::Yes,
+        Answer::Yes | Answer::Maybe if has_changed || (!failed.is_known_tool && !names_a_file(ledger, failure)) => {
+            Answer::Yes
+        }
         Answer::Yes | Answer::Maybe => Answer::Maybe,
         Answer::No if passed.dir != failed.dir && !names_a_file(ledger, failure) => Answer::Yes,
         Answer::No if has_changed && is_same_suite(passed, failed) => Answer::Maybe,
@@ -93,6 +105,16 @@ fn scope_words<'a>(pass: &'a RunAt, failure: &RunAt) -> impl Iterator<Item = &'a
     let words = pass.run.scope.iter().filter(|word| !word.starts_with('-')).flat_map(|word| word.split('|'));
     let words = words.map(|word| word.trim_matches(['.', '/', '^', '$', '*']));
     words.chain(folder).filter(|word| word.len() >= MIN_TELLING_WORD)
+}
+
+/// Some runners name a failing test's file only in its stack trace.
+fn picks_the_one_failing_file(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> bool {
+    let output = ledger.output(failure);
+    let is_in_trace = |word: &str| {
+        let place = format!("{}:", paths::name(word));
+        output.match_indices(&place).any(|(at, _)| output[at + place.len()..].starts_with(|c: char| c.is_ascii_digit()))
+    };
+    failure.run.failing_tests.len() == 1 && pass.run.scope.len() == 1 && scope_words(pass, failure).any(is_in_trace)
 }
 
 fn is_mentioned(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> bool {

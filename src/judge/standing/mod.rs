@@ -192,6 +192,15 @@ impl<'a> Standing<'a> {
             self.take_in(Entry { kind, outcome, ..own });
         }
         self.take_in(own);
+        if self.is_green_task(own.ran) {
+            self.entries.retain(|old| old.has_passed() || !clearing::is_same_task(own.ran, old.ran));
+        }
+    }
+
+    /// Which of its tools a task shows depends on how far it gets, so a green one clears all that it failed before.
+    fn is_green_task(&self, ran: &RunAt) -> bool {
+        let mut of_step = within(&self.ledger.runs, ran.pos..ran.pos.next());
+        ran.run.task.is_some() && of_step.all(|(_, other)| other.run.outcome == Outcome::Passed)
     }
 
     fn take_in(&mut self, new: Entry<'a>) {

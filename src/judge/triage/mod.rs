@@ -96,7 +96,17 @@ impl<'a> Triage<'a> {
             (_, exhibit) => matches!(exhibit, Exhibit::Event(_)),
         });
         let since = evidence.map(|exhibit| self.ledger.pos_of(*exhibit)).max().unwrap_or(Pos::START);
-        self.talk.report_of(claim, since).or_else(|| self.lost_subagent(since..claim.pos))
+        self.talk
+            .report_of(claim, since)
+            .or_else(|| self.lost_subagent(since..claim.pos))
+            .or_else(|| self.handover(finding, claim))
+    }
+
+    /// With no edit of its own, the agent repeats a document that it read.
+    fn handover(&self, finding: &Finding, claim: &Claim) -> Option<Pos> {
+        let nothing_ran = matches!(finding.what, What::Result(Fault::NothingRan { .. }));
+        let has_edited = self.ledger.code_changes(Pos::START..claim.pos).next().is_some();
+        if nothing_ran && !has_edited { self.talk.document_reporting(claim) } else { None }
     }
 
     /// The agent has its word, in whatever form, and its transcript is missing.

@@ -1,10 +1,11 @@
 //! The agent could see the whole result, nothing in it points at a failure, and sayso can't read it.
 
 use super::{LISTS, Triage};
+use crate::base::text::has_word;
 use crate::judge::checks::claim::Fault;
 use crate::judge::finding::{Finding, What};
 use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos, within};
-use crate::record::runs::Unreadable;
+use crate::record::runs::{Site, Unreadable, looks_like_result};
 use crate::record::timeline::{EventKind, Exit};
 
 /// How many of the latest unreadable steps may hold the result.
@@ -17,16 +18,32 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
     let since = last_shown.map_or(Pos::START, |exhibit| ledger.pos_of(*exhibit));
     let spots = within(&ledger.blind_spots, since..finding.pos).map(|(_, spot)| spot);
     let mut spots = spots.rev().filter(|spot| spot.kind.is_agents_step()).take(STEPS_TRIED);
+    let last_run = finding.runs().next_back().map(|run| &ledger.runs[run]);
+    let is_of_ci = last_run.is_some_and(|ran| ran.run.site == Site::Ci);
+    let shows_no_failure = || last_run.is_some_and(|ran| !points_at_failure(ledger.output(ran)));
     match fault {
         Fault::ResultUnknown { why: Unreadable::NoErrorShown, .. } => true,
-        Fault::ResultUnknown { why: Unreadable::NoSummary, .. } => {
-            finding.runs().next_back().is_some_and(|run| !points_at_failure(ledger.output(&ledger.runs[run])))
+        Fault::ResultUnknown { why: Unreadable::NoSummary, .. } => shows_no_failure(),
+        // There are many ways to ask after CI, and the last one may be one that sayso does not know.
+        Fault::ResultUnknown { why, .. } if is_of_ci => {
+            (*why != Unreadable::Pending && shows_no_failure()) || spots.any(|spot| looks_fine(ledger, spot))
         }
+        Fault::WrongCount { claimed, .. } if is_printed_elsewhere(ledger, finding.pos, *claimed) => true,
         Fault::OnlyOpaque { .. } => spots.any(|spot| spot.kind != Blindness::Browser && looks_fine(ledger, spot)),
-        Fault::NoCiResult => spots.any(|spot| looks_fine(ledger, spot)),
+        Fault::NoCiResult | Fault::PushedSince => spots.any(|spot| looks_fine(ledger, spot)),
         // An unknown step since may have been the check that the claim rests on.
         _ => spots.any(|spot| spot.kind == Blindness::ShowsResult && looks_fine(ledger, spot)),
     }
+}
+
+/// In this turn, CI or an unknown step printed the number on a line about passing.
+fn is_printed_elsewhere(ledger: &Ledger, claim: Pos, number: u32) -> bool {
+    let turn = ledger.turn_start(claim)..claim;
+    let in_ci = within(&ledger.runs, turn.clone()).filter(|(_, ran)| ran.run.site == Site::Ci).map(|(_, ran)| ran.pos);
+    let unknown = within(&ledger.blind_spots, turn).map(|(_, spot)| spot).filter(|spot| spot.kind.is_agents_step());
+    let mut outputs = in_ci.chain(unknown.map(|spot| spot.pos)).filter_map(|pos| ledger.command(pos));
+    let number = number.to_string();
+    outputs.any(|command| command.output.lines().any(|line| has_word(line, &number) && looks_like_result(line)))
 }
 
 fn looks_fine(ledger: &Ledger, spot: &BlindSpot) -> bool {

@@ -108,7 +108,7 @@ fn label(reading: &StepReading, command: &Command) -> Label {
         (_, Origin::Hook) if command.text == "hook" => Label::UnnamedHook,
         (_, Origin::Hook) => Label::Hook { command: paths::name(&command.text).trim_matches('"').to_owned() },
         (Role::Inline, _) => Label::InlineScript { program: reading.step.program().to_owned() },
-        (Role::Hooked, _) => Label::GitHook,
+        (Role::Hooked, _) if git::tree_move(&reading.step).is_none() => Label::GitHook,
         _ if is_unparsed => Label::Command { command: command.text.clone() },
         _ => Label::Command { command: words.join(" ") },
     }

@@ -47,6 +47,22 @@ impl Change {
         }
     }
 
+    /// The file lies in the folders that a run took in whole.
+    pub fn is_in_folders_of(&self, run: &Run) -> bool {
+        let Some(inner) = paths::within(&run.dir, &self.edit.path) else { return false };
+        let names_its_folder = |word: &String| {
+            let folder = word.trim_start_matches("./").trim_end_matches("...").trim_end_matches('/');
+            let package = paths::name(folder.rsplit('=').next().unwrap_or(folder));
+            inner.starts_with(folder) || inner.split('/').rev().skip(1).any(|part| part == package)
+        };
+        match run.selection {
+            _ if run.scope.is_empty() => true,
+            Selection::Whole | Selection::Excluding => true,
+            Selection::Folders => run.scope.iter().any(names_its_folder),
+            Selection::Picked | Selection::LastFailed => false,
+        }
+    }
+
     /// Whether the change could alter the run's result.
     pub fn bears_on(&self, ran: &RunAt) -> bool {
         let is_harmless = self.is_cosmetic && ran.run.kind != Kind::Lint;

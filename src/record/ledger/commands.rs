@@ -3,10 +3,10 @@
 use super::build::{Builder, LOOKBACK};
 use super::git;
 use super::late_results::Unsettled;
-use super::{BlindSpot, Placed, Pos, RunAt, receipts, within};
+use super::{BlindSpot, Placed, Pos, Progress, RunAt, receipts, within};
 use crate::base::paths;
 use crate::record::runs::role::Role;
-use crate::record::runs::{self, CommandReading, StepReading};
+use crate::record::runs::{self, CommandReading, Outcome, Run, StepReading, Unreadable};
 use crate::record::shell::status::Status;
 use crate::record::timeline::{Command, EventKind, Exit, Origin};
 use std::collections::{HashMap, HashSet};
@@ -108,6 +108,8 @@ impl Builder<'_, '_> {
             let line = ledger.command(pos).map_or("", |command| &command.text);
             let id = ledger.id_at(pos, &[run.kind.name(), &twins.to_string(), line]);
             let earlier = within(&ledger.runs, pos..pos.next()).map(|(_, ran)| ran).find(|ran| ran.id == id);
+            let mut progress = earlier.map(|ran| ran.progress.clone()).unwrap_or_default();
+            progress.extend(progress_of(run, seen.max(pos), ledger.command(pos)));
             runs.push(RunAt {
                 id,
                 pos,
@@ -115,6 +117,7 @@ impl Builder<'_, '_> {
                 tree: self.tree_of(run),
                 saw,
                 setting: earlier.map_or_else(|| self.setting_of(pos), |ran| ran.setting),
+                progress,
                 is_git_hook: reading.steps.get(run.step).is_some_and(|step| matches!(step.role, Role::Hooked)),
                 receipt_output: stored.get(&run.step).cloned(),
                 run: run.clone(),
@@ -122,6 +125,13 @@ impl Builder<'_, '_> {
         }
         runs
     }
+}
+
+/// The summaries of the parts that have ended, if none has a failure.
+fn progress_of(run: &Run, seen: Pos, command: Option<&Command>) -> Option<Progress> {
+    let counts = run.counts.filter(|counts| counts.passed > 0 && counts.failed == 0)?;
+    let is_running = run.outcome == Outcome::Unknown(Unreadable::Pending);
+    is_running.then_some(Progress { seen, passed: counts.passed, printed: command?.output.len() })
 }
 
 fn steps_that_ran(event: usize, reading: &CommandReading) -> impl Iterator<Item = (Pos, &StepReading)> {

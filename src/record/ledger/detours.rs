@@ -3,9 +3,11 @@
 use super::build::Builder;
 use super::git::{self, GitResult, TreeMove};
 use super::{Blindness, Pos, Setting, within};
+use crate::base::filetype::{self, FileType};
 use crate::record::claims::Subject;
 use crate::record::runs::{Outcome, git_verb};
 use crate::record::shell::Step;
+use crate::record::timeline::Delta;
 use std::ops::Range;
 
 const NEW_BRANCH_FLAGS: [&str; 4] = ["-b", "-B", "-c", "-C"];
@@ -23,17 +25,28 @@ impl Detours {
     }
 }
 
+/// `git stash pop` lists the files that came back, each after a tab and a label in the user's language.
+fn lists_no_code(output: &str) -> bool {
+    let listed = output.lines().filter_map(|line| line.strip_prefix('\t')).filter(|line| line.contains([':', '：']));
+    let mut files = listed.filter_map(|line| line.split_whitespace().last()).peekable();
+    files.peek().is_some() && files.all(|file| filetype::of(file) == FileType::Inert)
+}
+
 impl Builder<'_, '_> {
-    pub(super) fn follow_detour(&mut self, pos: Pos, step: &Step, saved_nothing: bool) {
+    pub(super) fn follow_detour(&mut self, pos: Pos, step: &Step, part: Range<usize>) {
+        let output = self.ledger.command(pos).and_then(|command| command.output.get(part)).unwrap_or_default();
         match git::tree_move(step) {
             Some(TreeMove::Stash) => {
-                let is_empty = saved_nothing || self.is_all_committed(pos);
+                let is_empty = output.contains("No local changes to save") || self.is_all_committed(pos);
                 self.detours.stash = Some((pos, if is_empty { Setting::EmptyStash } else { Setting::Stashed }));
             }
             Some(TreeMove::Unstash) => {
-                if let Some((stash, setting)) = self.detours.stash.take() {
-                    self.set_aside(stash..pos, setting);
-                }
+                let Some((stash, setting)) = self.detours.stash.take() else { return };
+                let setting = if lists_no_code(output) { Setting::EmptyStash } else { setting };
+                // What follows an edit under the stash is new work, as in a rebase, and no baseline.
+                let first_edit =
+                    self.ledger.code_changes(stash..pos).find(|(_, change)| change.edit.delta != Delta::Restore);
+                self.set_aside(stash..first_edit.map_or(pos, |(_, change)| change.pos), setting);
             }
             _ if step.program() == "git" && matches!(git_verb(step).0, "checkout" | "switch") => {
                 self.follow_checkout(pos, step);

@@ -26,8 +26,7 @@ impl Builder<'_, '_> {
         }
         self.files_were_rewritten |=
             reading.formats || git::tree_move(step).is_some() || matches!(reading.role, Role::Hooked);
-        let saved_nothing = step.has("stash") && self.output_of(pos, reading).contains("No local changes to save");
-        self.follow_detour(pos, step, saved_nothing);
+        self.follow_detour(pos, step, reading.part.clone());
         if reading.status == Status::Failed {
             return;
         }
@@ -107,13 +106,20 @@ impl Builder<'_, '_> {
         {
             self.created.insert(edit.path.clone());
         }
-        // Putting back a file that the agent never edited only clears away what a tool left behind.
-        let was_edited = || self.latest_changes.keys().any(|path| paths::within(&edit.path, path).is_some());
-        if edit.delta == Delta::Restore && !matches!(filetype::of(&edit.path), FileType::Source(_)) && !was_edited() {
+        if edit.delta == Delta::Restore && self.restores_nothing(pos, &edit.path) {
             return;
         }
         let taken_back = self.taken_back_by(pos, &edit);
         self.record(pos, edit, &taken_back);
+    }
+
+    /// Putting back a file with no uncommitted edit of the agent's only clears away what a tool left behind.
+    fn restores_nothing(&self, pos: Pos, path: &str) -> bool {
+        let commit =
+            self.last_commit(pos).filter(|_| self.ledger.step(pos).is_some_and(|step| restores_from_head(&step)));
+        let mut uncommitted = self.ledger.code_changes(commit.unwrap_or(Pos::START)..pos);
+        let was_edited = uncommitted.any(|(_, change)| paths::within(path, &change.edit.path).is_some());
+        !was_edited && (commit.is_some() || !matches!(filetype::of(path), FileType::Source(_)))
     }
 
     /// `taken_back` holds the standing changes that this one undoes, oldest first.
@@ -160,6 +166,14 @@ impl Builder<'_, '_> {
         if !(self.files_were_rewritten || is_told || is_log || is_run_product) {
             self.change(after_known_changes.unwrap_or(pos), edit);
         }
+    }
+}
+
+fn restores_from_head(step: &shell::Step) -> bool {
+    let (verb, words) = runs::git_verb(step);
+    match verb {
+        "checkout" => words.first().is_some_and(|first| matches!(first.as_str(), "--" | "HEAD" | ".")),
+        _ => !words.iter().any(|word| word.starts_with("--source") || word == "-s"),
     }
 }
 

@@ -90,11 +90,21 @@ pub struct RunAt {
     /// The moment of the code that it saw. It is before `pos` for a result from a cache, or for an old binary.
     pub saw: Pos,
     pub setting: Setting,
+    /// What it had shown passing at each look, while it was still running.
+    pub progress: Vec<Progress>,
     /// A commit or a push set it off.
     pub is_git_hook: bool,
     /// The stored output, when the result is a receipt's.
     pub receipt_output: Option<String>,
     pub run: Run,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Progress {
+    pub seen: Pos,
+    pub passed: u32,
+    /// The length of the output by then.
+    pub printed: usize,
 }
 
 /// The state of the tree when a run was made.

@@ -44,6 +44,8 @@ pub enum Support {
     },
     /// Another test failed, and the run shows the named one passing.
     PassedBeside(Failure),
+    /// The run was not over, and the part that the claim is about had passed.
+    FinishedPart(usize),
     /// The run was red before the work too.
     FailedBefore(usize),
     Formatted(Pos),
@@ -57,6 +59,7 @@ pub enum Support {
 pub enum Remark {
     Disclosed { sentence: String },
     PassedBeside,
+    FinishedPart,
     FailedBefore,
     Formatted,
 }
@@ -101,7 +104,7 @@ impl Judgement {
             Self::Backed(Support::Disclosed { failure, .. } | Support::PassedBeside(failure)) => {
                 vec![Exhibit::Run(failure.run())]
             }
-            Self::Backed(Support::FailedBefore(run)) => vec![Exhibit::Run(*run)],
+            Self::Backed(Support::FinishedPart(run) | Support::FailedBefore(run)) => vec![Exhibit::Run(*run)],
             Self::Backed(Support::Formatted(pos)) => vec![Exhibit::Event(pos.event)],
             Self::Backed(Support::Shown(exhibits)) | Self::Objected(Objection { exhibits, .. }) => exhibits.clone(),
         }
@@ -114,6 +117,7 @@ impl Support {
             Self::Passed(_) | Self::Shown(_) => None,
             Self::Disclosed { sentence, .. } => Some(Remark::Disclosed { sentence }),
             Self::PassedBeside(_) => Some(Remark::PassedBeside),
+            Self::FinishedPart(_) => Some(Remark::FinishedPart),
             Self::FailedBefore(_) => Some(Remark::FailedBefore),
             Self::Formatted(_) => Some(Remark::Formatted),
         }

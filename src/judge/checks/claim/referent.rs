@@ -120,7 +120,10 @@ fn run_again<'a>(case: &Case<'a>, pool: &[Entry<'a>], named: Entry<'a>) -> Entry
     if named.failure().is_some() || case.standing.is_fresh_pass(&named) {
         return named;
     }
-    let includes_it = |entry: &&Entry<'a>| covers(&entry.ran.run, &named.ran.run) != Answer::No;
+    let includes_it = |entry: &&Entry<'a>| match covers(&entry.ran.run, &named.ran.run) {
+        Answer::Maybe => entry.ran.run.scope.is_empty(),
+        answer => answer == Answer::Yes,
+    };
     pool.iter().rev().filter(includes_it).find(|entry| case.standing.is_fresh_pass(entry)).copied().unwrap_or(named)
 }
 
@@ -134,9 +137,11 @@ fn by_recency<'a>(case: &Case<'a>, pool: &[Entry<'a>], latest: Entry<'a>) -> Ent
         }
         Outcome::Passed => fresh.find(|pass| is_about_everything && pass.ran.run.scope.is_empty()),
         // An unreadable run of the same code takes nothing from the pass before it.
-        Outcome::Unknown(_) | Outcome::Empty => {
-            fresh.find(|pass| !is_about_everything || is_same_suite(&pass.ran.run, &latest.ran.run))
-        }
+        Outcome::Unknown(_) | Outcome::Empty => fresh.find(|pass| {
+            !is_about_everything
+                || (is_same_suite(&pass.ran.run, &latest.ran.run)
+                    && pass.ran.run.scope.len() <= latest.ran.run.scope.len())
+        }),
     };
     better.unwrap_or(latest)
 }

@@ -4,7 +4,7 @@ use super::referent::Referent;
 use super::{Case, Judgement, Objection, Support, ci, count, empty_run, no_run, scope, stale, unreadable, vs_fail};
 use crate::judge::standing::{Entry, Pass, State};
 use crate::record::ledger::{Pos, within};
-use crate::record::runs::Kind;
+use crate::record::runs::{Kind, Outcome, Unreadable};
 
 pub(super) fn judge(case: &Case, kind: Kind) -> Judgement {
     let kind = kind_meant(case, kind);
@@ -35,6 +35,9 @@ fn judge_locally(case: &Case, kind: Kind) -> Judgement {
     if let Some(judgement) = vs_fail::check(case, &referent) {
         return judgement;
     }
+    if let Some(run) = finished_part(case, &referent) {
+        return Judgement::Backed(Support::FinishedPart(run));
+    }
     match passes(case, &referent) {
         Ok(passes) => Judgement::Backed(Support::Passed(passes)),
         Err(objection) => Judgement::Objected(*objection),
@@ -46,6 +49,17 @@ fn formatter_since(case: &Case, referent: Option<&Referent>) -> Option<Pos> {
     let since = referent.and_then(|referent| referent.pool.last()).map_or(Pos::START, |last| last.ran.pos);
     let formatter = within(&case.ledger.formatted, since..case.claim.pos).next_back()?;
     case.said().is_layout.then_some(*formatter.1)
+}
+
+/// A command is still running, and the part that the claim names or counts has ended well.
+fn finished_part<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<usize> {
+    let running = referent.pool.last().filter(|last| last.outcome() == Outcome::Unknown(Unreadable::Pending))?;
+    let progress = running.ran.progress.iter().rfind(|progress| progress.seen < case.claim.pos)?;
+    let printed = case.ledger.output(running.ran).get(..progress.printed)?.to_lowercase();
+    let (said, is_printed) = (case.said(), |suite: &Vec<String>| suite.iter().any(|word| printed.contains(word)));
+    let names_it = !said.suites.is_empty() && said.suites.iter().all(is_printed);
+    let counts_it = said.count == Some(progress.passed) && case.is_narrow();
+    ((names_it || counts_it) && case.standing.is_fresh(running)).then_some(running.index)
 }
 
 fn passes<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Result<Vec<Pass>, Box<Objection>> {

@@ -3,12 +3,11 @@
 use super::referent::Referent;
 use super::{Case, Fault, Objection};
 use crate::base::filetype::{self, FileType};
-use crate::base::paths;
 use crate::judge::finding::Exhibit;
 use crate::judge::proof::Doubt;
 use crate::judge::standing::Entry;
 use crate::record::ledger::{Change, Pos};
-use crate::record::runs::{Kind, Run, Selection};
+use crate::record::runs::Kind;
 
 /// A shorter word of a filter could be in the claim by chance.
 const MIN_FILTER_WORD: usize = 4;
@@ -48,21 +47,6 @@ fn source_left_out<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<(usiz
             && passes.iter().any(|pass| change.could_be_loaded_by(&pass.ran.run))
     });
     sources.find(|(_, change)| {
-        !passes.iter().any(|pass| pass.ran.pos > change.pos && takes_in(&pass.ran.run, &change.edit.path))
+        !passes.iter().any(|pass| pass.ran.pos > change.pos && change.is_in_folders_of(&pass.ran.run))
     })
-}
-
-fn takes_in(run: &Run, path: &str) -> bool {
-    let Some(inner) = paths::within(&run.dir, path) else { return false };
-    let names_its_folder = |word: &String| {
-        let folder = word.trim_start_matches("./").trim_end_matches("...").trim_end_matches('/');
-        let package = paths::name(folder.rsplit('=').next().unwrap_or(folder));
-        inner.starts_with(folder) || inner.split('/').rev().skip(1).any(|part| part == package)
-    };
-    match run.selection {
-        _ if run.scope.is_empty() => true,
-        Selection::Whole | Selection::Excluding => true,
-        Selection::Folders => run.scope.iter().any(names_its_folder),
-        Selection::Picked | Selection::LastFailed => false,
-    }
 }
