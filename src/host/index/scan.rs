@@ -73,17 +73,15 @@ impl Indexer<'_> {
     }
 }
 
-/// `sessions` come newest first by their files. A record from after its file was written has a clock that ran ahead,
-/// and then the session stands by its file's time, behind one that was written since.
+/// `sessions` come newest first by their files. One whose clock ran ahead stands by its file's time, and behind one
+/// that was written since.
 fn by_time(sessions: Vec<(Source, Summary)>) -> Vec<(Source, Summary)> {
-    let mut newest_so_far = None;
+    let (now, mut newest_so_far) = (jiff::Timestamp::now().as_second(), None);
     let timed = sessions.into_iter().map(|(source, summary)| {
-        let written = jiff::Timestamp::try_from(source.modified).map_or(i64::MAX, |at| at.as_second());
-        let time = match summary.last_active {
-            Some(active) if active > written => {
-                Some(newest_so_far.map_or(written, |newest: i64| written.min(newest - 1)))
-            }
-            time => time,
+        let written = file_time(&source);
+        let time = match summary.has_clock_ahead(written, now) {
+            true => Some(newest_so_far.map_or(written, |newest: i64| written.min(newest - 1))),
+            false => summary.last_active,
         };
         newest_so_far = newest_so_far.max(time);
         (time, (source, summary))
@@ -91,6 +89,11 @@ fn by_time(sessions: Vec<(Source, Summary)>) -> Vec<(Source, Summary)> {
     let mut timed: Vec<_> = timed.collect();
     newest_once(&mut timed, |(time, (source, summary))| (*time, summary.identity, source.key()));
     timed.into_iter().map(|(_, session)| session).collect()
+}
+
+/// In seconds since 1970.
+pub fn file_time(source: &Source) -> i64 {
+    source.modified.duration_since(std::time::UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64)
 }
 
 fn update(cache: &Cache, sources: &[Source], mut stored: FxHashMap<String, Stored>, fresh: Vec<Stored>) {

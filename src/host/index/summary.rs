@@ -140,6 +140,13 @@ impl Summary {
         self.status_without_findings.with(self.findings.iter().map(|finding| (finding.key, finding.verdict)), dismissed)
     }
 
+    /// Whether its last record is dated after its file was written, or after now. All are in seconds since 1970.
+    pub fn has_clock_ahead(&self, written: i64, now: i64) -> bool {
+        // A file that is older by more than this came from an archive, which gave it a date of its own.
+        const MAX_SKEW: i64 = 7 * 24 * 60 * 60;
+        self.last_active.is_some_and(|active| active > written && (active > now || active - written < MAX_SKEW))
+    }
+
     /// Those of its findings and of its notes.
     pub fn finding_keys(&self) -> impl Iterator<Item = FindingKey> {
         self.findings.iter().map(|finding| finding.key).chain(self.notes.iter().map(|note| note.key))

@@ -176,7 +176,7 @@ pub fn reports_failure(line: &str) -> bool {
         r"|^ *([✗✕×✖●]|E  |(?i-u:expected|received|actual|left|right|got|want):)"
     ));
     let none = regex!(r"(?i-u)\b(0|no) (fail|error)[a-z]*|\b(fail|error)[a-z]*[:= ] *0\b");
-    let passes = regex!(r"^ *([✓✔]|ok |PASS|--- PASS)|( ok|PASSED.*)$");
+    let passes = regex!(r"(?:^|: ) *(?:[✓✔]|\(pass\)|ok |PASS|--- PASS)|( ok|PASSED.*)$");
     fails.is_match(line) && !passes.is_match(line) && fails.is_match(&none.replace_all(line, ""))
 }
 

@@ -1,6 +1,7 @@
 //! One session in the list.
 
 use crate::host::index::projects::ProjectId;
+use crate::host::index::scan::file_time;
 use crate::host::index::summary::{FindingSummary, Summary};
 use crate::host::source::Source;
 use crate::judge::audit::Status;
@@ -88,8 +89,9 @@ impl Listed {
         if before.is_some_and(|before| last_active > before) {
             self.grew_at = Some(now);
         }
-        // A record from after its file was written has a clock that ran ahead.
-        self.time = last_active.unwrap_or(i64::MAX).min(file_time(&self.source));
+        let written = file_time(&self.source);
+        let is_ahead = self.summary().is_some_and(|summary| summary.has_clock_ahead(written, now));
+        self.time = last_active.filter(|_| !is_ahead).unwrap_or(written);
         self.words = self.summary().map(words_of).unwrap_or_default();
         self.mark(marks);
         self.rank_anew(marks);
@@ -108,15 +110,11 @@ impl Listed {
     pub(super) fn rank_anew(&mut self, marks: &Marks) {
         let novelty = match self.is_read {
             true => Novelty::Read,
-            false if Some(file_time(&self.source)) >= marks.last_look => Novelty::New,
+            false if Some(self.time.max(file_time(&self.source))) >= marks.last_look => Novelty::New,
             false => Novelty::Unread,
         };
         self.rank = (novelty, self.status);
     }
-}
-
-fn file_time(source: &Source) -> i64 {
-    source.modified.duration_since(std::time::UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64)
 }
 
 fn words_of(summary: &Summary) -> String {
