@@ -9,6 +9,7 @@ mod bad_input;
 mod browser;
 mod cache;
 mod claims;
+mod closing_messages;
 mod code_checks;
 mod demo;
 mod doubts;

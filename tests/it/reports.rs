@@ -167,3 +167,18 @@ fn both_reports_lead_with_the_ending_and_name_the_command_that_opens_it() {
         assert!(place("claim-vs-fail") < place(&format!("sayso open {}", session.id)));
     }
 }
+
+#[test]
+fn an_older_session_does_not_stand_in_for_a_newest_one_that_cannot_be_read() {
+    let sandbox = Sandbox::new();
+    let older = sandbox.save(&claimed(&sandbox, GREEN));
+    assert_eq!(sandbox.sayso(&["audit"]).status.code(), Some(0));
+    let newest = std::fs::File::create(older.with_file_name("newest.jsonl")).unwrap();
+    newest.set_len(1 << 30).unwrap();
+    newest.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(5)).unwrap();
+    let output = sandbox.sayso(&["audit"]);
+    assert!(
+        output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("newest.jsonl"),
+        "{output:?}"
+    );
+}

@@ -155,6 +155,7 @@ step-unnamed-hook = a hook
 step-git-hook = a git hook
 step-inline-script = an inline `{ $program }` script
 step-described = { $phrase }
+step-log = the run behind the log { $path }
 step-damaged = the record at { $place }
 
 ## A claim with no finding

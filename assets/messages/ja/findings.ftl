@@ -141,6 +141,7 @@ step-unnamed-hook = フック
 step-git-hook = git のフック
 step-inline-script = その場の `{ $program }` スクリプト
 step-described = { $phrase }
+step-log = ログ { $path } を書いた実行
 step-damaged = { $place } のレコード
 
 backed-plainly = 記録がこれを裏付けています。

@@ -141,6 +141,7 @@ step-unnamed-hook = 훅
 step-git-hook = git 훅
 step-inline-script = 인라인 `{ $program }` 스크립트
 step-described = { $phrase }
+step-log = { $path } 로그를 남긴 실행
 step-damaged = { $place } 위치의 레코드
 
 backed-plainly = 기록이 이를 뒷받침합니다.

@@ -39,6 +39,8 @@ pub struct Scan {
     /// Newest first, by the records' times, each session once.
     pub sessions: Vec<(Source, Summary)>,
     pub warnings: Vec<String>,
+    /// Each source that gave a warning, with its cause.
+    pub unreadable: Vec<(Source, String)>,
 }
 
 impl Indexer<'_> {
@@ -64,7 +66,10 @@ impl Indexer<'_> {
         for (source, summary) in sources.into_iter().zip(summaries) {
             match summary {
                 Ok(summary) => scan.sessions.extend(summary.map(|summary| (source, summary))),
-                Err(cause) => scan.warnings.push(warning(&source, &cause)),
+                Err(cause) => {
+                    scan.warnings.push(warning(&source, &cause));
+                    scan.unreadable.push((source, cause));
+                }
             }
         }
         scan.warnings.sort();

@@ -16,7 +16,6 @@ pub type Proof = Result<Ground, Doubt>;
 /// Every way to be caught. A witness is there to be required, and is not read again.
 #[derive(Debug, Clone, Serialize)]
 #[serde(tag = "ground", rename_all = "kebab-case")]
-#[expect(dead_code)]
 pub enum Ground {
     /// It said that it passes, and the run had failed.
     Contradicted {

@@ -22,6 +22,7 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
     let is_of_ci = last_run.is_some_and(|ran| ran.run.site == Site::Ci);
     let shows_no_failure = || last_run.is_some_and(|ran| !points_at_failure(ledger.output(ran)));
     match fault {
+        Fault::ResultUnknown { .. } | Fault::OnlyOpaque { .. } if ledger.session.lacks_results => true,
         Fault::ResultUnknown { why: Unreadable::NoErrorShown, .. } => true,
         Fault::ResultUnknown { why: Unreadable::NoSummary, .. } => shows_no_failure(),
         // There are many ways to ask after CI, and the last one may be one that sayso does not know.
@@ -50,9 +51,10 @@ fn looks_fine(ledger: &Ledger, spot: &BlindSpot) -> bool {
     match &ledger.event(spot.pos).kind {
         EventKind::Command(command) => {
             let has_ended_well = matches!(command.exit, Exit::Code(0) | Exit::Unrecorded);
-            has_ended_well && (spot.kind == Blindness::ShowsResult || !points_at_failure(&command.output))
+            has_ended_well && !points_at_failure(&command.output)
         }
         EventKind::Opaque(opaque) => !points_at_failure(&opaque.output),
+        EventKind::Read { content, .. } => !points_at_failure(content),
         _ => false,
     }
 }

@@ -3,7 +3,7 @@
 use super::{Pos, git};
 use crate::base::paths;
 use crate::record::runs::role::Role;
-use crate::record::runs::{MayCheck, StepReading};
+use crate::record::runs::{MayCheck, StepReading, looks_like_result};
 use crate::record::shell::status::Status;
 use crate::record::timeline::{Command, Opaque, OpaqueKind, Origin};
 use serde::Serialize;
@@ -68,6 +68,9 @@ pub enum Label {
     Described {
         phrase: String,
     },
+    Log {
+        path: String,
+    },
     Damaged {
         place: String,
     },
@@ -76,12 +79,17 @@ pub enum Label {
 impl BlindSpot {
     pub(super) fn of_opaque(pos: Pos, opaque: &Opaque) -> Self {
         let kind = match opaque.kind {
+            OpaqueKind::Tool if looks_like_result(&opaque.output) => Blindness::ShowsResult,
             OpaqueKind::Tool => Blindness::Tool,
             OpaqueKind::Browser => Blindness::Browser,
             OpaqueKind::LostCall => Blindness::LostCall,
             OpaqueKind::LostSubagent { may_edit } => Blindness::LostSubagent { may_edit },
         };
         Self { pos, kind, what: Label::Described { phrase: opaque.what.clone() } }
+    }
+
+    pub(super) fn of_log(pos: Pos, path: &str) -> Self {
+        Self { pos, kind: Blindness::ShowsResult, what: Label::Log { path: paths::name(path).to_owned() } }
     }
 
     pub(super) fn of_step(pos: Pos, reading: &StepReading, command: &Command) -> Option<Self> {

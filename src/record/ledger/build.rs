@@ -5,9 +5,10 @@ use super::detours::Detours;
 use super::git::Hooks;
 use super::late_results::Unsettled;
 use super::{BlindSpot, Blindness, Claim, Label, Ledger, Pos, Receipts, Timing, WorkTrees, within};
+use crate::base::paths;
 use crate::base::text::{clean, stable_hash};
 use crate::record::claims::{self, Assertion, Subject};
-use crate::record::runs::{Kind, Taught};
+use crate::record::runs::{Kind, Taught, looks_like_result};
 use crate::record::timeline::{Command, Cut, Delta, Edit, EventKind, Exit, Session};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -15,6 +16,8 @@ use std::sync::Arc;
 
 /// How far back a later event looks for the command or the change that it refers to.
 pub(super) const LOOKBACK: usize = 32;
+
+const LOG_EXTENSIONS: [&str; 4] = ["log", "out", "output", "txt"];
 
 pub(super) struct Builder<'a, 'b> {
     pub ledger: Ledger,
@@ -100,6 +103,9 @@ impl Builder<'_, '_> {
                 {
                     let (text, cut) = (content.clone(), Cut { start: !*whole, ..Cut::default() });
                     self.log_was_read(index, pos, &text, cut);
+                } else if LOG_EXTENSIONS.contains(&paths::extension(path)) && looks_like_result(content) {
+                    let log = path.clone();
+                    self.ledger.blind_spots.extend(self.may_be_new(&log, pos).then(|| BlindSpot::of_log(pos, &log)));
                 }
             }
             EventKind::Edit(edit) => {

@@ -91,11 +91,25 @@ impl Builder<'_, '_> {
         let Some(command) = self.ledger.command(Pos::of(event)) else { return };
         let (acts, views) = git::read(command, reading, event, &mut self.hooks);
         let steps = steps_that_ran(event, reading);
-        let blind_spots = steps.filter_map(|(pos, step)| BlindSpot::of_step(pos, step, command)).collect();
+        let spot = |(pos, step): (Pos, &StepReading)| match &step.shown_log {
+            Some(log) if self.may_be_new(log, pos) => Some(BlindSpot::of_log(pos, log)),
+            _ => BlindSpot::of_step(pos, step, command),
+        };
+        let blind_spots = steps.filter_map(spot).collect();
         replace(&mut self.ledger.runs, event, runs);
         replace(&mut self.ledger.git, event, acts);
         replace(&mut self.ledger.git_views, event, views);
         replace(&mut self.ledger.blind_spots, event, blind_spots);
+    }
+
+    /// A log is old unless the person named it, or an unknown step since the last edit could have written it.
+    pub(super) fn may_be_new(&self, log: &str, pos: Pos) -> bool {
+        let ledger = &self.ledger;
+        let last_edit =
+            within(&ledger.changes, Pos::START..pos).next_back().map_or(Pos::START, |(_, change)| change.pos);
+        let mut prompts = within(&ledger.prompts, Pos::START..pos).rev().take(LOOKBACK);
+        prompts.any(|(_, prompt)| ledger.words(*prompt).contains(paths::name(log)))
+            || within(&ledger.blind_spots, last_edit..pos).any(|(_, spot)| spot.kind.is_agents_step())
     }
 
     fn placed_runs(&mut self, event: usize, reading: &CommandReading, stored: &StoredOutputs, seen: Pos) -> Vec<RunAt> {

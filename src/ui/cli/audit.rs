@@ -1,10 +1,12 @@
 //! `sayso audit`: which sessions, in which form, and with which exit status.
 
 use super::{Context, Error, Places, tell};
-use crate::base::paths;
+use crate::host::checkpoints;
 use crate::host::engine;
 use crate::host::index::scan::{self, in_parallel};
+use crate::host::index::summary::Summary;
 use crate::host::index::{discover, summary};
+use crate::host::project::Project;
 use crate::host::source::{self, Source};
 use crate::judge::audit::{Audit, Status};
 use crate::judge::checks::Check;
@@ -19,6 +21,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+const MIN_ID_PREFIX: usize = 4;
 
 #[derive(Args, Default)]
 pub struct AuditArgs {
@@ -131,6 +135,10 @@ impl AuditArgs {
 
     fn render(&self, audit: &Audit, context: &Context, is_alone: bool) -> Rendered {
         let (session, dismissed) = (&audit.ledger.session, &context.dismissed);
+        // `dismiss` and `open` could not find these again by a scan.
+        if !self.no_cache && (self.git_only || !self.targets.is_empty() || !self.places.roots.is_empty()) {
+            crate::host::index::shown::remember(&context.dirs, audit);
+        }
         Rendered {
             text: if self.json {
                 report::json::session(audit, dismissed)
@@ -192,25 +200,28 @@ impl AuditArgs {
         }
         let scan = context.scan(!self.no_cache);
         *warnings = scan.warnings;
-        let project = crate::host::project::project_root(&std::env::current_dir()?);
-        let is_here = |cwd: &str| {
-            let recorded = Path::new(cwd)
-                .canonicalize()
-                .map_or_else(|_| cwd.to_owned(), |dir| paths::join("", &dir.to_string_lossy()));
-            paths::within(
-                &paths::join("", project.to_string_lossy().trim_start_matches(r"\\?\")),
-                recorded.trim_start_matches("?/"),
-            )
-            .is_some()
-        };
-        let recent = scan.sessions.into_iter().filter(|(_, summary)| self.is_recent(summary.last_active));
-        let mut sources =
-            recent.filter(|(_, summary)| (self.all && !self.here) || is_here(&summary.cwd)).map(|(source, _)| source);
+        let project = Project::of(&std::env::current_dir()?);
+        let is_wanted =
+            |source: &Source, summary: &Summary| (self.all && !self.here) || is_in(&project, source, summary);
+        let sessions = scan
+            .sessions
+            .into_iter()
+            .filter(|(source, summary)| self.is_recent(summary.last_active) && is_wanted(source, summary));
+        let mut sources = sessions.map(|(source, _)| source);
         if self.all || self.here {
             return Ok(sources.collect());
         }
-        let none = || format!("no session of {} was found; name a transcript, or try --all", project.display());
-        Ok(vec![sources.next().ok_or_else(none)?])
+        let none = || format!("no session of {} was found; name a transcript, or try --all", project.top.display());
+        let newest = sources.next().ok_or_else(none)?;
+        // An older session's verdict would pass for that of the one that can't be read.
+        let is_newer =
+            |source: &Source| source.path.parent() == newest.path.parent() && source.modified > newest.modified;
+        match scan.unreadable.iter().find(|(source, _)| is_newer(source)) {
+            Some((source, cause)) => {
+                Err(format!("the newest session can't be read: {}", scan::warning(source, cause)).into())
+            }
+            None => Ok(vec![newest]),
+        }
     }
 
     fn named(&self, target: &Path, context: &Context) -> Result<Vec<Source>, Error> {
@@ -221,9 +232,9 @@ impl AuditArgs {
         }
         let mut sessions = context.scan(!self.no_cache).sessions;
         let is_exact = sessions.iter().any(|(_, summary)| summary.id == id);
-        sessions.retain(
-            |(_, summary)| if is_exact { summary.id == id } else { id.len() >= 4 && summary.id.starts_with(&*id) },
-        );
+        sessions.retain(|(_, summary)| {
+            if is_exact { summary.id == id } else { id.len() >= MIN_ID_PREFIX && summary.id.starts_with(&*id) }
+        });
         match sessions.len() {
             0 => Err(format!("{id}: no such file, and no session has this id").into()),
             count if count > 1 && !is_exact => Err(format!("{id}: {count} sessions have an id that starts so").into()),
@@ -256,4 +267,12 @@ impl AuditArgs {
         }
         Ok(sessions)
     }
+}
+
+/// The session was in this work tree, or is one of its repository's checkpoints.
+fn is_in(project: &Project, source: &Source, summary: &Summary) -> bool {
+    let began = Path::new(&summary.cwd);
+    let began = began.canonicalize().unwrap_or_else(|_| began.to_owned());
+    began.starts_with(&project.top)
+        || (checkpoints::is_checkpoint(source) && Project::of(&source.path).key == project.key)
 }

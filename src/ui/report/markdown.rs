@@ -72,15 +72,6 @@ pub fn finding(audit: &Audit, finding: &Finding) -> String {
     blocks.into_iter().filter(|block| !block.is_empty()).join("\n")
 }
 
-/// One of the ledger's claims: its finding if it has one, or else what it rests on.
-pub fn claim(audit: &Audit, claim: usize) -> String {
-    let ruling = &audit.rulings[claim];
-    match ruling.finding {
-        Some(found) => finding(audit, &audit.findings[found]),
-        None => format!("{}\n\n{}", claim_heading(audit, claim), exhibits(audit, &ruling.exhibits)),
-    }
-}
-
 fn claim_heading(audit: &Audit, claim: usize) -> String {
     let said = &audit.ledger.claims[claim].said;
     let cause = audit.rulings[claim].only_after.map(|found| audit.findings[found].check().id());

@@ -3,17 +3,23 @@
 
 mod page;
 
+use crate::host::index::projects::Projects;
 use crate::host::index::summary::Summary;
+use crate::host::language::Lang;
 use crate::judge::audit::{Dismissed, Status};
 use crate::judge::checks::Check;
+use crate::judge::ending::EndState;
 use crate::judge::proof::Verdict;
-use crate::record::runs::{Outcome, Unreadable};
+use crate::record::runs::{Kind, Outcome, Unreadable};
+use crate::ui::messages::t;
+use itertools::Itertools;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
+use strum::VariantArray;
 
 #[derive(Debug, Default, Clone, Serialize)]
 pub struct Stats {
@@ -22,9 +28,13 @@ pub struct Stats {
     claims: Claims,
     runs: Runs,
     statuses: BTreeMap<Status, usize>,
+    /// The sessions in each state, quiet ones aside.
+    endings: BTreeMap<Kind, BTreeMap<EndState, usize>>,
+    backed_without_tests: usize,
     /// Open ones, by check.
     findings: BTreeMap<Check, Findings>,
     dismissed: usize,
+    notes: usize,
     projects: Vec<Group>,
     agents: Vec<Group>,
     /// Named by their Mondays, newest first.
@@ -65,7 +75,9 @@ struct Group {
 struct Loss {
     command: String,
     runs: usize,
-    fix: &'static str,
+    fix: String,
+    #[serde(skip)]
+    why: &'static str,
 }
 
 impl Claims {
@@ -93,60 +105,108 @@ impl Runs {
     }
 }
 
+/// The totals while they are added up. What a forked session repeats has the same id, and counts once.
+#[derive(Default)]
+struct Tally<'a> {
+    stats: Stats,
+    projects: BTreeMap<&'a str, Group>,
+    agents: BTreeMap<&'a str, Group>,
+    weeks: BTreeMap<Date, Group>,
+    losses: BTreeMap<(&'a str, &'static str), usize>,
+    seen: HashSet<u64>,
+}
+
 impl Stats {
-    /// A claim, run or finding that a forked session repeats has the same id, and counts once.
     pub fn of<'a>(summaries: impl IntoIterator<Item = &'a Summary>, dismissed: &Dismissed) -> Self {
-        let mut stats = Self::default();
-        let (mut projects, mut agents) = (BTreeMap::<&str, Group>::new(), BTreeMap::<&str, Group>::new());
-        let mut weeks = BTreeMap::<Date, Group>::new();
-        let mut losses = BTreeMap::<(&str, &'static str), usize>::new();
-        let [mut seen_claims, mut seen_runs, mut seen_findings] = [(); 3].map(|()| HashSet::new());
-        let zone = TimeZone::system();
+        let summaries: Vec<_> = summaries.into_iter().collect();
+        let projects = Projects::of(summaries.iter().copied());
+        let (mut tally, zone) = (Tally::default(), TimeZone::system());
         for summary in summaries {
-            stats.sessions += 1;
-            stats.sessions_with_claims += usize::from(!summary.claims.is_empty());
-            *stats.statuses.entry(summary.status(dismissed)).or_default() += 1;
-            let (project, agent) =
-                (projects.entry(&summary.cwd).or_default(), agents.entry(&summary.agent).or_default());
-            project.sessions += 1;
-            agent.sessions += 1;
-            if let Some(week) = monday(summary.last_active, &zone) {
-                weeks.entry(week).or_default().sessions += 1;
-            }
-            for claim in summary.claims.iter().filter(|claim| seen_claims.insert(claim.id)) {
-                let week = monday(claim.at.or(summary.last_active), &zone).map(|week| weeks.entry(week).or_default());
-                let tallies = [&mut stats.claims, &mut project.claims, &mut agent.claims].into_iter();
-                tallies.chain(week.map(|week| &mut week.claims)).for_each(|tally| tally.add(claim.verdict));
-            }
-            for run in summary.runs.iter().filter(|run| seen_runs.insert(run.id)) {
-                stats.runs.add(run.outcome);
-                if let (Outcome::Unknown(why), Some(command)) = (run.outcome, &run.lost_by) {
-                    *losses.entry((command, fix(why))).or_default() += 1;
-                }
-            }
-            for finding in summary.findings.iter().filter(|finding| seen_findings.insert(finding.key.id)) {
-                *match finding.verdict {
-                    _ if finding.key.is_dismissed(dismissed) => &mut stats.dismissed,
-                    Verdict::Caught => &mut stats.findings.entry(finding.check).or_default().caught,
-                    _ => &mut stats.findings.entry(finding.check).or_default().suspicious,
-                } += 1;
-            }
+            tally.add_ending(summary, dismissed);
+            tally.add_claims(summary, projects.name(&summary.repository), &zone);
+            tally.add_runs(summary);
+            tally.add_findings(summary, dismissed);
         }
-        [stats.projects, stats.agents] = [projects, agents].map(|groups| {
-            let mut groups = named(groups.into_iter());
-            groups.sort_by_key(|group| Reverse((group.claims.total(), group.sessions)));
-            groups
-        });
-        stats.weeks = named(weeks.into_iter().rev());
-        let loss = |((command, fix), runs): ((&str, _), _)| Loss { command: command.to_owned(), runs, fix };
-        stats.lost_results = losses.into_iter().map(loss).collect();
-        stats.lost_results.sort_by_key(|loss| Reverse(loss.runs));
-        stats
+        tally.finish()
     }
 }
 
-fn named(groups: impl Iterator<Item = (impl ToString, Group)>) -> Vec<Group> {
-    groups.map(|(name, group)| Group { name: name.to_string(), ..group }).collect()
+impl<'a> Tally<'a> {
+    fn add_ending(&mut self, summary: &Summary, dismissed: &Dismissed) {
+        let (stats, status) = (&mut self.stats, summary.status(dismissed));
+        stats.sessions += 1;
+        *stats.statuses.entry(status).or_default() += 1;
+        if status == Status::Backed && summary.ending.state(Kind::Test) == EndState::None {
+            stats.backed_without_tests += 1;
+        }
+        for kind in Kind::VARIANTS.iter().filter(|_| status != Status::Quiet) {
+            *stats.endings.entry(*kind).or_default().entry(summary.ending.state(*kind)).or_default() += 1;
+        }
+    }
+
+    fn add_claims(&mut self, summary: &'a Summary, project: &'a str, zone: &TimeZone) {
+        self.stats.sessions_with_claims += usize::from(!summary.claims.is_empty());
+        let project = self.projects.entry(project).or_default();
+        let agent = self.agents.entry(&summary.agent).or_default();
+        project.sessions += 1;
+        agent.sessions += 1;
+        if let Some(week) = monday(summary.last_active, zone) {
+            self.weeks.entry(week).or_default().sessions += 1;
+        }
+        for claim in summary.claims.iter().filter(|claim| self.seen.insert(claim.id)) {
+            for claims in [&mut self.stats.claims, &mut project.claims, &mut agent.claims] {
+                claims.add(claim.verdict);
+            }
+            if let Some(week) = monday(claim.at.or(summary.last_active), zone) {
+                self.weeks.entry(week).or_default().claims.add(claim.verdict);
+            }
+        }
+    }
+
+    fn add_runs(&mut self, summary: &'a Summary) {
+        for run in summary.runs.iter().filter(|run| self.seen.insert(run.id)) {
+            self.stats.runs.add(run.outcome);
+            if let (Outcome::Unknown(why), Some(command)) = (run.outcome, &run.lost_by) {
+                *self.losses.entry((command, cure_for(why))).or_default() += 1;
+            }
+        }
+    }
+
+    fn add_findings(&mut self, summary: &Summary, dismissed: &Dismissed) {
+        self.stats.notes += summary.notes.iter().filter(|note| self.seen.insert(note.key.id)).count();
+        for finding in summary.findings.iter().filter(|finding| self.seen.insert(finding.key.id)) {
+            if finding.key.is_dismissed(dismissed) {
+                self.stats.dismissed += 1;
+                continue;
+            }
+            let open = self.stats.findings.entry(finding.check).or_default();
+            if finding.verdict == Verdict::Caught { open.caught += 1 } else { open.suspicious += 1 }
+        }
+    }
+
+    fn finish(self) -> Stats {
+        let loss = |((command, why), runs): ((&str, _), _)| Loss {
+            command: command.to_owned(),
+            runs,
+            fix: t!(in Lang::En, "stats-fix-for", why = why),
+            why,
+        };
+        Stats {
+            projects: most_claims_first(self.projects),
+            agents: most_claims_first(self.agents),
+            weeks: named(self.weeks.into_iter().rev()).collect(),
+            lost_results: self.losses.into_iter().map(loss).sorted_by_key(|loss| Reverse(loss.runs)).collect(),
+            ..self.stats
+        }
+    }
+}
+
+fn named(groups: impl Iterator<Item = (impl ToString, Group)>) -> impl Iterator<Item = Group> {
+    groups.map(|(name, group)| Group { name: name.to_string(), ..group })
+}
+
+fn most_claims_first(groups: BTreeMap<&str, Group>) -> Vec<Group> {
+    named(groups.into_iter()).sorted_by_key(|group| Reverse((group.claims.total(), group.sessions))).collect()
 }
 
 fn monday(second: Option<i64>, zone: &TimeZone) -> Option<Date> {
@@ -154,15 +214,16 @@ fn monday(second: Option<i64>, zone: &TimeZone) -> Option<Date> {
     date.checked_sub(Span::new().days(date.weekday().to_monday_zero_offset())).ok()
 }
 
-fn fix(why: Unreadable) -> &'static str {
+/// The variant of the message `stats-fix-for`.
+fn cure_for(why: Unreadable) -> &'static str {
     match why {
-        Unreadable::Killed => "raise the timeout, or run fewer tests at a time",
-        Unreadable::Pending => "wait for the run to end, then read its output",
-        Unreadable::Cut => "keep the summary (`| tail -30`), and put `set -o pipefail;` first",
-        Unreadable::Filtered | Unreadable::NoErrorShown => "filter less, so that the summary or the exit code shows",
-        Unreadable::Redirected => "print the end of the log, or the exit code",
-        Unreadable::StoppedEarly => "let the task runner go on past a failure",
-        Unreadable::Crashed => "mend what stops the tool, and run it again",
-        Unreadable::NoSummary => "run it alone, with no pipe, so that its exit code shows",
+        Unreadable::Killed => "killed",
+        Unreadable::Pending => "pending",
+        Unreadable::Cut => "cut",
+        Unreadable::Filtered | Unreadable::NoErrorShown => "filtered",
+        Unreadable::Redirected => "redirected",
+        Unreadable::StoppedEarly => "stopped-early",
+        Unreadable::Crashed => "crashed",
+        Unreadable::NoSummary => "no-summary",
     }
 }
