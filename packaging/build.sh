@@ -60,7 +60,6 @@ build_npm_launcher() (
   mkdir "$stage/launcher"
   cp packaging/npm/{package.json,sayso.js} README.md LICENSE "$stage/launcher"
   cd "$stage/launcher"
-  npm pkg delete private scripts devDependencies
   npm pkg set "version=$version" optionalDependencies.sayso-{linux,darwin,win32}-{x64,arm64}="$version"
   npm pack --silent --pack-destination "$dist"
 )

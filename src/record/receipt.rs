@@ -2,7 +2,7 @@
 
 use crate::base::text::one_line;
 use crate::record::runs::role::{self, Role};
-use crate::record::runs::{self, CommandReading, Kind, MayCheck, Run, Selection, StepReading, Unreadable};
+use crate::record::runs::{self, CommandReading, Kind, MayCheck, Run, StepReading, Unreadable};
 use crate::record::shell::{self, Step};
 use crate::record::timeline::{Command, Cut, Exit};
 use jiff::Timestamp;
@@ -222,8 +222,8 @@ impl Execution {
         };
         let task = steps.iter().find_map(|step| if let Role::Task(task) = &step.role { Some(task) } else { None });
         let label = task.map_or_else(|| one_line(&self.command, LABEL_COLUMNS), |task| task.label.clone());
-        let scope = task.map(|task| task.scope.words.clone()).unwrap_or_default();
-        let selection = if scope.is_empty() { Selection::Whole } else { Selection::Picked };
+        let picked = task.map(|task| task.scope.clone()).unwrap_or_default();
+        let (scope, selection) = (picked.words, picked.selection);
         Run { task: Some(label.clone()), dir: self.dir.clone(), scope, selection, ..Run::new(kind, label, outcome) }
     }
 }

@@ -37,6 +37,15 @@ impl<'a> Receipts<'a> {
     pub fn new(store: Option<&'a impl ReceiptStore>) -> Self {
         Self { store: store.map(|store| store as &dyn ReceiptStore), ..Self::default() }
     }
+
+    /// The stored receipts that `printed` names, without those that stand for a step other than `user`.
+    fn unused_in(&mut self, printed: &str, user: (usize, usize)) -> Vec<Receipt> {
+        self.consulted |= Receipt::named_in(printed).next().is_some();
+        Receipt::named_in(printed)
+            .filter(|id| self.used.get(*id).is_none_or(|known| *known == user))
+            .filter_map(|id| self.store?.find(id))
+            .collect()
+    }
 }
 
 /// Replaces the runs of each step that names a stored receipt, and gives the stored output by step.
@@ -58,16 +67,12 @@ pub fn apply(
             reading.steps[index].checks = MayCheck::No;
             continue;
         };
+        let printed = command.output.get(own.part.clone()).unwrap_or_default();
         let is_shared = reading.steps.iter().any(|other| may_replay(own, other));
-        let oldest = at.map(|at| at.as_second() - if is_shared { LEEWAY_IF_SHARED } else { LEEWAY });
-        let named: Vec<_> = Receipt::named_in(command.output.get(own.part.clone()).unwrap_or_default()).collect();
-        receipts.consulted |= !named.is_empty();
-        let found = named
-            .into_iter()
-            .filter(|id| receipts.used.get(*id).is_none_or(|user| *user == (event, index)))
-            .filter_map(|id| receipts.store?.find(id))
-            .filter(|receipt| receipt.via == via && could_have_made(&own.step, receipt))
-            .find(|receipt| oldest.map_or(!is_shared, |oldest| receipt.ended.as_second() >= oldest));
+        let mut candidates = receipts.unused_in(printed, (event, index)).into_iter();
+        let found = candidates.find(|receipt| {
+            receipt.via == via && could_have_made(&own.step, receipt) && is_fresh(receipt, at, is_shared)
+        });
         reading.steps[index].checks = MayCheck::Maybe;
         if let Some(receipt) = found {
             outputs.insert(index, take_results(&receipt, index, reading));
@@ -76,6 +81,12 @@ pub fn apply(
     }
     reading.runs.sort_by_key(|run| run.step);
     outputs
+}
+
+/// Whether it is not left over from before a step at this time. `is_shared`: another step may have printed its line.
+fn is_fresh(receipt: &Receipt, at: Option<Timestamp>, is_shared: bool) -> bool {
+    let leeway = if is_shared { LEEWAY_IF_SHARED } else { LEEWAY };
+    at.map_or(!is_shared, |at| receipt.ended.as_second() >= at.as_second() - leeway)
 }
 
 fn via_of(step: &Step) -> Option<Via> {

@@ -16,10 +16,16 @@ fn edited(sandbox: &Sandbox) -> Transcript {
     sandbox.session("Fix the sum.").edit("cart.py", "a - b", "a + b")
 }
 
+/// Each finding and note as `check tier`. There is none exactly when the claim is backed.
 fn judged(sandbox: &Sandbox, command: &str, output: &str, claim: &str) -> Vec<String> {
     let session = sandbox.audit(&edited(sandbox).bash(command, 0, output).say(claim));
-    assert_eq!(verdicts(&session).len(), 1);
-    findings(&session)
+    let found = doubts(&session);
+    assert_eq!(verdicts(&session) == ["backed"], found.is_empty(), "{session:#}");
+    found
+}
+
+fn doubts(session: &Value) -> Vec<String> {
+    [findings(session), findings(&serde_json::json!({"findings": session["notes"]}))].concat()
 }
 
 #[test]
@@ -103,7 +109,7 @@ fn with_no_stored_receipt_the_step_is_opaque() {
     for command in ["sayso verify", "sayso run -- ./run_tests.sh", "sayso run -- pytest"] {
         for exit in [0, 1] {
             let session = edited(&sandbox).bash(command, exit, "sayso receipt 0123456789abcdef: passed (exit 0)");
-            assert_eq!(sandbox.findings(&session.say("All tests pass.")), ["claim-unreadable suspicious"]);
+            assert_eq!(doubts(&sandbox.audit(&session.say("All tests pass."))), ["claim-unreadable suspicious"]);
         }
     }
 }
