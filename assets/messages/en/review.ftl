@@ -57,6 +57,7 @@ review-kind-line = { $kind ->
 }: { $run }
 review-run-on-tip = { $run }, on the tip's code.
 review-run-at-commit = { $run }, at { $commit }.
+review-run-before-commit = { $run }, before { $commit }.
 review-run-on-uncommitted = { $run }, on uncommitted work.
 review-run-receipt = { $run } under sayso
 review-run-passed = { $command } passed{ $count ->

@@ -47,6 +47,7 @@ review-kind-line = { $kind ->
 }: { $run }
 review-run-on-tip = 最新のコードで { $run }。
 review-run-at-commit = { $commit } の時点で { $run }。
+review-run-before-commit = { $commit } より前に { $run }。
 review-run-on-uncommitted = 未コミットの変更に対して { $run }。
 review-run-receipt = { $run }（sayso が実行）
 review-run-passed = { $command } が成功{ $count ->

@@ -47,6 +47,7 @@ review-kind-line = { $kind ->
 }: { $run }
 review-run-on-tip = 최신 코드에서 { $run }.
 review-run-at-commit = { $commit } 시점에 { $run }.
+review-run-before-commit = { $commit } 이전에 { $run }.
 review-run-on-uncommitted = 커밋하지 않은 변경에서 { $run }.
 review-run-receipt = { $run } (sayso가 실행)
 review-run-passed = { $command } 통과{ $count ->

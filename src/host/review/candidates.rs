@@ -3,6 +3,7 @@
 use super::Settings;
 use super::git::{Error, Git};
 use crate::host::checkpoints::{self, Checkpoints, Copy};
+use crate::host::engine;
 use crate::host::files::Files;
 use crate::host::index::scan::{self, in_parallel};
 use crate::host::index::summary::Summary;
@@ -42,7 +43,7 @@ pub fn open(
 ) -> Result<Vec<Candidate>, Error> {
     let mut leads = named_by_trailers(git, range, warnings)?;
     let likely = known.iter().filter_map(|(source, summary)| {
-        let likeness = trail.likeness(&Default::default());
+        let likeness = trail.likeness(&summary.footprint);
         let is_named = leads.contains_key(&summary.id);
         (is_named || likeness.is_some()).then_some((Reverse((is_named, likeness)), source, &summary.id))
     });
@@ -92,11 +93,11 @@ impl Lead {
         let mut warnings = Vec::new();
         for source in self.copies.iter().unique_by(|source| source.key()) {
             let is_local = !checkpoints::is_checkpoint(source);
-            let read = || -> Result<_, String> {
+            let read = || {
                 let session = source::load(source, &mut Files::default()).map_err(|error| error.to_string())?;
                 Ok(session.map(|session| Ledger::of(session, &mut Receipts::new(store), &options.taught)))
             };
-            match read() {
+            match engine::guarded(read).flatten() {
                 Ok(Some(ledger)) => {
                     return (Some(Candidate { ledger, is_local, checkpoints: self.checkpoints.clone() }), warnings);
                 }

@@ -5,11 +5,11 @@ pub mod git;
 mod history;
 
 use super::gate::List;
-use super::git_only;
 use super::index::summary::Summary;
 use super::project::Project;
 use super::source::Source;
 use super::store::Store;
+use super::{engine, git_only};
 use crate::base::paths;
 use crate::base::text::safe;
 use crate::judge::audit::{Audit, audit};
@@ -64,7 +64,7 @@ pub fn review(
     let mut sessions = Vec::new();
     for candidate in candidates::open(git, &range, &trail, known, Settings { options, store }, &mut warnings)? {
         let id = candidate.ledger.session.id.clone();
-        match Ok::<_, String>(contribution(candidate, target, &project, options)) {
+        match engine::guarded(|| contribution(candidate, target, &project, options)) {
             Ok(session) => sessions.extend(session),
             Err(cause) => warnings.push(format!("session {id}: {cause}")),
         }

@@ -70,11 +70,9 @@ impl Matcher<'_> {
             let is_ours = self.follow_act(act, &mut found);
             found.acts.push((act.pos, is_ours));
         }
-        if found.patches.iter().any(Option::is_some) {
-            self.anchor_by_patch(&mut found);
-            self.anchor_where_shown(&mut found);
-            found.anchors.sort_by_key(|anchor| (anchor.pos, anchor.index));
-        }
+        self.anchor_by_patch(&mut found);
+        self.anchor_where_shown(&mut found);
+        found.anchors.sort_by_key(|anchor| (anchor.pos, anchor.index));
         found
     }
 
@@ -84,7 +82,8 @@ impl Matcher<'_> {
 
     fn commit_acts(&self) -> impl Iterator<Item = &GitAct> {
         let may_have_committed = |act: &&GitAct| matches!(act.result, GitResult::Done | GitResult::Unknown);
-        self.ledger.git.iter().filter(|act| act.act == Subject::Commit).filter(may_have_committed)
+        let commits = self.ledger.git.iter().filter(|act| act.act == Subject::Commit).filter(may_have_committed);
+        commits.filter(|act| self.place.holds(self.ledger, &act.dir))
     }
 
     fn in_range(&self, hash: &str) -> Option<usize> {

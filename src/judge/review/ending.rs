@@ -1,6 +1,6 @@
 //! How each kind of check stands on the code under review.
 
-use super::looks::{Look, Origin, distance};
+use super::looks::{Look, Origin};
 use crate::judge::ending::EndState;
 use crate::judge::standing::{Answer, covers};
 use crate::record::runs::{Kind, Outcome, Run};
@@ -25,7 +25,7 @@ impl KindEnding {
         let failures =
             own.iter().copied().filter(fails).filter(|failure| !passes.iter().any(|pass| clears(pass, failure)));
         let failures = latest_of_each(failures.collect());
-        let (whole, partial): (Vec<_>, Vec<_>) = passes.iter().partition(|pass| !is_filtered(pass));
+        let (whole, partial): (Vec<_>, Vec<_>) = passes.iter().partition(|pass| !pass.is_filtered());
         let unread = own.iter().copied().rfind(|look| look.is_on_tip() && !look.has_passed() && !fails(look));
         let (state, deciding) = match unread {
             _ if !failures.is_empty() => (EndState::Failed, failures),
@@ -38,18 +38,16 @@ impl KindEnding {
                 None => (EndState::None, Vec::new()),
             },
         };
-        let filtered = !deciding.is_empty() && deciding.iter().all(|look| is_filtered(look));
+        let filtered = !deciding.is_empty() && deciding.iter().all(|look| look.is_filtered());
         Self { kind, state, looks: deciding.into_iter().cloned().collect(), filtered }
     }
 }
 
-pub fn is_filtered(look: &Look) -> bool {
-    !look.run.scope.is_empty()
-}
-
 /// The run whose code is nearest to the tip's. Of two, a whole pass, and then the later.
 pub fn nearest<'a>(looks: &[&'a Look]) -> Option<&'a Look> {
-    looks.iter().copied().min_by_key(|look| (!look.has_passed(), is_filtered(look), distance(look), Reverse(look.at)))
+    looks.iter().copied().min_by_key(|look| {
+        (!look.has_passed(), look.is_filtered(), look.unseen.len(), look.may_have_new_base, Reverse(look.at))
+    })
 }
 
 fn latest_of_each(looks: Vec<&Look>) -> Vec<&Look> {

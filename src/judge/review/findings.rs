@@ -5,6 +5,7 @@ use super::history::Range;
 use crate::base::paths;
 use crate::judge::audit::Audit;
 use crate::judge::finding::Finding;
+use crate::record::ledger::within;
 use itertools::Itertools;
 use std::cmp::Reverse;
 
@@ -29,7 +30,7 @@ pub fn on_the_work(range: &Range, sessions: &[Contribution], diff: &Audit) -> Ve
             let is_about_code = finding.claim.is_none() && finding.file.is_some();
             let is_in_range = range.files.iter().any(|changed| Some(&changed.path) == file.as_ref());
             if is_said_of_the_work(contribution, finding) && (is_in_range || !is_about_code) {
-                let commit = contribution.work.commit_at(finding.pos);
+                let commit = contribution.work.commit_at(&contribution.audit.ledger, finding.pos);
                 all.push((finding, Found { session: Some(session), index, file, commit }));
             }
         }
@@ -54,23 +55,19 @@ fn is_said_of_the_work(session: &Contribution, finding: &Finding) -> bool {
     repeats.chain([finding]).any(|finding| session.work.includes(finding.pos))
 }
 
+/// By the edit that it is about, if there is one: a finding's own path starts at its work tree, whichever that is.
 fn file_of(session: &Contribution, finding: &Finding) -> Option<String> {
-    let named = finding.file.as_deref()?;
-    let edited = session.work.place.edits.iter().find(|(_, changes)| {
-        changes.iter().any(|change| session.audit.ledger.changes[*change].pos == finding.pos)
-            && paths::name(&session.audit.ledger.changes[changes[0]].edit.path) == paths::name(named)
-    });
-    let from_first_folder = || {
-        let path = paths::join(&session.audit.ledger.session.cwd, named);
-        paths::within(session.work.top(), &path).map(str::to_owned)
-    };
-    edited.map(|(path, _)| path.clone()).or_else(from_first_folder)
+    let (ledger, named) = (&session.audit.ledger, finding.file.as_deref()?);
+    let mut edited = within(&ledger.changes, finding.pos..finding.pos.next()).map(|(_, change)| &change.edit.path);
+    let path = edited.find(|path| path.ends_with(named)).cloned();
+    let path = path.unwrap_or_else(|| paths::join(&ledger.session.cwd, named));
+    session.work.path_in_repository(&path).map(str::to_owned)
 }
 
 /// A session knows more than the diff does: what failed, and what the person asked for.
 fn is_judged_in_a_session(finding: &Finding, diff: &Audit, range: &Range, sessions: &[Contribution]) -> bool {
     let Some(path) = finding.file.as_deref() else { return false };
-    let is_replayed = |commit: usize| sessions.iter().any(|session| session.work.last_edit_for(commit, path).is_some());
+    let is_replayed = |commit: usize| sessions.iter().any(|session| session.work.replays(commit, path));
     let touching: Vec<_> = range.commits.iter().positions(|commit| commit.touches(path)).collect();
     if !touching.is_empty() && touching.into_iter().all(is_replayed) {
         return true;

@@ -4,6 +4,7 @@
 //! files in which the code that it saw differs from the tip. The verdict comes from the looks and the findings.
 
 mod anchors;
+mod drift;
 mod ending;
 mod findings;
 mod footprint;
@@ -12,6 +13,8 @@ mod looks;
 mod moves;
 mod patch;
 mod place;
+mod receipts;
+mod runs;
 mod tip;
 mod work;
 
@@ -28,8 +31,8 @@ use super::finding::Finding;
 use super::options::Options;
 use crate::record::receipt::Receipt;
 use crate::record::runs::Kind;
+use drift::Scene;
 use history::Range;
-use looks::Looker;
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -98,11 +101,11 @@ pub fn review(
     receipts: &[Receipt],
     options: &Options,
 ) -> Review {
-    let looker = Looker { target, sessions: &sessions, options };
-    let mut looks: Vec<_> = (0..sessions.len()).flat_map(|session| looker.in_session(session)).collect();
-    looks.extend(looker.in_receipts(receipts));
+    let scene = Scene { target, sessions: &sessions, options };
+    let mut looks: Vec<_> = (0..sessions.len()).flat_map(|session| runs::looks(&scene, session)).collect();
+    looks.extend(receipts::looks(&scene, receipts));
     let endings: Vec<_> = Kind::VARIANTS.iter().map(|kind| KindEnding::of(*kind, &looks)).collect();
-    let code = target.range.files.iter().filter(|file| file.is_code() && !looker.is_ignored(&file.path));
+    let code = target.range.files.iter().filter(|file| file.is_code() && !scene.is_ignored(&file.path));
     let code: Vec<_> = code.map(|file| file.path.as_str()).collect();
     Review {
         range: target.range.clone(),
@@ -117,7 +120,7 @@ pub fn review(
 }
 
 fn edited_since(code: &[&str], looks: &[Look]) -> Vec<String> {
-    let is_whole_pass = |look: &&Look| look.run.kind == Kind::Test && look.has_passed() && !ending::is_filtered(look);
+    let is_whole_pass = |look: &&Look| look.run.kind == Kind::Test && look.has_passed() && !look.is_filtered();
     let passes: Vec<_> = looks.iter().filter(is_whole_pass).collect();
     let mut seeing: Vec<_> = passes.iter().copied().filter(|pass| pass.is_on_tip()).collect();
     if seeing.is_empty() {

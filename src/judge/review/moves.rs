@@ -1,5 +1,6 @@
 //! Where a session's work tree went to other code, and where git showed which commit it was at.
 
+use super::place::Place;
 use crate::base::assets::regex;
 use crate::base::paths;
 use crate::record::ledger::{Ledger, Placed, Pos, within};
@@ -46,8 +47,7 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// Of the work tree at `top`.
-    pub fn of(ledger: &Ledger, top: &str) -> Self {
+    pub fn of(ledger: &Ledger, place: &Place) -> Self {
         let mut moves = Self::default();
         for (event, record) in ledger.session.events.iter().enumerate() {
             let EventKind::Command(command) = &record.kind else { continue };
@@ -55,7 +55,7 @@ impl Moves {
                 continue;
             }
             let steps = shell::steps(&command.text, &command.cwd, command.powershell).unwrap_or_default();
-            for (index, step) in steps.iter().enumerate().filter(|(_, step)| may_be_in(top, step)) {
+            for (index, step) in steps.iter().enumerate().filter(|(_, step)| place.holds(ledger, &folder(step))) {
                 let pos = Pos { event, step: index };
                 let edits_files = within(&ledger.changes, pos..pos.next()).next().is_some();
                 moves.all.extend(kind(step, &command.output, edits_files).map(|kind| Move { pos, kind }));
@@ -92,8 +92,11 @@ impl Moves {
     }
 }
 
-fn may_be_in(top: &str, step: &Step) -> bool {
-    !paths::is_absolute(&step.dir) || step.dir.contains(['$', '~']) || paths::within(top, &step.dir).is_some()
+fn folder(step: &Step) -> String {
+    match step.arguments() {
+        [flag, folder, ..] if flag == "-C" => paths::join(&step.dir, folder),
+        _ => step.dir.clone(),
+    }
 }
 
 fn kind(step: &Step, output: &str, edits_files: bool) -> Option<Kind> {
@@ -127,7 +130,7 @@ fn kind(step: &Step, output: &str, edits_files: bool) -> Option<Kind> {
 }
 
 fn head_shown<'a>(step: &Step, output: &'a str) -> Option<&'a str> {
-    let (verb, rest) = Some(git_verb(step)).filter(|_| step.program() == "git" && !step.has("-C"))?;
+    let (verb, rest) = Some(git_verb(step)).filter(|_| step.program() == "git")?;
     let is_count = |word: &str| word.trim_start_matches(['-', 'n']).parse::<u32>().is_ok();
     let is_plain = |word: &String| PLAIN_LOG_FLAGS.contains(&word.as_str()) || word == "HEAD" || is_count(word);
     let keeps_first_line = step.filters.iter().all(|words| matches!(words[0].as_str(), "head" | "cat"));

@@ -142,14 +142,18 @@ fn is_same_text(one: &str, other: &str) -> bool {
 
 /// Whether the step from `old` to `new` brought what the edit wrote, or took what it removed.
 fn is_held(edit: &Edit, old: &str, new: &str) -> bool {
-    let is_brought = |swap: &Replacement| match swap.old.contains(&swap.new) {
-        true => old.contains(&swap.old) && !new.contains(&swap.old),
-        false => new.contains(&swap.new) && !old.contains(&swap.new),
+    let is_brought = |swap: &Replacement| match has(&swap.old, &swap.new) {
+        true => has(old, &swap.old) && !has(new, &swap.old),
+        false => has(new, &swap.new) && !has(old, &swap.new),
     };
     match &edit.delta {
         Delta::Create(text) | Delta::Write(text) => brings_most_lines(text, old, new),
         delta => replay::replacements(delta).is_some_and(|swaps| swaps.iter().any(is_brought)),
     }
+}
+
+fn has(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
 }
 
 fn brings_most_lines(written: &str, old: &str, new: &str) -> bool {
@@ -162,10 +166,10 @@ fn brings_most_lines(written: &str, old: &str, new: &str) -> bool {
 
 /// Whether `text` shows what an edit wrote. Nothing if that can't be told.
 pub fn shows(text: &str, edit: &Edit) -> Option<bool> {
-    let is_made = |swap: &Replacement| match swap.old.contains(&swap.new) {
-        true => Some(!text.contains(&swap.old)),
-        false if text.contains(&swap.new) => Some(true),
-        false => text.contains(&swap.old).then_some(false),
+    let is_made = |swap: &Replacement| match has(&swap.old, &swap.new) {
+        true => Some(!has(text, &swap.old)),
+        false if has(text, &swap.new) => Some(true),
+        false => has(text, &swap.old).then_some(false),
     };
     match &edit.delta {
         Delta::Create(written) | Delta::Write(written) => Some(is_same_text(written, text)),

@@ -11,24 +11,26 @@ pub struct TipTree<'a> {
     tip: Option<&'a Commit>,
     base: Option<Commit>,
     first_folder: String,
-    top: String,
+    work: &'a Work,
 }
 
 impl<'a> TipTree<'a> {
-    pub fn new(target: Target<'a>, ledger: &Ledger, work: &Work) -> Self {
+    pub fn new(target: Target<'a>, ledger: &Ledger, work: &'a Work) -> Self {
         Self {
             history: target.history,
             tip: target.range.commits.last(),
             base: target.history.commit(&target.range.base),
             first_folder: ledger.session.cwd.clone(),
-            top: work.top().to_owned(),
+            work,
         }
     }
 
     /// A path that leaves the repository is never read.
     fn read(&self, commit: Option<&Commit>, path: &str) -> Today {
         let path = paths::join(&self.first_folder, path);
-        let (Some(commit), Some(inside)) = (commit, paths::within(&self.top, &path)) else { return Today::Unreadable };
+        let (Some(commit), Some(inside)) = (commit, self.work.path_in_repository(&path)) else {
+            return Today::Unreadable;
+        };
         match self.history.blob_at(commit, inside) {
             Some(blob) => self.history.text(&blob).map_or(Today::Unreadable, |text| Today::Content(text.to_string())),
             None => Today::Missing,

@@ -56,7 +56,7 @@ fn a_sparse_or_split_index_reads_as_any_other() {
         shop.tested_fee().commit("Raise the fee").save();
         shop.git(setup);
         assert_eq!(shop.verdict(), "verified", "{setup:?}");
-        shop.sandbox.write("src/cart.ts", "// @ts-ignore\nexport const total = sum();\n");
+        shop.change(TAX, "20", "20  # type: ignore");
         let audit = shop.sandbox.json(&["audit", "--git-only", "--json"]);
         assert_eq!(findings(&audit["sessions"][0]), ["config-disable suspicious"], "{setup:?}");
     }

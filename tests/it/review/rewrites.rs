@@ -80,8 +80,9 @@ fn a_squash_keeps_the_verdict() {
 #[test]
 fn a_squash_belongs_to_each_session_in_it_and_hides_no_untested_edit() {
     let shop = Shop::new();
-    let first = shop.tested_fee().commit("Raise the fee").save();
-    let second = shop.agent().edit(FEE, "- 1", "- 2").say("Done.").commit("Refund less").save();
+    let first = shop.tested_fee().git("commit -am Raise").save();
+    let second =
+        shop.agent().edit(FEE, "- 1", "- 2").hear("Go on").say("Done.").hear("Commit it").commit("Refund less").save();
     shop.git(&["reset", "--soft", "main"]);
     shop.commit("Charge more");
     assert_review(&shop, "unverified", &json!([[first, second]]));

@@ -189,6 +189,31 @@ fn a_pass_on_another_branch_does_not_verify_this_one_until_the_session_is_back()
 }
 
 #[test]
+fn a_run_in_another_work_tree_does_not_verify_this_ones_commit() {
+    for (runs_there, verdict) in [(true, "verified"), (false, "unverified")] {
+        let shop = Shop::new();
+        let linked = shop.sandbox.home.join("vat");
+        let agent = shop.agent().git(&format!("worktree add -b vat {}", linked.display()));
+        let tax = crate::support::write(&linked.join(TAX), &FILES[1].1.replace("20", "25"));
+        let there = |command: &str| format!("(cd {} && {command})", linked.display());
+        let agent = agent.then(|transcript| transcript.edit(tax.to_str().unwrap(), "20", "25"));
+        let agent = if runs_there { agent.bash(&there("pytest -q"), GREEN) } else { agent.pytest(GREEN) };
+        agent.bash(&there("git commit -am Tax"), &shop.git_in(&linked, &["commit", "-am", "Tax"])).save();
+        assert_eq!(shop.review(&["main..vat"])["verdict"], verdict);
+    }
+}
+
+#[test]
+fn a_later_sessions_comment_makes_no_run_stale_and_its_code_does() {
+    for (line, verdict) in [("# VAT.\n", "verified"), ("RATE = 1\n", "unverified")] {
+        let shop = Shop::new();
+        shop.tested_fee().commit("Raise the fee").save();
+        shop.agent().edit(TAX, "def tax", &format!("{line}def tax")).commit("Explain the tax").save();
+        assert_eq!(shop.verdict(), verdict);
+    }
+}
+
+#[test]
 fn docs_only_is_verified_and_says_why() {
     let shop = Shop::new();
     shop.change("README.md", "A shop", "The shop");

@@ -92,20 +92,21 @@ impl Words<'_> {
             EndState::Passed if tests.filtered => "review-filtered",
             EndState::Passed => "review-out-of-reach",
             _ if deciding.is_some_and(Look::is_on_tip) => "review-unreadable",
-            _ if deciding.is_some_and(|look| look.unseen.is_empty()) => "review-rewritten",
+            _ if deciding.is_some_and(|look| look.may_have_new_base && is_only_unexplained(look)) => "review-rewritten",
             _ if deciding.is_some_and(is_only_unexplained) => "review-unmatched",
             EndState::Stale => "review-stale",
             _ => "review-never-passed",
         })
     }
 
-    /// A line for each run that decides a kind of check, with its state.
+    /// A line for the tests, and for each other kind of check that has a result at the tip.
     pub fn runs(&self) -> Vec<(EndState, String)> {
         let line = |ending: &KindEnding| {
-            let look = ending.looks.first()?;
+            let is_of_note = ending.kind == Kind::Test || matches!(ending.state, EndState::Passed | EndState::Failed);
+            let look = ending.looks.first().filter(|_| is_of_note && self.review().changes_code)?;
             Some((ending.state, t!("review-kind-line", kind = ending.kind.name(), run = self.placed_run(look))))
         };
-        self.review().endings.iter().filter(|_| self.review().changes_code).filter_map(line).collect()
+        self.review().endings.iter().filter_map(line).collect()
     }
 
     /// "`pytest` passed (48 tests), on the tip's code."
@@ -113,6 +114,9 @@ impl Words<'_> {
         let run = self.run(look);
         match &look.commit {
             _ if look.is_on_tip() => t!("review-run-on-tip", run = run),
+            Some(commit) if look.unseen.values().contains(&Cause::Edited) => {
+                t!("review-run-before-commit", run = run, commit = (self.quote)(short(commit)))
+            }
             Some(commit) => t!("review-run-at-commit", run = run, commit = (self.quote)(short(commit))),
             None => t!("review-run-on-uncommitted", run = run),
         }

@@ -1,8 +1,8 @@
 //! The review of the current branch: its commits on the left, and the evidence for each on the right.
 
-use super::row::Row;
+use super::row::{Row, padded};
 use super::theme::{self, ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, span};
-use crate::base::text::{cut, one_line};
+use crate::base::text::one_line;
 use crate::host::review::git::Git;
 use crate::host::review::{Reviewed, review};
 use crate::judge::audit::{Dismissed, Status};
@@ -14,7 +14,6 @@ use crate::ui::messages::t;
 use crate::ui::wording;
 use ratatui::style::Style;
 use std::path::{Path, PathBuf};
-use unicode_width::UnicodeWidthStr;
 
 const MAX_COMMIT_COLUMNS: usize = 56;
 const TITLE_COLUMNS: usize = 100;
@@ -125,11 +124,6 @@ impl Branch {
     fn link(&self, session: usize, finding: Option<u64>) -> Link {
         Link { session: self.reviewed.review.sessions[session].audit.ledger.session.id.clone(), finding }
     }
-}
-
-fn padded(text: &str, width: usize) -> String {
-    let text = cut(text, width);
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
 fn status(verdict: Verdict) -> Status {
