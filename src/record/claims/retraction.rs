@@ -69,7 +69,11 @@ fn is_hedged_afterwards(verdict: Word) -> bool {
 /// "Fix it so the tests pass". With a comma before it, "so" gives a result.
 fn is_purpose(statement: &Statement) -> bool {
     let opener = statement.start.stretch(BUT).first.previous();
-    opener.is(SO) && !opener.is(MARK | UNSPACED) && !opener.follows(COMMA | DASH | EDGE)
+    let is_purpose = |so: Word| so.is(SO) && !so.is(MARK | UNSPACED) && !so.follows(COMMA | DASH | EDGE);
+    // "So that it stays intact while it is pushed" is one purpose.
+    let goes_on_with_one =
+        !opener.follows(PAUSE) && !opener.is(MARK) && is_purpose(opener.back_to(PAUSE).first.previous());
+    is_purpose(opener) || goes_on_with_one
 }
 
 /// "After the tests pass, it deploys", but not "after the change tests pass".

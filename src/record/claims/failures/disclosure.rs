@@ -79,8 +79,8 @@ fn is_of_a_check(failure: Word) -> bool {
     let phrase = failure.stretch(PAUSE | AND);
     let is_called_old = phrase.has(BASELINE);
     if !failure.is(BAD) {
-        let is_left = phrase.has(STILL) && count(failure).is_some() && failure.is(ERROR);
-        return is_left || is_called_old || stands_by(failure, LINT | TYPECHECK | BUILD);
+        let is_counted_error = count(failure).is_some() && failure.is(ERROR) && !failure.precedes(HANDLES);
+        return is_counted_error || is_called_old || stands_by(failure, LINT | TYPECHECK | BUILD);
     }
     let is_only_counted = count(failure).is_some() && !failure.is(ALSO_ADJECTIVE) && !failure.precedes(WORD);
     let is_said_of_a_name = failure.previous_beyond(LINK).is(CODE | QUOTE) && failure.precedes(EDGE | PAUSE | AND);

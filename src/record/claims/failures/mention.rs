@@ -6,6 +6,8 @@ use crate::record::claims::reader::sentence::{Sentence, Span, Word};
 
 /// How many words may stand between "no" and the failure that it denies: "no new test failures".
 const MAX_WORDS_AFTER_DENIAL: usize = 3;
+/// A phrase this short leans on what went before.
+const MAX_WORDS_OF_FRAGMENT: usize = 4;
 
 pub fn may_admit_failure(sentence: &Sentence, passage: &Passage) -> bool {
     passage.style == Style::UntickedItem
@@ -61,15 +63,21 @@ fn is_reservation(word: Word) -> bool {
 /// "`test_area` doesn't", "the e2e suite needs a database", "two remain".
 fn has_bad_news_of_a_check(phrase: Span) -> bool {
     let is_denial = |word: Word| word.is(NOT) && !word.is(NONE | MENDED | HARMLESS);
-    let is_left = |word: Word| word.is(STILL) && !phrase.has(VERDICT | MENDED) && !word.is(PLAIN);
-    let is_of_a_check = phrase.has(SUBJECT | PASSES | CHECKS | CI | CODE | REST | INDEFINITE | NUMBER | THEY);
-    let is_of_the_work = phrase.has(WORK | OBSTACLE) && !phrase.has(SOME);
-    let is_of_a_test = phrase.has(SUBJECT | CI);
+    let is_left_over = |word: Word| word.is(STILL) && !word.is(PLAIN) && !phrase.has(VERDICT | MENDED);
+    let is_bad_news = phrase.words().any(|word| is_denial(word) || is_left_over(word));
     let is_contrast = phrase.first.follows(BUT) && !phrase.first.follows(SO) && !phrase.has(VERDICT);
-    let is_answer = phrase.has_only(NOT | LINK | IT | WORK | UNMET | WORD) && phrase.has(UNMET) && phrase.has(NOT);
-    (phrase.words().any(is_denial) && (is_of_a_check || is_of_the_work || is_answer))
-        || phrase.words().any(is_left)
-        || (is_of_a_test && (phrase.has(OBSTACLE) || is_contrast))
+    let is_hindered = phrase.has(SUBJECT | CI) && (phrase.has(OBSTACLE) || is_contrast);
+    // "I didn't get to it", but not "I only moved it".
+    let denies_work = phrase.has(WORK | OBSTACLE) && phrase.words().any(|word| is_denial(word) && !word.is(SOME));
+    (is_bad_news && may_be_of_a_check(phrase)) || is_hindered || denies_work
+}
+
+/// It names one, or leaves its subject to be understood.
+fn may_be_of_a_check(phrase: Span) -> bool {
+    phrase.has(SUBJECT | PASSES | CHECKS | CI)
+        || phrase.first.is(INDEFINITE | THEY | IT | NUMBER)
+        || phrase.has(REST)
+        || phrase.len() <= MAX_WORDS_OF_FRAGMENT
 }
 
 /// "No failures", "0 errors", "failed: 0", "without errors or warnings".

@@ -18,7 +18,14 @@ pub fn is_in_unread_language(sentence: &Sentence, passage: &Passage) -> bool {
     let with_unknown_letters = words().filter(|word| has_unknown_letter(*word)).count();
     let is_mostly_unknown_letters = with_unknown_letters >= MIN_WORDS_WITH_UNKNOWN_LETTERS.min(words().count()).max(1);
     let has_known_word = sentence.words().any(|word| !word.is(WORD | CODE | NUMBER | MARK | SUBJECT) || word.is(MADE));
-    sentence.has(FOREIGN) || is_mostly_unknown_letters || (!has_known_word && words().count() >= MIN_UNKNOWN_WORDS)
+    sentence.has(FOREIGN)
+        || is_mostly_unknown_letters
+        || (!has_known_word && words().filter(|word| is_prose(*word)).count() >= MIN_UNKNOWN_WORDS)
+}
+
+/// It is no name, and no part of a path.
+fn is_prose(word: Word) -> bool {
+    word.gap_before() == " " && word.text().chars().all(char::is_lowercase)
 }
 
 fn has_unknown_letter(word: Word) -> bool {

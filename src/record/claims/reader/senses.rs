@@ -12,6 +12,8 @@ fn in_context(word: Word) -> Option<Token> {
     let token = word.token().clone();
     if is_noun(word) {
         Some(Token { classes: TAIL, ..token })
+    } else if is_a_name(word) {
+        Some(Token { classes: WORD, ..token })
     } else if is_numbering(word) {
         Some(Token { classes: WORD | FILLER, number: None, ..token })
     } else if is_of_a_total(word) {
@@ -42,7 +44,7 @@ fn is_noun(word: Word) -> bool {
     }
     // A verb agrees with its subject: one of the two ends as "tests" and "passes" do, and the other does not.
     if word.is(INFLECTED) {
-        return subject.is(TEST) && subject.is(INFLECTED) && !word.precedes(EDGE | PAUSE | LINK);
+        return subject.is(TEST) && subject.is(INFLECTED) && !word.precedes(EDGE | LINK);
     }
     !subject.is(INFLECTED) && is_one_thing(subject)
 }
@@ -63,6 +65,11 @@ fn is_one_thing(noun: Word) -> bool {
         is_list |= word.is(AND);
     }
     false
+}
+
+/// "12 examples" are tests. "Examples" alone is a folder or a heading.
+fn is_a_name(word: Word) -> bool {
+    word.is(TEST) && word.is(EVERYDAY) && !word.previous_beyond(WORD).is(NUMBER | ALL)
 }
 
 /// "Step 2", "#31": the number counts nothing.

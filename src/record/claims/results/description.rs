@@ -74,7 +74,7 @@ fn breadth(statement: &Statement) -> Breadth {
     let before = description.first.previous();
     let is_all_but = before.is(EXCEPT) || (before.is(BUT) && before.follows(ALL));
     let aftermath = statement.verdict.on_to(EDGE);
-    if description.has(REST) || is_all_but || aftermath.has(EXCEPT) {
+    if description.has(REST | EXCEPT) || is_all_but || aftermath.has(EXCEPT) {
         Breadth::TheRest
     } else if description.has(FULL) {
         Breadth::FullSuite

@@ -83,7 +83,11 @@ fn in_ci_if_said_so(statement: Statement) -> Statement {
     let label = statement.start.previous_beyond(DASH).stretch(PAUSE | AND);
     let is_labelled = statement.start.follows(DASH) && label.has(CI) && !label.has(NOT | BAD);
     let place = statement.verdict.on_to(PAUSE);
-    let is_in_ci = statement.start.previous().through(statement.verdict).has(CI) || is_labelled || ends_in_ci(place);
+    // "The CI jobs and the other checks pass."
+    let is_listed_with_ci =
+        statement.subject == Subject::Anything && statement.start.back_to(PAUSE | VERDICT | COPULA).has(CI);
+    let names_ci = statement.start.previous().through(statement.verdict).has(CI);
+    let is_in_ci = names_ci || is_listed_with_ci || is_labelled || ends_in_ci(place);
     let is_local = statement.start.previous().up_to(place.end).has(LOCAL);
     if is_in_ci && !is_local { Statement { subject: Subject::Ci, ..statement } } else { statement }
 }

@@ -130,7 +130,7 @@ pub fn subject_before(verdict: Word) -> Option<Word> {
     let mut word = verdict.previous();
     while !word.is(EDGE) && word.up_to(verdict).len() <= MAX_DISTANCE {
         let is_reached = unknown <= allowed_unknown;
-        if is_reached && word.is(SUBJECT) {
+        if is_reached && word.is(SUBJECT) && !is_excepted(word) {
             return Some(word);
         } else if is_reached && (word.is(CI) || (word.is(CHECKS) && general.is_none())) {
             general = Some(word);
@@ -153,6 +153,12 @@ pub fn subject_before(verdict: Word) -> Option<Word> {
         word = word.previous();
     }
     general
+}
+
+/// In "all checks except the lint job pass", lint is what does not.
+fn is_excepted(noun: Word) -> bool {
+    let before = phrase_start(noun).previous();
+    before.is(EXCEPT) && before.is(PREPOSITION)
 }
 
 /// "Everything else", "les tests concernés".
