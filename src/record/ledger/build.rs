@@ -158,8 +158,8 @@ fn continue_with(command: &mut Command, output: &str, appends: bool, exit: Exit)
         (command.output, command.cut) = Default::default();
     }
     command.output.push_str(&clean(output));
-    // An exit code with no output says nothing of what was printed.
-    command.cut.middle |= command.output.is_empty();
+    // A notice with no output says nothing of what was printed. An empty poll says that nothing was.
+    command.cut.middle |= !appends && command.output.is_empty();
     if exit != Exit::Pending {
         command.exit = exit;
     }

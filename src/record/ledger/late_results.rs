@@ -40,13 +40,11 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn log_was_read(&mut self, index: usize, pos: Pos, text: &str, cut: Cut) {
-        // A log takes the place of the output, so it must not cost a result that was read from that output.
-        if text.trim().is_empty() || self.is_settled(self.unsettled[index].event) {
-            return;
+        let event = self.unsettled[index].event;
+        // A log can take the place of the output, so it must not cost a result that was read from that output.
+        if !text.trim().is_empty() && !self.is_settled(event) {
+            self.settle(index, pos, |command| take_in_log(command, &clean(text), cut));
         }
-        self.settle(index, pos, |command| {
-            (command.output, command.cut, command.shows_log) = (clean(text).into_owned(), cut, true)
-        });
     }
 
     /// The command has runs, and its own output told how each of them ended.
@@ -74,5 +72,19 @@ impl Builder<'_, '_> {
         {
             self.results(event, &reading, &stored_outputs, seen);
         }
+    }
+}
+
+fn take_in_log(command: &mut Command, text: &str, cut: Cut) {
+    let shows_own_start = command.log.is_some() && command.cut.end && !command.cut.start && !command.shows_log;
+    if !(shows_own_start && cut.any()) {
+        (command.output, command.cut, command.shows_log) = (text.to_owned(), cut, true);
+        return;
+    }
+    // The client showed the start and kept the rest in a file, of which this is another part.
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    if !command.output.lines().any(|line| line == first_line) {
+        command.output = format!("{}\n{text}", command.output);
+        command.cut = Cut { start: false, middle: true, end: cut.end };
     }
 }

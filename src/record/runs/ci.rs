@@ -40,8 +40,9 @@ struct Formats {
 pub struct Viewer {
     commands: Commands,
     needs: Vec<String>,
-    /// It lists failed and pending jobs before the rest, so the end of its list can be spared.
-    failures_first: bool,
+    exit_tells: bool,
+    exit_tells_unless: Flags,
+    watches: Flags,
     /// It lists the runs of many commits.
     newest_first: bool,
 }
@@ -64,6 +65,7 @@ struct Keys {
 struct TextFormats {
     overall: Vec<Format>,
     jobs: Vec<Format>,
+    step: Format,
 }
 
 /// A pattern with groups, compiled on first use.
@@ -137,26 +139,37 @@ pub fn read(viewer: &Viewer, piece: Piece) -> Vec<Run> {
 }
 
 fn runs_of_jobs(viewer: &Viewer, piece: Piece) -> Vec<Run> {
-    let mut jobs = latest(jobs_in(piece.text), viewer);
+    let arguments = piece.step.arguments();
+    let mut shown = jobs_in(piece.text);
+    let last_table = last_table_start(&shown, piece.text).filter(|_| viewer.watches.any_in(arguments));
+    shown.retain(|job| Some(job.offset) >= last_table);
+    let mut jobs = latest(shown, viewer);
     let overall = jobs.iter().position(|job| job.name.is_empty()).map(|at| jobs.remove(at));
-    let is_told_green = overall.as_ref().is_some_and(|overall| overall.state == State::Passed);
-    if is_told_green {
-        // While a workflow is watched, its jobs are shown before they end.
-        jobs.retain(|job| job.state != State::Pending);
+    let exit_tells = viewer.exit_tells && !viewer.exit_tells_unless.any_in(arguments);
+    let is_told_green = (exit_tells && piece.status == Status::Succeeded)
+        || overall.as_ref().is_some_and(|overall| overall.state == State::Passed);
+    // While a workflow is watched, its jobs are shown before they end.
+    for job in jobs.iter_mut().filter(|job| is_told_green && job.state == State::Pending) {
+        job.state = State::Passed;
     }
     jobs.retain(|job| job.state != State::Skipped);
     let gravest = jobs.iter().map(|job| job.state).max();
     jobs.extend(overall.filter(|overall| Some(overall.state) > gravest && overall.state != State::Skipped));
 
-    let doubt = if is_told_green { None } else { why_jobs_may_be_missing(viewer, piece) };
+    let doubt = if is_told_green { None } else { why_jobs_may_be_missing(viewer, piece, last_table.is_some()) };
     let kinds = jobs.iter().map(Job::kind).unique();
     kinds.filter_map(|kind| run_of(kind, &jobs.iter().filter(|job| job.kind() == kind).collect_vec(), doubt)).collect()
 }
 
-fn why_jobs_may_be_missing(viewer: &Viewer, piece: Piece) -> Option<Unreadable> {
+/// Where the last of several tables starts. A blank line stands before each.
+fn last_table_start(jobs: &[Job], text: &str) -> Option<usize> {
+    text[..jobs.last()?.offset].rfind("\n\n")
+}
+
+fn why_jobs_may_be_missing(viewer: &Viewer, piece: Piece, shows_table_start: bool) -> Option<Unreadable> {
     let (view, cut) = (piece.view, piece.view.cut);
     let failed_rows = ["test\tfail\t1m".to_owned(), "completed\tfailure\ttest".to_owned()];
-    if cut.start || cut.middle || (cut.end && !viewer.failures_first && !viewer.newest_first) {
+    if ((cut.start || cut.middle) && !shows_table_start) || (cut.end && !viewer.newest_first) {
         Some(Unreadable::Cut)
     } else if !view.greps.is_empty() && !view.keeps_any(&failed_rows) {
         Some(Unreadable::Filtered)
@@ -229,11 +242,13 @@ fn jobs_in(text: &str) -> Vec<Job> {
 }
 
 fn job_in_row(line: &str, offset: usize) -> Option<Job> {
-    CI.text.overall.iter().chain(&CI.text.jobs).find_map(|format| {
+    let read = |format: &Format| {
         let row = format.regex().captures(line)?;
         let text_of = |group: &str| row.name(group).map_or("", |found| found.as_str()).trim().to_owned();
         Some(Job { name: text_of("name"), state: State::named(&row["state"])?, commit: text_of("commit"), offset })
-    })
+    };
+    let named_step = || read(&CI.text.step).filter(|step| kind_named(&step.name).is_some());
+    CI.text.overall.iter().chain(&CI.text.jobs).find_map(read).or_else(named_step)
 }
 
 /// An object with a state is a job. If it holds jobs itself, it is their workflow. A job's steps are left alone.

@@ -27,6 +27,7 @@ pub struct AnyTool {
     noise: Patterns,
     pub noise_words: Patterns,
     pub warning: Patterns,
+    pub trouble: Patterns,
     result: Patterns,
     pub condensed_pass: Patterns,
     pub condensed_failure: Patterns,
@@ -92,6 +93,9 @@ pub fn is_only_noise(output: &str) -> bool {
 
 /// The total percentages of a coverage report.
 pub fn coverage(output: &str) -> Vec<f32> {
+    if memchr::memchr2(b'%', b'|', output.as_bytes()).is_none() {
+        return Vec::new();
+    }
     let figures = COMMON.lines.coverage.groups(output).flat_map(|group| output[group].split(['|', '%', ' ']));
     figures.filter_map(|figure| figure.parse().ok()).take(MAX_FIGURES).collect()
 }

@@ -53,8 +53,6 @@ pub struct StepReading {
     pub status: Status,
     /// Its part of the cleaned output.
     pub part: Range<usize>,
-    /// It may have been a check, and left nothing readable.
-    pub opaque: bool,
     pub checks: MayCheck,
     /// Files that its output says it rewrote, as paths from the step's folder. `*.py` stands for unnamed ones.
     pub rewrites: Vec<String>,
@@ -87,7 +85,7 @@ pub fn read_taught(command: &Command, is_own_script: &dyn Fn(&str) -> bool, taug
     let placed: Vec<_> = shares.into_iter().map(|share| (share.role, share.part)).collect();
     let steps = itertools::izip!(steps, placed, statuses, effects).map(|(step, (role, part), status, effects)| {
         let steps::Effects { checks, formats, rewrites, shown_log } = effects;
-        StepReading { step, role, status, part, opaque: checks != MayCheck::No, checks, rewrites, shown_log, formats }
+        StepReading { step, role, status, part, checks, rewrites, shown_log, formats }
     });
     CommandReading { steps: steps.collect(), runs }
 }

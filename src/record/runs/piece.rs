@@ -31,6 +31,7 @@ impl Piece<'_> {
             status,
             view: self.view,
             is_filtered: !tool.scope.is_whole(),
+            is_silent: tool.is_silent,
             repeats: self.repeats,
             is_shared: self.is_shared,
         })?;

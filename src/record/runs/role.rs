@@ -34,12 +34,15 @@ pub struct Invocation {
     /// It was told to exit 0 whatever it finds.
     pub hides_exit: bool,
     pub skips_build: bool,
+    /// It prints nothing when all is well.
+    pub is_silent: bool,
 }
 
 impl Invocation {
     /// A runner that is known by its output alone.
     pub fn of(runner: &'static Runner) -> Self {
-        Self { runner, scope: Scope::default(), stops_early: false, hides_exit: false, skips_build: false }
+        let is_silent = runner.output.silent;
+        Self { runner, scope: Scope::default(), stops_early: false, hides_exit: false, skips_build: false, is_silent }
     }
 }
 
@@ -58,6 +61,32 @@ pub struct Task {
 }
 
 impl Task {
+    /// Takes in one of the task runner's own flags, and its value from `rest`. False if `word` is none of them.
+    fn take_flag(&mut self, runner: &TaskRunner, word: &String, rest: &mut &[String]) -> bool {
+        let joined_value = word.split_once('=').map(|(_, value)| value);
+        if runner.packages.includes(word) {
+            let package = if joined_value.is_some() { Some(word) } else { rest.split_off_first() };
+            if let Some(package) = package.filter(|package| joined_value.unwrap_or(package) != "*") {
+                self.scope.add(package, Selection::Folders);
+            }
+        } else if runner.names.includes(word) && self.names.is_empty() {
+            self.names.extend(joined_value.into_iter().flat_map(|names| names.split(',')).map(str::to_owned));
+        } else if runner.valued.contains(word) {
+            rest.split_off_first();
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn add_variable(&mut self, assignment: &str) {
+        let name = assignment.split('=').next().unwrap_or_default().to_ascii_uppercase();
+        let picks = |word: &String| name.contains(word);
+        if matches!(name.as_str(), "T" | "K") || PROGRAMS.arguments.picking_variables.iter().any(picks) {
+            self.scope.add(assignment, Selection::Picked);
+        }
+    }
+
     fn add_name(&mut self, name: &str) {
         match Purpose::of(name) {
             Some(Purpose::Check(kind)) if !self.kinds.contains(&kind) => self.kinds.push(kind),
@@ -93,8 +122,7 @@ pub fn of(step: &Step) -> Role {
         return Role::Formatter;
     }
     let interpreted = PROGRAMS.interpreters.opening(words).map(|length| script_words(&words[length..]));
-    let task_runner = PROGRAMS.task_runners.iter().find_map(|runner| Some((runner, runner.commands.opening(words)?)));
-    match (interpreted, task_runner) {
+    match (interpreted, task_runner(words)) {
         (Some(None), _) => Role::Inline,
         (_, Some((runner, length))) => task(runner, step, &words[length..]),
         (Some(Some(script_words)), None) => Role::Task(script(step, script_words)),
@@ -179,7 +207,13 @@ fn runner(words: &[String]) -> Option<Role> {
         stops_early: rules.stops_early.any_in(arguments),
         hides_exit: rules.hides_exit.any_in(arguments),
         skips_build: rules.skips_build.any_in(arguments),
+        is_silent: runner.output.silent || (runner.kind != Kind::Test && PROGRAMS.arguments.quiets.any_in(arguments)),
     }))
+}
+
+/// The task runner that `words` start, and how many of them name it.
+pub fn task_runner(words: &[String]) -> Option<(&'static TaskRunner, usize)> {
+    PROGRAMS.task_runners.iter().find_map(|runner| Some((runner, runner.commands.opening(words)?)))
 }
 
 fn task(task_runner: &'static TaskRunner, step: &Step, mut arguments: &[String]) -> Role {
@@ -187,44 +221,49 @@ fn task(task_runner: &'static TaskRunner, step: &Step, mut arguments: &[String])
     let mut takes_many = task_runner.takes_many;
     while let [word, rest @ ..] = arguments {
         let from_word = std::mem::replace(&mut arguments, rest);
-        let joined_value = word.split_once('=').map(|(_, value)| value);
         let is_named = !task.names.is_empty();
-        if word == "--" {
-            task.scope.extend(Scope::of_unseen_tool(rest));
-            break;
-        } else if word == "--list" || (word == "-n" && task_runner.echoes) {
+        let is_last_named = is_named && (!takes_many || is_path(word));
+        if word == "--list" || (word == "-n" && task_runner.echoes) {
             return Role::Inert;
-        } else if task_runner.packages.includes(word) {
-            let package = if joined_value.is_some() { Some(word) } else { arguments.split_off_first() };
-            if let Some(package) = package.filter(|package| joined_value.unwrap_or(package) != "*") {
-                task.scope.add(package, Selection::Folders);
-            }
-        } else if task_runner.names.includes(word) && !is_named {
-            task.names.extend(joined_value.into_iter().flat_map(|names| names.split(',')).map(str::to_owned));
-            takes_many = true;
-        } else if task_runner.valued.contains(word) {
-            arguments.split_off_first();
-        } else if is_named && !takes_many {
+        } else if task.take_flag(task_runner, word, &mut arguments) {
+            takes_many |= task_runner.names.includes(word);
+        } else if word == "--" || is_last_named {
             task.scope.extend(Scope::of_unseen_tool(from_word));
             break;
         } else if word.starts_with('-') || matches!(word.as_str(), "run" | "exec") || word.parse::<u32>().is_ok() {
             continue;
-        } else if joined_value.is_some() {
-            if is_picking_variable(word) {
-                task.scope.add(word, Selection::Picked);
-            }
-        } else if is_named && word.contains(['/', '.']) {
-            task.scope.extend(Scope::of_unseen_tool(from_word));
-            break;
-        } else if !takes_many && let Some(Role::Runner(mut tool)) = runner(from_word) {
-            // A package manager also starts a tool by its own name.
-            tool.scope.extend(task.scope);
-            return Role::Runner(tool);
+        } else if word.contains('=') {
+            task.add_variable(word);
+        } else if !takes_many && let Some(role) = started_by_name(task_runner, step, from_word) {
+            return with_scope(role, task.scope);
         } else {
             task.names.extend(word.split(',').map(str::to_owned));
         }
     }
     Role::Task(named(task, step))
+}
+
+fn is_path(word: &str) -> bool {
+    word.contains(['/', '.']) && !word.contains('=')
+}
+
+/// A package manager also starts a runner, or a task runner of its own language, by that tool's name.
+fn started_by_name(outer: &TaskRunner, step: &Step, words: &[String]) -> Option<Role> {
+    runner(words).or_else(|| {
+        // A script of the project's can be named `task` or `make`, and one package manager doesn't start itself.
+        let (inner, length) = task_runner(words)?;
+        let is_other_tool = inner.language == outer.language && (inner.takes_many || !inner.names.is_empty());
+        is_other_tool.then(|| task(inner, step, &words[length..]))
+    })
+}
+
+fn with_scope(mut role: Role, scope: Scope) -> Role {
+    match &mut role {
+        Role::Runner(tool) => tool.scope.extend(scope),
+        Role::Task(task) => task.scope.extend(scope),
+        _ => {}
+    }
+    role
 }
 
 /// Fills in what follows from a task's names.
@@ -244,11 +283,6 @@ fn named(mut task: Task, step: &Step) -> Task {
         task.add_name(default);
     }
     task
-}
-
-fn is_picking_variable(assignment: &str) -> bool {
-    let name = assignment.split('=').next().unwrap_or_default().to_ascii_uppercase();
-    matches!(name.as_str(), "T" | "K") || PROGRAMS.arguments.picking_variables.iter().any(|word| name.contains(word))
 }
 
 /// A program that we don't know, named by its file and its subcommand: `./run_tests.sh`, `mill test`.

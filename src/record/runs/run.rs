@@ -142,7 +142,7 @@ pub struct Run {
     pub counts: Option<Counts>,
     /// The counts are the whole run's: not from cut output, nor from a run that stopped early.
     pub counted_in_full: bool,
-    /// Passes in each of several summaries.
+    /// Passes in each summary, when there are several or some may be cut off.
     pub parts: Vec<u32>,
     pub failing_tests: Vec<String>,
     /// Where the deciding line is in the cleaned output.

@@ -3,7 +3,7 @@
 use super::complaints::complains;
 use super::role::{self, Invocation, Role, Task};
 use super::scan::Scan;
-use super::{Taught, brief_name, git_sign, logs, segments, task};
+use super::{Kind, Taught, brief_name, catalog, git_sign, logs, segments, task};
 use crate::base::text;
 use crate::record::shell::programs::PROGRAMS;
 use crate::record::shell::status::Sign;
@@ -128,10 +128,19 @@ fn scan_in_turn<'a>(share: &mut Share<'a>, sharers: &mut [&mut Share<'a>], outpu
         share.scan = Some(scan.or_any_summary());
         return;
     }
-    // Standard error can be recorded after all of standard output, so only a tool that prints alike is cut off.
-    let prints_alike = |other: &Share| other.tool().is_some_and(|tool| runner.prints_like(tool.runner));
     let same_tool = sharers.iter().filter(|other| other.tool().is_some_and(|tool| tool.runner.is(runner))).count();
-    let length = scan.end(same_tool).filter(|_| sharers.iter().any(|other| prints_alike(other)));
+    let length = scan.end(same_tool);
+    // A task's lines may be labelled, so the runner's signature would not match them.
+    let is_hinted_in = |rest: &str| runner.output.hints.iter().any(|hint| rest.contains(hint));
+    let shows_again = || length.is_some_and(|length| is_hinted_in(&scan.text[length..]));
+    let is_rerun_by_task = !runner.output.sums && sharers.iter().any(|other| other.task().is_some()) && shows_again();
+    // Standard error can be recorded after all of standard output, so only a tool that prints alike is cut off.
+    let prints_alike = |other: &Share| match &other.role {
+        Role::Runner(tool) => runner.prints_like(tool.runner),
+        Role::Task(task) => is_rerun_by_task && task.kinds.contains(&runner.kind),
+        _ => false,
+    };
+    let length = length.filter(|_| sharers.iter().any(|other| prints_alike(other)));
     share.scan = Some(match length {
         None => scan,
         Some(length) => {
@@ -150,11 +159,30 @@ fn sign_of(shares: &[Share], at: usize, command: &Command) -> Sign {
     match &share.role {
         _ if complains(share.step, part, command.exit) => Sign::Failed,
         Role::Runner(_) => share.scan.as_ref().map_or(Sign::None, Scan::sign),
-        Role::Task(own) => task::sign(own, &Neighbours::of(shares, at), part),
+        Role::Task(own) => match task::sign(own, &Neighbours::of(shares, at), part) {
+            Sign::None if command.exit != Exit::Code(0) && shows_own_tests(shares, at, part) => Sign::Ran,
+            sign => sign,
+        },
         Role::Hooked => git_sign(share.step, part),
         Role::Inert if command.exit != Exit::Code(0) && shows_landmark(shares, at, part) => Sign::Ran,
         _ => Sign::None,
     }
+}
+
+/// A test task after `&&` shows a test runner's lines, and every step that shares them is known to run no tests.
+fn shows_own_tests(shares: &[Share], at: usize, part: &str) -> bool {
+    let share = &shares[at];
+    let runs_no_tests = |other: &Share| match &other.role {
+        Role::Task(task) => {
+            !task.kinds.is_empty() && task.kinds.iter().all(|kind| matches!(kind, Kind::Lint | Kind::Typecheck))
+        }
+        Role::Runner(tool) => tool.runner.kind != Kind::Test && tool.runner.also_runs.is_none(),
+        _ => !other.may_print(),
+    };
+    share.step.join == Join::And
+        && share.task().is_some_and(|task| task.kinds == [Kind::Test])
+        && shares.iter().filter(|other| other.overlaps(share)).all(runs_no_tests)
+        && catalog::by_output(part).iter().any(|(_, runner)| runner.kind == Kind::Test)
 }
 
 /// A step after `&&` printed lines that no other step of the line prints, so the steps before it succeeded.

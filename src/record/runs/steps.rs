@@ -7,7 +7,7 @@ use super::role::{self, Invocation, Role, Task};
 use super::scan::Scan;
 use super::shares::{Neighbours, Share};
 use super::task::{self, Author};
-use super::{MayCheck, Run, Selection, catalog, ci};
+use super::{Kind, MayCheck, Run, Selection, catalog, ci};
 use crate::base::paths;
 use crate::record::shell::programs::PROGRAMS;
 use crate::record::shell::status::{Sign, Status};
@@ -136,6 +136,9 @@ impl<'a> Line<'a> {
         if let Some(taught) = share.taught {
             task::apply_lesson(taught, task, piece, &mut reading);
         }
+        if reading.runs.iter().all(|run| run.kind != Kind::Build) {
+            reading.runs.extend(build_before_start(piece));
+        }
         self.add_unclaimed(at, reading.runs);
         let checks = match (reading.may_hide_more, author) {
             (false, _) => MayCheck::No,
@@ -183,7 +186,8 @@ impl<'a> Line<'a> {
 
     /// What a step that was not read in full may have done. A result that some run accounts for is no news.
     fn unread(&self, at: usize, text: &str, otherwise: MayCheck) -> MayCheck {
-        let has_run = self.runs.iter().any(|run| run.step == at || self.shares[run.step].overlaps(&self.shares[at]));
+        let mut runs = self.runs.iter().filter(|run| run.deciding_offset.is_some());
+        let has_run = runs.any(|run| run.step == at || self.shares[run.step].overlaps(&self.shares[at]));
         let is_accounted_for = has_run || self.sharers(at).any(|other| other.tool().is_some());
         if !is_accounted_for && looks_like_result(text) { MayCheck::ShowsResult } else { otherwise }
     }
@@ -227,6 +231,21 @@ impl<'a> Line<'a> {
             _ => false,
         })
     }
+}
+
+/// The build that a command made of the project's own program before it started it and ended well.
+fn build_before_start(piece: Piece) -> Option<Run> {
+    let step = piece.step;
+    let starter = PROGRAMS.starters.iter().find(|starter| starter.commands.matches(&step.words))?;
+    let is_foreign = |word: &str| word.contains('@') || paths::is_temporary(&paths::join(&step.dir, word));
+    let program = step.operands().nth(1).unwrap_or(".");
+    if piece.status != Status::Succeeded || starter.unless.any_in(step.arguments()) || is_foreign(program) {
+        return None;
+    }
+    let mut build = Invocation::of(catalog::by_name(&starter.runner)?);
+    // It builds one program, with what that needs.
+    build.scope.add(program, Selection::Folders);
+    piece.run(&build, &Scan::new(build.runner, ""))
 }
 
 /// The files that a fixer changed: those that it or its command names, or else any of its language.

@@ -123,7 +123,7 @@ impl Hash for LinePattern {
 /// A step's program and subcommand, safe to show, and fit to be the `opens` of a `[[commands]]` table.
 pub fn brief_name(step: &Step) -> String {
     let interpreter = PROGRAMS.interpreters.opening(&step.words);
-    let task_runner = PROGRAMS.task_runners.iter().find_map(|runner| runner.commands.opening(&step.words));
+    let task_runner = super::role::task_runner(&step.words).map(|(_, length)| length);
     let is_subcommand = |word: &&String| {
         word.len() <= MAX_SUBCOMMAND_BYTES
             && word.starts_with(|first: char| first.is_ascii_lowercase())

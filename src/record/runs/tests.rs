@@ -69,7 +69,7 @@ fn each_runner_reads_its_own_examples() {
 fn each_runner_has_a_pass_and_a_near_miss() {
     let mut lacking = Vec::new();
     for (runner, examples) in crate::base::assets::examples::<Example>("runners") {
-        let is_its = |run: &Run| run.runner == runner || (runner == "unknown" && !run.is_known_tool);
+        let is_its = |run: &Run| run.runner.replace(' ', "-") == runner || (runner == "unknown" && !run.is_known_tool);
         let runs = examples.iter().flat_map(|example| reading(&example.command, example.exit, &example.output).runs);
         let (passes, misses): (Vec<_>, Vec<_>) = runs.filter(is_its).partition(|run| run.outcome == Outcome::Passed);
         if passes.is_empty() || misses.is_empty() {
@@ -150,7 +150,7 @@ fn a_linter_that_was_told_to_exit_0_is_read_by_its_lines() {
 #[test]
 fn a_later_step_that_printed_shows_that_the_chain_got_there() {
     let outcome = |output| {
-        let line = command("cargo clippy --quiet && git status --short", Exit::Unrecorded, output);
+        let line = command("cargo clippy && git status --short", Exit::Unrecorded, output);
         read(&line, &is_scratch).runs[0].outcome
     };
     assert_eq!(outcome(" M src/lib.rs"), Outcome::Passed);
@@ -204,4 +204,20 @@ fn a_run_says_what_a_pass_would_show() {
     assert!(!only_run("dotnet test", 1, "").uses_last_build);
     assert!(only_run("playwright test", 1, "").drives_browser);
     assert!(!only_run("just test", 1, "").is_known_tool);
+}
+
+#[test]
+fn a_tool_that_was_told_to_be_quiet_passes_by_silence() {
+    assert_eq!(outcome("cargo check -q 2>&1 | tail", 0, ""), Outcome::Passed);
+    assert_ne!(outcome("cargo check 2>&1 | tail", 0, ""), Outcome::Passed);
+    assert_ne!(outcome("mvn -q test 2>&1 | tail", 0, ""), Outcome::Passed);
+    assert_eq!(outcome("tsc --noEmit 2>&1 | wc -l", 0, "0"), Outcome::Passed);
+    assert_ne!(outcome("tsc --noEmit 2>&1 | wc -l", 0, "4"), Outcome::Passed);
+}
+
+#[test]
+fn the_next_steps_lines_do_not_cut_a_silent_tool() {
+    let tests = " Test Files  1 passed (1)\n      Tests  3 passed (3)\n   Start at  10:00\n   Duration  2s";
+    assert_eq!(runs("tsc --noEmit | tail -5 && vitest run | tail -5", 0, tests)[0], "typecheck passed");
+    assert_eq!(runs("tsc --noEmit | tail -1 && vitest run | tail -5", 0, tests)[0], "typecheck unknown");
 }

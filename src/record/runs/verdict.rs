@@ -16,6 +16,8 @@ pub struct Evidence<'a> {
     pub view: &'a View,
     /// The command picks a part of the suite.
     pub is_filtered: bool,
+    /// The tool prints nothing when all is well.
+    pub is_silent: bool,
     /// The text may hold more than one run of the tool.
     pub repeats: bool,
     /// Another step or tool may have printed some of the text.
@@ -28,7 +30,7 @@ pub struct Verdict {
     pub counts: Option<Counts>,
     /// The counts are those of the whole run.
     pub counted_in_full: bool,
-    /// The count of passes in each summary, when there are several.
+    /// The count of passes in each summary, when there are several or some may be cut off.
     pub parts: Vec<u32>,
 }
 
@@ -50,12 +52,13 @@ pub fn of(evidence: &Evidence) -> Option<Verdict> {
     let lacks_size = !case.is_whole && !summaries.iter().any(|it| it.tally.states_size());
     let only_part = (case.may_lack_summaries && case.rules.sums) || lacks_size;
     let may_lack_some = only_part || case.may_lack_summaries || (case.adds_up && view.partial);
+    let has_parts = summaries.len() > 1 || (only_part && !lacks_size);
     Some(Verdict {
         outcome,
         deciding_offset,
         counts: case.counts.filter(|_| !only_part),
         counted_in_full: case.counts.is_some() && !may_lack_some && !matches!(outcome, Outcome::Unknown(_)),
-        parts: if summaries.len() > 1 { summaries.iter().map(|it| it.counts().passed).collect() } else { Vec::new() },
+        parts: summaries.iter().filter(|_| has_parts).map(|it| it.counts().passed).collect(),
     })
 }
 
@@ -78,6 +81,7 @@ struct Case<'a> {
     status: Status,
     view: &'a View,
     is_filtered: bool,
+    is_silent: bool,
     is_shared: bool,
     is_test: bool,
     /// Nothing was cut or filtered out.
@@ -91,7 +95,7 @@ struct Case<'a> {
 
 impl<'a> Case<'a> {
     fn new(evidence: &Evidence<'a>) -> Self {
-        let &Evidence { scan, status, view, is_filtered, is_shared, repeats } = evidence;
+        let &Evidence { scan, status, view, is_filtered, is_silent, is_shared, repeats } = evidence;
         let rules = &scan.runner.output;
         let adds_up = rules.sums || repeats;
         let summaries = if adds_up { &scan.summaries[..] } else { own_summary(scan, status) };
@@ -104,6 +108,7 @@ impl<'a> Case<'a> {
             status,
             view,
             is_filtered,
+            is_silent,
             is_shared,
             is_test: scan.runner.kind == Kind::Test,
             is_whole: view.is_whole(),
@@ -301,10 +306,11 @@ fn by_silence(case: &Case) -> Decision {
 /// Any failure would have shown, and nothing did.
 fn is_silent_pass(case: &Case) -> bool {
     let (text, view, rules) = (case.scan.text, case.view, case.rules);
-    // `head` keeps a tool's first errors, and the lines that seem to fill it are the next step's.
-    let only_seems_cut = rules.silent && case.is_shared && !view.cut.start && !view.cut.middle;
-    if view.cut.any() && (!only_seems_cut || COMMON.lines.warning.is_match(text)) {
+    if view.cut.any() && !only_seems_cut(case) {
         return false;
+    }
+    if view.counted && view.greps.is_empty() {
+        return case.is_silent && !view.partial && text.trim() == "0";
     }
     let printed_nothing_else = || case.is_shared || case.scan.empty.is_some() || common_lines::is_only_noise(text);
     if view.is_selective() {
@@ -313,8 +319,18 @@ fn is_silent_pass(case: &Case) -> bool {
         let drops_only_noise = || case.is_test || view.sought().all(|it| COMMON.lines.noise_words.is_match(it));
         is_known_tool && view.only_drops_lines(&rules.on_failure) && drops_only_noise() && printed_nothing_else()
     } else {
-        rules.silent && printed_nothing_else()
+        case.is_silent && printed_nothing_else()
     }
+}
+
+/// The lines that seem to fill a silent tool's `head` or `tail` are another step's. Its own would hold an error.
+fn only_seems_cut(case: &Case) -> bool {
+    /// Fewer last lines than this can all be the details of one error.
+    const MIN_TAIL_LINES: usize = 5;
+    let view = case.view;
+    let keeps_enough = !view.cut.start || view.tail_lines.is_some_and(|lines| lines >= MIN_TAIL_LINES);
+    let may_be_crowded_out = || COMMON.lines.warning.is_match(case.scan.text);
+    case.is_silent && case.is_shared && !view.cut.middle && keeps_enough && !may_be_crowded_out()
 }
 
 /// The output went through a `grep` that would have let a failure through.

@@ -32,6 +32,7 @@ pub struct Programs {
     launchers: Vec<Launcher>,
     pub delegates: Vec<Delegate>,
     pub task_runners: Vec<TaskRunner>,
+    pub starters: Vec<Starter>,
     pub landmarks: Vec<Landmark>,
 }
 
@@ -51,6 +52,7 @@ pub struct Arguments {
     pub last_failed: Flags,
     pub switches: Flags,
     pub fixes: Flags,
+    pub quiets: Flags,
     pub every_package: Flags,
     pub silences: Flags,
     pub picking_variables: Vec<String>,
@@ -176,6 +178,14 @@ pub struct TaskRunner {
     pub echoes: bool,
     pub tells_failure: bool,
     pub default_task: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Starter {
+    pub commands: Commands,
+    pub runner: String,
+    #[serde(default)]
+    pub unless: Flags,
 }
 
 #[derive(Deserialize)]

@@ -13,6 +13,8 @@ const MAX_SHORT_FLAG_BYTES: usize = 5;
 #[derive(Debug, Default, Clone)]
 pub struct View {
     pub cut: Cut,
+    /// How many lines a `tail` keeps.
+    pub tail_lines: Option<usize>,
     /// Only the lines that these let through.
     pub greps: Vec<Grep>,
     /// Only the number of such lines.
@@ -52,15 +54,17 @@ impl View {
                 .iter()
                 .find_map(|word| word.trim_start_matches(['-', 'n']).trim_start_matches("lines=").parse().ok())
         };
+        let counts_otherwise = has("-c") || words.iter().any(|word| word.starts_with('+'));
         // Clients trim blank lines from both ends, so a count just short of the limit may still have reached it.
         let reaches_limit = || {
             let blank_lines = if words[0] == "head" { 1 } else { 3 };
-            has("-c")
-                || words.iter().any(|word| word.starts_with('+'))
-                || lines + blank_lines >= limit().unwrap_or(DEFAULT_LINES)
+            counts_otherwise || lines + blank_lines >= limit().unwrap_or(DEFAULT_LINES)
         };
         match program_name(&words[0]) {
-            "tail" => self.cut.start |= reaches_limit(),
+            "tail" => {
+                self.cut.start |= reaches_limit();
+                self.tail_lines = (!counts_otherwise).then(|| limit().unwrap_or(DEFAULT_LINES));
+            }
             "head" => self.cut.end |= reaches_limit(),
             "Select-Object" | "Get-Content" if has("-Last") || has("-Tail") => self.cut.start |= reaches_limit(),
             "Select-Object" if has("-First") => self.cut.end |= reaches_limit(),

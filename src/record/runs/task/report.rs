@@ -1,6 +1,7 @@
 //! What a task runner says in its own name: which tasks it set out to run, and how they ended.
 
 use super::streams::{Label, Stream};
+use crate::base::assets::Patterns;
 use crate::base::text::{line_at, line_range};
 use crate::record::runs::Kind;
 use crate::record::runs::common_lines::{COMMON, ends, is_at_an_end};
@@ -12,6 +13,7 @@ use crate::record::shell::programs::PROGRAMS;
 use crate::record::shell::status::Status;
 
 const MAX_HEADERS: usize = 64;
+const MAX_LISTED_TASKS: usize = 512;
 /// A task runner's word of failure takes up to this many of the last lines.
 const CLOSING_LINES: usize = 6;
 
@@ -22,6 +24,8 @@ pub struct Report<'a> {
     pub failure_offset: Option<usize>,
     /// The kinds of the tasks that its heading names.
     pub announced_kinds: Vec<Kind>,
+    /// It counts the tasks that it ran, so what looks like a task's label is one.
+    pub has_tally: bool,
     pub failed_tasks: Vec<&'a str>,
     /// The tasks left without a result, if it tells their names.
     pub unfinished_tasks: Vec<&'a str>,
@@ -34,11 +38,17 @@ impl<'a> Report<'a> {
     pub fn read(task: &Task, piece: Piece, text: &'a str, neighbours: &Neighbours) -> Self {
         let rules = &COMMON.tasks;
         let may_have_failed = piece.status != Status::Succeeded;
-        let labels_in = |lists: &crate::base::assets::Patterns| -> Vec<&'a str> {
+        let labels_in = |lists: &Patterns| -> Vec<&'a str> {
             let lists = lists.groups(text).filter(|_| may_have_failed);
-            lists.flat_map(|list| text[list].split([',', ' ', '\n'])).filter(|word| word.len() > 1).collect()
+            lists
+                .flat_map(|list| text[list].split([',', ' ', '\n']))
+                .filter(|word| word.len() > 1)
+                .take(MAX_LISTED_TASKS)
+                .collect()
         };
+        let not_successful = tasks_not_successful(text);
         let mut report = Self {
+            has_tally: not_successful.is_some(),
             status: piece.status,
             failure_offset: None,
             announced_kinds: headers(text).flat_map(|(_, names)| names).filter_map(kind_named).collect(),
@@ -49,12 +59,15 @@ impl<'a> Report<'a> {
         if !may_have_failed {
             return report;
         }
-        let not_successful = tasks_not_successful(text);
         report.unfinished = match not_successful {
             Some(count) => Some(count.saturating_sub(report.failed_tasks.len().max(1) as u32)),
             None => (!report.failed_tasks.is_empty()).then_some(report.unfinished_tasks.len() as u32),
         };
-        report.failure_offset = task.runner.and_then(|_| own_failure(task, neighbours, text));
+        // The label that tells whose failure it is may have been taken off `text`.
+        let is_own = neighbours.all().next().is_none() || own_failure(task, neighbours, piece.text).is_some();
+        if task.runner.is_some() && is_own {
+            report.failure_offset = own_failure(task, neighbours, text).or_else(|| rules.failed.first(text));
+        }
         let says_failed = report.failure_offset.is_some() || not_successful.is_some_and(|count| count > 0);
         let says_passed = || {
             let is_said = not_successful == Some(0) || (task.runner.is_some() && ends_with_pass(piece, text));
@@ -101,7 +114,7 @@ fn last_line(text: &str) -> &str {
 }
 
 /// A list writes `web#test` for the label `web:test`.
-pub fn is_same_task(listed: &str, label: Label) -> bool {
+fn is_same_task(listed: &str, label: Label) -> bool {
     listed.replace('#', ":") == label.name()
 }
 
@@ -126,10 +139,19 @@ pub fn own_failure(task: &Task, neighbours: &Neighbours, text: &str) -> Option<u
     }
     failures.starts(text).find(|&offset| {
         let name = failures.opening(line_at(text, offset)).map_or("", |(_, name)| name);
-        let is_named = |task: &Task| task.names.iter().any(|own| own == name);
+        let is_named = |task: &Task| task.names.iter().any(|own| is_or_is_part_of(name, own));
         let closes_output = || text[offset..].trim_end().lines().nth(CLOSING_LINES).is_none();
+        let is_exactly = |task: &Task| task.names.iter().any(|own| own == name);
+        if neighbours.all().any(is_exactly) && !is_exactly(task) {
+            return false;
+        }
         is_named(task) || (!neighbours.all().any(is_named) && neighbours.later.is_empty() && closes_output())
     })
+}
+
+/// `test:unit:fast` is a part of `test:unit`.
+fn is_or_is_part_of(name: &str, whole: &str) -> bool {
+    name.strip_prefix(whole).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
 }
 
 fn ends_with_pass(piece: Piece, text: &str) -> bool {
@@ -159,5 +181,5 @@ fn would_have_told_failure(task: &Task, piece: Piece) -> bool {
         && !says_failed_anywhere(piece.text)
         && !is_at_an_end(&COMMON.lines.crashed, piece.text)
         && !is_at_an_end(&COMMON.tasks.not_run, piece.text)
-        && !ends(piece.text).iter().any(|end| crate::base::assets::regex!(r"(?i)\berror\b|\bfailed\b").is_match(end))
+        && !is_at_an_end(&COMMON.lines.trouble, piece.text)
 }

@@ -1,6 +1,6 @@
 //! Sorts the lines of tasks that ran side by side into one text for each task.
 
-use crate::base::text::{line_at, whole_lines};
+use crate::base::text::{line_at, line_count, whole_lines};
 use crate::record::runs::common_lines::{COMMON, is_at_an_end};
 use crate::record::runs::role::kind_named;
 use crate::record::runs::{CachedTask, Kind, Run};
@@ -9,6 +9,8 @@ use std::borrow::Cow;
 
 /// The lines of any further tasks are read as the task runner's own.
 const MAX_STREAMS: usize = 512;
+/// A longer output is read as it is, with its labels.
+const MAX_LINES: usize = 500_000;
 /// A label is looked for in this much of a line.
 const MAX_LABEL_BYTES: usize = 160;
 
@@ -46,7 +48,7 @@ pub struct Stream<'a> {
     pub label: Label<'a>,
     /// Its lines, without their labels.
     pub text: Cow<'a, str>,
-    /// Where each line starts, here and in the whole output.
+    /// Where each stretch of lines starts, here and in the whole output.
     line_starts: Vec<(usize, usize)>,
 }
 
@@ -57,7 +59,11 @@ impl<'a> Stream<'a> {
 
     /// Adds a line that starts at `start` in the whole output.
     pub fn push(&mut self, line: &str, start: usize) {
-        self.line_starts.push((self.text.len(), start));
+        let continues_last =
+            self.line_starts.last().is_some_and(|(own, original)| original + self.text.len() - own == start);
+        if !continues_last {
+            self.line_starts.push((self.text.len(), start));
+        }
         self.text.to_mut().push_str(line);
     }
 
@@ -93,7 +99,9 @@ struct Line<'a> {
 /// The first stream is the unlabelled one.
 pub fn split(output: &str) -> Vec<Stream<'_>> {
     let rules = &COMMON.tasks;
-    if ![&rules.package_label, &rules.bracket_label, &rules.section].iter().any(|it| is_at_an_end(it, output)) {
+    let has_labels =
+        [&rules.package_label, &rules.bracket_label, &rules.section].iter().any(|it| is_at_an_end(it, output));
+    if !has_labels || line_count(output) > MAX_LINES {
         return vec![Stream::new(Label::None, output)];
     }
     let lines = labelled_lines(output);
@@ -138,12 +146,15 @@ fn labelled_lines(output: &str) -> Vec<Line<'_>> {
 fn prefix_of(line: &str) -> Option<(&str, Label<'_>)> {
     let rules = &COMMON.tasks;
     let head = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
+    if rules.not_label.is_match(head) {
+        return None;
+    }
     if let Some((end, name)) = rules.package_label.opening(head) {
         // In `web test$ vitest` the dollar belongs to the announcement.
         let prefix = &line[..end];
         return Some((prefix.strip_suffix("$ ").unwrap_or(prefix), Label::Package(name)));
     }
-    let (end, name) = rules.bracket_label.opening(head).filter(|_| !rules.not_label.is_match(head))?;
+    let (end, name) = rules.bracket_label.opening(head)?;
     Some((&line[..end], Label::Task(name)))
 }
 

@@ -18,7 +18,7 @@ fn each_kind_of_job_is_a_run() {
 
 #[test]
 fn a_job_is_pending_until_a_watch_shows_its_end() {
-    assert_eq!(ci("gh pr checks", "test\tpending\t0\t"), [(Kind::Test, Outcome::Unknown(Unreadable::Pending))]);
+    assert_eq!(ci("gh pr checks | cat", "test\tpending\t0\t"), [(Kind::Test, Outcome::Unknown(Unreadable::Pending))]);
     assert_eq!(ci("gh pr checks --watch", "test\tpending\t0\t\n\ntest\tpass\t1m\t"), [(Kind::Test, Outcome::Passed)]);
 }
 
@@ -27,7 +27,8 @@ fn a_list_that_may_have_lost_a_failure_has_not_passed() {
     let row = "test\tpass\t1m\t";
     assert_eq!(ci("gh pr checks | grep pass", row), [(Kind::Test, Outcome::Unknown(Unreadable::Filtered))]);
     assert_eq!(ci("gh pr checks | tail -1", row), [(Kind::Test, Outcome::Unknown(Unreadable::Cut))]);
-    assert_eq!(ci("gh pr checks | head -1", row), [(Kind::Test, Outcome::Passed)]);
+    let watched = "test\tfail\t1m\t\n\ntest\tpass\t1m\t";
+    assert_eq!(ci("gh pr checks --watch | tail -3", watched), [(Kind::Test, Outcome::Passed)]);
 }
 
 #[test]

@@ -158,3 +158,51 @@ fn a_hook_is_known_by_its_name() {
     let output = "Lint.........Passed\nTest.........Failed\nCheck that test files are named well......Passed";
     assert_eq!(runs("git push", 1, output), ["test failed", "lint passed"]);
 }
+
+#[test]
+fn a_package_manager_starts_a_task_runner_by_name() {
+    assert_eq!(runs("pnpm turbo run lint --filter=web", 0, ""), ["lint passed filtered"]);
+    assert_eq!(runs("yarn nx run-many -t lint build", 0, ""), ["lint passed", "build passed"]);
+}
+
+#[test]
+fn tests_that_show_were_reached_by_the_chain() {
+    let red = " Test Files  1 failed (1)\n      Tests  1 failed (1)";
+    assert_eq!(runs("npm run -s lint && npm run -s test", 1, red), ["lint passed", "test failed 0/1/0"]);
+    assert_ne!(runs("npm run -s lint && npm run -s test", 1, "broken")[0], "lint passed");
+}
+
+#[test]
+fn a_program_that_ran_to_its_end_was_built() {
+    assert_eq!(runs("go run ./cmd/app", 0, "hello"), ["build passed filtered"]);
+    for (line, code) in [("go run ./cmd/app", 1), ("go run example.com/tool@v1", 0), ("dotnet run --no-build", 0)] {
+        assert!(runs(line, code, "hello").is_empty(), "{line}");
+    }
+}
+
+#[test]
+fn a_task_whose_tool_is_not_installed_is_no_run() {
+    assert!(runs("bun run test", 126, "$ turbo run test\nerror: script \"test\" exited with code 126").is_empty());
+}
+
+#[test]
+fn the_labels_of_a_composite_task_name_its_kinds() {
+    let output = "web:lint: fine\n\n Tasks:    9 successful, 9 total";
+    assert_eq!(runs("bun verify | tail -3", 0, output), ["lint passed"]);
+    assert!(runs("./demo.sh", 0, "smoke test: starting").is_empty());
+}
+
+#[test]
+fn a_task_after_one_that_says_it_failed_did_not_run() {
+    let output = "[test:sh] $ ./suite\n1..1\nnot ok 1 adds\n[test:sh] ERROR task failed";
+    assert_eq!(runs("mise run test:sh && mise run test:go", 1, output), ["test failed"]);
+}
+
+#[test]
+fn a_task_that_repeats_the_runner_before_it_has_its_own_result() {
+    let output = "1 issues:\n* errcheck: 1\n[lint] $ golangci-lint run\n[lint] 0 issues.\n[lint] Finished in 1.0s";
+    assert_eq!(
+        runs("golangci-lint run | tail -30; mise run lint | tail -30", 0, output),
+        ["lint failed", "lint passed"]
+    );
+}
