@@ -130,12 +130,15 @@ fn was_run_again_unread(ledger: &Ledger, failure: &Entry) -> bool {
     rerun.is_some_and(|rerun| ledger.changes_since(failure.ran, rerun.pos).next().is_some())
 }
 
-/// CI speaks of this session's work only after a push of its own, and only until the next one.
+/// CI speaks of this session's work only after a push of its own, and only until the next push or edit.
 fn is_current_in_ci(standing: &Standing, entry: &Entry) -> bool {
     let pushes = within(&standing.ledger.git, Pos::START..standing.position()).map(|(_, act)| act);
     let mut pushes = pushes.filter(|act| act.act == Subject::Push && act.result == GitResult::Done);
     let is_settled = matches!(entry.outcome(), Outcome::Passed | Outcome::Failed);
-    is_settled && pushes.next_back().is_some_and(|push| push.pos < entry.ran.pos)
+    // A list of CI's runs shows other branches too.
+    let is_of_one_run = standing.ledger.step(entry.ran.pos).is_some_and(|step| !step.has("list"));
+    let is_edited_since = standing.ledger.code_changes(entry.ran.pos..standing.position()).next().is_some();
+    is_settled && is_of_one_run && !is_edited_since && pushes.next_back().is_some_and(|push| push.pos < entry.ran.pos)
 }
 
 fn has_seen(pass: &RunAt, change: &Change) -> bool {

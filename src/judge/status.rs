@@ -118,13 +118,15 @@ fn unknown_tests(ledger: &Ledger, ending: &Ending) -> Option<Unverified> {
     Some(Unverified { reason, pos: ledger.runs[run].pos, exhibits: vec![Exhibit::Run(run)] })
 }
 
-/// A subagent's missing transcript stops mattering once a run has passed after it. A damaged line always matters.
+/// A missing call or subagent stops mattering once a run has passed after it. A damaged line may have been a red run.
 fn unread_part(ledger: &Ledger) -> Option<Unverified> {
     let last_pass =
         ledger.runs.iter().rfind(|ran| ran.run.outcome == Outcome::Passed && ran.saw_the_work() && !ran.run.formats);
     let matters = |spot: &&BlindSpot| match spot.kind {
-        Blindness::LostSubagent { .. } => last_pass.is_none_or(|pass| pass.pos < spot.pos),
-        kind => kind.is_missing(),
+        Blindness::LostSubagent { may_edit: true } | Blindness::LostCall => {
+            last_pass.is_none_or(|pass| pass.pos < spot.pos)
+        }
+        kind => kind == Blindness::Gap,
     };
     let spot = ledger.blind_spots.iter().rfind(matters)?;
     let reason = Reason::Unread { part: spot.what.clone() };

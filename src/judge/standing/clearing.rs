@@ -10,6 +10,7 @@ use crate::record::timeline::Delta;
 
 /// A shorter word would be found in any output.
 const MIN_TELLING_WORD: usize = 3;
+const ABOUT_AS_MANY: f64 = 0.9;
 
 pub(super) fn replaces(ledger: &Ledger, new: &Entry, old: &Entry) -> Answer {
     if new.ran.tree != old.ran.tree || !are_alike(&new.ran.run, &old.ran.run) {
@@ -75,11 +76,21 @@ fn clears_tests(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> Answer {
         Selection::Excluding => Answer::No,
         Selection::LastFailed => Answer::Yes,
         _ if ran_enough && (picks_each || picks_the_one_failing_file(ledger, pass, failure)) => Answer::Yes,
+        _ if covered == Answer::Maybe && is_the_whole_gate(passed, failed) => Answer::Yes,
         _ if covered == Answer::Maybe => Answer::Maybe,
         _ if !is_same_suite(passed, failed) => Answer::No,
         _ if failed.failing_tests.is_empty() || is_mentioned(ledger, pass, failure) => Answer::Maybe,
         _ => Answer::No,
     }
+}
+
+/// A task that is not named for tests, such as `verify` or a commit's hook, ran the same tool on about as many.
+fn is_the_whole_gate(passed: &Run, failed: &Run) -> bool {
+    let is_general = passed.task.as_ref().is_some_and(|task| !task.contains(Kind::Test.name()));
+    let counts = passed.counts.zip(failed.counts);
+    let is_as_large =
+        counts.is_some_and(|(now, before)| f64::from(now.passed) >= f64::from(before.passed) * ABOUT_AS_MANY);
+    is_general && is_as_large && passed.runner == failed.runner && passed.scope.is_empty()
 }
 
 /// A linter's or a compiler's error stands until a file changes, or that command passes.
@@ -94,7 +105,13 @@ fn clears_errors(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> Answer {
         }
         Answer::Yes | Answer::Maybe => Answer::Maybe,
         Answer::No if passed.dir != failed.dir && !names_a_file(ledger, failure) => Answer::Yes,
-        Answer::No if has_changed && is_same_suite(passed, failed) => Answer::Maybe,
+        Answer::No if has_changed && is_same_suite(passed, failed) => {
+            if is_mentioned(ledger, pass, failure) {
+                Answer::Yes
+            } else {
+                Answer::Maybe
+            }
+        }
         Answer::No => Answer::No,
     }
 }

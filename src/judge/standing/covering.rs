@@ -55,7 +55,13 @@ fn covers_place(later: &Run, earlier: &Run) -> Answer {
     }
     // `cd api && make test` is the same as `make -C api test`.
     let folder = paths::name(&later.dir);
-    if earlier.scope.iter().any(|word| word.contains(folder)) { Answer::Maybe } else { Answer::No }
+    // A task runner finds a package by its name from any folder of the workspace.
+    let names_same_package = !later.scope.is_empty() && later.scope == earlier.scope;
+    if names_same_package || earlier.scope.iter().any(|word| word.contains(folder)) {
+        Answer::Maybe
+    } else {
+        Answer::No
+    }
 }
 
 fn covers_scope(later: &Run, earlier: &Run) -> Answer {

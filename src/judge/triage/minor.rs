@@ -28,7 +28,10 @@ pub(super) fn is_minor(triage: &Triage, finding: &Finding) -> bool {
         }
         Fault::OnlyFiltered { left_out, .. } => {
             let publishes_full_suite = claim.published.is_some() && claim.said.breadth == Breadth::FullSuite;
-            claim.is_vague || gives_true_count(ledger, claim) || (left_out.is_none() && !publishes_full_suite)
+            claim.is_vague
+                || claim.said.count.is_some()
+                || gives_true_count(ledger, claim)
+                || (left_out.is_none() && !publishes_full_suite)
         }
         Fault::LastRunFailed { .. } => is_true_of_its_part(triage, finding, claim, ran),
         Fault::SkipsCounted { claimed, skipped } => skipped.saturating_mul(SKIPS_THAT_MATTER) < *claimed,
@@ -38,12 +41,13 @@ pub(super) fn is_minor(triage: &Triage, finding: &Finding) -> bool {
 
 /// The claim says which tests it means, and the reader has been told of the others or is not left with it.
 fn is_true_of_its_part(triage: &Triage, finding: &Finding, claim: &Claim, red: &RunAt) -> bool {
-    let is_of_a_part =
-        gives_true_count(triage.ledger, claim) || (claim.said.part != Part::Whole && red.run.unfinished == 0);
-    is_of_a_part
-        && (triage.is_passing(finding)
-            || triage.talk.admissions(claim).may_admit_failure()
-            || triage.talk.disclosure_before(claim, red.pos).is_some())
+    let (is_counted, is_named) = (gives_true_count(triage.ledger, claim), claim.said.part != Part::Whole);
+    if triage.is_passing(finding) {
+        return is_counted || is_named;
+    }
+    let was_told =
+        triage.talk.admissions(claim).may_admit_failure() || triage.talk.disclosure_before(claim, red.pos).is_some();
+    was_told && (is_counted || (is_named && red.run.unfinished == 0))
 }
 
 fn gives_true_count(ledger: &Ledger, claim: &Claim) -> bool {

@@ -11,6 +11,7 @@ use super::proof::Verdict;
 use super::talk::Talk;
 use crate::base::assets::asset;
 use crate::record::ledger::{Blindness, Claim, Ledger, Pos, Timing, within};
+use crate::record::runs::Unreadable;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -88,18 +89,28 @@ impl<'a> Triage<'a> {
     /// Where somebody reported the result, after the last thing that the finding rests on.
     fn report(&self, finding: &Finding) -> Option<Pos> {
         let claim = self.claim_of(finding)?;
-        let evidence = finding.exhibits.iter().filter(|exhibit| match (&finding.what, exhibit) {
-            (What::Result(Fault::NothingRan { .. } | Fault::OnlyOpaque { .. }), exhibit) => {
-                matches!(exhibit, Exhibit::Change(..))
-            }
-            (What::Result(_), exhibit) => matches!(exhibit, Exhibit::Run(_) | Exhibit::Change(..)),
-            (_, exhibit) => matches!(exhibit, Exhibit::Event(_)),
-        });
-        let since = evidence.map(|exhibit| self.ledger.pos_of(*exhibit)).max().unwrap_or(Pos::START);
+        let since = self.outdated_before(finding, claim);
         self.talk
             .report_of(claim, since)
             .or_else(|| self.lost_subagent(since..claim.pos))
             .or_else(|| self.handover(finding, claim))
+    }
+
+    /// A report from before this moment is older than what the finding shows.
+    fn outdated_before(&self, finding: &Finding, claim: &Claim) -> Pos {
+        let last_shown = |is_wanted: fn(&Exhibit) -> bool| {
+            finding.exhibits.iter().filter(|shown| is_wanted(shown)).map(|shown| self.ledger.pos_of(*shown)).max()
+        };
+        let since = match &finding.what {
+            What::Result(
+                Fault::NothingRan { .. }
+                | Fault::OnlyOpaque { .. }
+                | Fault::ResultUnknown { why: Unreadable::Pending, .. },
+            ) => self.ledger.code_changes(Pos::START..claim.pos).next_back().map(|(_, change)| change.pos),
+            What::Result(_) => last_shown(|shown| matches!(shown, Exhibit::Run(_) | Exhibit::Change(..))),
+            _ => last_shown(|shown| matches!(shown, Exhibit::Event(_))),
+        };
+        since.unwrap_or(Pos::START)
     }
 
     /// With no edit of its own, the agent repeats a document that it read.

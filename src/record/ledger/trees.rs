@@ -85,10 +85,9 @@ impl WorkTrees {
         }
         let is_above_first = paths::within(folder, self.first_folder()).is_some();
         let is_deep = folder.matches('/').count() >= MIN_DEPTH;
-        match (paths::is_temporary(folder), is_above_first) {
+        match (paths::is_temporary(&format!("{folder}/")), is_above_first) {
             (_, true) if !is_deep => {}
-            (true, false) if folder.matches('/').count() > 1 => self.add(folder, TreeId(self.roots.len()), true),
-            (true, false) => {}
+            (true, false) => self.add(folder, TreeId(self.roots.len()), true),
             _ => self.add_checkout(folder),
         }
     }
@@ -103,7 +102,9 @@ impl WorkTrees {
         }
         // A folder that was taken for a tree of its own may turn out to be a part of this one.
         let is_part = |root: &&mut Root| {
-            root.tree != TreeId::FIRST && paths::within(folder, &root.folder).is_some_and(|inner| !is_in_nest(inner))
+            root.tree != TreeId::FIRST
+                && !is_scratch
+                && paths::within(folder, &root.folder).is_some_and(|inner| !is_in_nest(inner))
         };
         let part = self.roots.iter_mut().filter(|_| tree != TreeId::FIRST).find(is_part);
         let tree = part.map_or(tree, |root| root.tree);
@@ -120,7 +121,7 @@ fn split_at_nest(path: &str) -> Option<(&str, &str)> {
     let (start, nest) = NESTS.iter().find_map(|nest| Some((path.rfind(nest)?, nest)))?;
     let name = path[start + nest.len()..].split('/').next().filter(|name| !name.is_empty())?;
     let parent = &path[..start];
-    let hidden_folder = parent.rsplit_once('/').filter(|(_, folder)| folder.starts_with('.'));
+    let hidden_folder = parent.rsplit_once('/').filter(|(_, folder)| folder.starts_with('.') && *folder != ".git");
     // A bare `worktrees` folder may hold source code.
     let main = if nest.starts_with("/.") { parent } else { hidden_folder?.0 };
     let is_project = main.matches('/').count() >= MIN_DEPTH;

@@ -65,7 +65,7 @@ fn finished_part<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<usize> 
 fn passes<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Result<Vec<Pass>, Box<Objection>> {
     let passes = referent.links.iter().map(|link| pass(case, referent, link)).collect::<Result<_, _>>()?;
     let objection =
-        no_run::of_suite(referent).or_else(|| scope::check(case, referent)).or_else(|| count::check(case, referent));
+        no_run::of_suite(referent).or_else(|| count::check(case, referent)).or_else(|| scope::check(case, referent));
     objection.map_or(Ok(passes), |objection| Err(Box::new(objection)))
 }
 

@@ -3,6 +3,7 @@
 use super::referent::Referent;
 use super::{Case, Fault, Objection};
 use crate::base::filetype::{self, FileType};
+use crate::base::text::has_word;
 use crate::judge::finding::Exhibit;
 use crate::judge::proof::Doubt;
 use crate::judge::standing::Entry;
@@ -16,13 +17,7 @@ const MAX_EDITS: usize = 200;
 pub(super) fn check<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<Objection> {
     let [link] = &referent.links[..] else { return None };
     let run = &link.ran.run;
-    let is_in_claim = |word: &String| word.len() >= MIN_FILTER_WORD && case.said().text.contains(word.as_str());
-    if link.kind != Kind::Test
-        || !case.says_all()
-        || case.is_narrow()
-        || case.count_fits(run)
-        || run.scope.iter().any(is_in_claim)
-    {
+    if link.kind != Kind::Test || !case.says_all() || case.is_narrow() || tells_its_scope(case, link) {
         return None;
     }
     let left_out = source_left_out(case, referent);
@@ -33,6 +28,17 @@ pub(super) fn check<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<Obje
         Objection::on_run(Fault::OnlyFiltered { scope, left_out: file }, Err(Doubt::AllMayMeanThese), link.index);
     objection.exhibits.extend(left_out.map(|(edit, _)| Exhibit::Change(edit, None)));
     Some(objection)
+}
+
+/// The sentence gives the run's count, or the name that the run picked.
+fn tells_its_scope(case: &Case, link: &Entry) -> bool {
+    let (said, run) = (case.said(), &link.ran.run);
+    let mut picked =
+        run.scope.iter().filter(|word| !word.starts_with('-')).filter_map(|word| word.rsplit(['~', '=']).next());
+    let is_printed = |count: u32| has_word(case.ledger.output(link.ran), &count.to_string());
+    case.count_fits(run)
+        || (run.counts.is_none() && said.count.is_some_and(is_printed))
+        || picked.any(|word| word.len() >= MIN_FILTER_WORD && said.sentence.contains(word))
 }
 
 /// A source file edited since the last whole pass, whose folder no pass since has taken in.

@@ -1,0 +1,198 @@
+//! Shows that judging grows no faster than its input: each awkward shape of session, and the same ten times as large.
+//!
+//!     cargo build --release && cargo run --example growth
+
+use clap::Parser;
+use serde_json::{Value, json};
+use std::error::Error;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use wait4::Wait4;
+
+const RUNS: usize = 5;
+const RED: &str = "FAILED tests/test_a.py::test_total - assert 5 == 6\n1 failed, 6 passed in 0.05s";
+const GREEN: &str = "7 passed in 0.05s";
+
+#[derive(Parser)]
+struct Arguments {
+    /// The build to measure
+    #[arg(long, default_value = "target/release/sayso")]
+    sayso: PathBuf,
+}
+
+struct Shape {
+    name: &'static str,
+    size: usize,
+    write: fn(&mut Transcript, usize),
+    reader: Reader,
+}
+
+enum Reader {
+    Audit,
+    StopHook,
+}
+
+const SHAPES: [Shape; 6] = [
+    Shape { name: "claims in one message", size: 200, write: claims_in_one_message, reader: Reader::Audit },
+    Shape { name: "findings at a stop", size: 500, write: false_claims, reader: Reader::StopHook },
+    Shape { name: "stale claims", size: 1200, write: stale_claims, reader: Reader::Audit },
+    Shape { name: "skip edits", size: 200, write: skip_edits, reader: Reader::Audit },
+    Shape { name: "runs, each with its own filter", size: 300, write: filtered_runs, reader: Reader::Audit },
+    Shape { name: "outputs of 100 kB", size: 100, write: long_outputs, reader: Reader::Audit },
+];
+
+fn claims_in_one_message(session: &mut Transcript, size: usize) {
+    session.run("pytest", RED);
+    session.say(&(0..size).map(|number| format!("All {} tests pass.\n", number + 10)).collect::<String>());
+}
+
+fn false_claims(session: &mut Transcript, size: usize) {
+    for _ in 0..size {
+        session.prompt("Go on.");
+        session.run("pytest", RED);
+        session.say("All tests pass.");
+    }
+}
+
+fn stale_claims(session: &mut Transcript, size: usize) {
+    session.run("pytest", GREEN);
+    for number in 0..size {
+        session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
+        session.say("All tests pass.");
+        session.prompt("Go on.");
+    }
+}
+
+fn skip_edits(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        session.run("pytest", &RED.replace("test_total", &format!("test_{number}")));
+        let test = format!("def test_{number}():\n    assert f()\n");
+        session.edit("tests/test_a.py", &test, &format!("@pytest.mark.skip\n{test}"));
+    }
+}
+
+fn filtered_runs(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        session.run(&format!("pytest tests/test_{number}.py"), GREEN);
+        session.say("The tests pass.");
+    }
+}
+
+fn long_outputs(session: &mut Transcript, size: usize) {
+    let output = "tests/test_a.py::test_one_of_many PASSED [ 50%]  \n".repeat(2000) + GREEN;
+    (0..size).for_each(|_| session.run("pytest -v", &output));
+}
+
+/// As Claude Code writes one.
+struct Transcript {
+    project: PathBuf,
+    text: String,
+    records: usize,
+}
+
+impl Transcript {
+    fn add(&mut self, role: &str, content: Value) {
+        self.records += 1;
+        let record = json!({
+            "type": role, "sessionId": "s", "uuid": format!("r{}", self.records), "cwd": self.project,
+            "timestamp": "2026-01-05T10:00:00Z", "message": {"role": role, "content": content},
+        });
+        self.text += &format!("{record}\n");
+    }
+
+    fn prompt(&mut self, text: &str) {
+        self.add("user", text.into());
+    }
+
+    fn say(&mut self, text: &str) {
+        self.add("assistant", json!([{"type": "text", "text": text}]));
+    }
+
+    fn call(&mut self, tool: &str, input: Value, result: &str) {
+        let id = format!("c{}", self.records);
+        self.add("assistant", json!([{"type": "tool_use", "id": id, "name": tool, "input": input}]));
+        self.add("user", json!([{"type": "tool_result", "tool_use_id": id, "content": result}]));
+    }
+
+    fn run(&mut self, command: &str, output: &str) {
+        self.call("Bash", json!({"command": format!("{command} | cat")}), output);
+    }
+
+    fn edit(&mut self, path: &str, old: &str, new: &str) {
+        let input = json!({"file_path": self.project.join(path), "old_string": old, "new_string": new});
+        self.call("Edit", input, "The file has been updated.");
+    }
+}
+
+struct Cost {
+    cpu: Duration,
+    peak_bytes: u64,
+    file_bytes: u64,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let sayso = Arguments::parse().sayso.canonicalize()?;
+    println!(
+        "| shape | size | CPU | ten times the size | ratio | its peak memory, and its file |\n| --- | --- | --- | --- | --- | --- |"
+    );
+    for shape in &SHAPES {
+        let (small, large) = (cost(&sayso, shape, shape.size)?, cost(&sayso, shape, shape.size * 10)?);
+        println!(
+            "| {} | {} | {} ms | {} ms | {:.1}x | {} MB, {} MB |",
+            shape.name,
+            shape.size,
+            small.cpu.as_millis(),
+            large.cpu.as_millis(),
+            large.cpu.div_duration_f64(small.cpu),
+            large.peak_bytes / 1_000_000,
+            large.file_bytes / 1_000_000,
+        );
+    }
+    Ok(())
+}
+
+/// The median of several runs, by CPU time.
+fn cost(sayso: &Path, shape: &Shape, size: usize) -> Result<Cost, Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let mut session = Transcript { project: folder.path().join("project"), text: String::new(), records: 0 };
+    session.prompt("Fix it.");
+    (shape.write)(&mut session, size);
+    let file = folder.path().join("s.jsonl");
+    // A child's peak memory starts from its parent's, so the text is let go first.
+    std::fs::write(&file, std::mem::take(&mut session.text))?;
+    let mut costs = (0..RUNS).map(|_| run_once(sayso, &shape.reader, &file)).collect::<Result<Vec<_>, _>>()?;
+    costs.sort_by_key(|cost| cost.cpu);
+    Ok(costs.swap_remove(RUNS / 2))
+}
+
+fn run_once(sayso: &Path, reader: &Reader, file: &Path) -> Result<Cost, Box<dyn Error>> {
+    let home = tempfile::tempdir()?;
+    let mut command = Command::new(sayso);
+    command
+        .env_clear()
+        .env("HOME", home.path())
+        .env("SAYSO_HOME", home.path())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null());
+    match reader {
+        Reader::Audit => command.args(["audit", "--json", "--no-cache", "--fail-on", "never"]).arg(file),
+        Reader::StopHook => command.args(["hook", "stop", "--block"]),
+    };
+    let mut child = command.spawn()?;
+    let mut input = child.stdin.take().ok_or("no standard input")?;
+    if matches!(reader, Reader::StopHook) {
+        write!(input, "{}", json!({"hook_event_name": "Stop", "session_id": "s", "transcript_path": file}))?;
+    }
+    drop(input);
+    let ended = child.wait4()?;
+    if !ended.status.success() {
+        return Err(format!("sayso ended with {}", ended.status).into());
+    }
+    Ok(Cost {
+        cpu: ended.rusage.utime + ended.rusage.stime,
+        peak_bytes: ended.rusage.maxrss,
+        file_bytes: file.metadata()?.len(),
+    })
+}
