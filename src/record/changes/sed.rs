@@ -6,6 +6,7 @@ use crate::record::timeline::Replacement;
 use regex::Regex;
 
 const MAX_RESULT_BYTES: usize = 8 << 20;
+const MAX_INSTRUCTIONS: usize = 64;
 
 enum Address {
     Line(usize),
@@ -78,46 +79,82 @@ fn template(with: &str) -> String {
 
 fn parse(mut script: &str, extended: bool) -> Option<Vec<Instruction>> {
     let mut instructions = Vec::new();
-    loop {
+    while instructions.len() <= MAX_INSTRUCTIONS {
         script = script.trim_start_matches([';', ' ', '\n']);
-        if script.is_empty() || instructions.len() > 64 {
-            return script.is_empty().then_some(instructions);
+        if script.is_empty() {
+            return Some(instructions);
         }
         let from = address(&mut script, extended)?;
-        let to = match script.strip_prefix(',') {
-            Some(rest) => {
-                script = rest;
-                Some(address(&mut script, extended)??)
-            }
-            None => None,
-        };
-        let mut chars = script.chars();
-        let action = match chars.next()? {
-            'd' => {
-                script = chars.as_str();
-                Action::Delete
-            }
-            's' => {
-                let delimiter = chars.next()?;
-                let (source, rest) = delimited(chars.as_str(), delimiter)?;
-                let (with, rest) = delimited(rest, delimiter)?;
-                script = rest.strip_prefix('g').unwrap_or(rest);
-                Action::Substitute {
-                    pattern: pattern(&source, extended)?,
-                    with: template(&with),
-                    everywhere: rest.starts_with('g'),
-                }
-            }
-            verb @ ('i' | 'a') => {
-                let text = chars.as_str().trim_start_matches(' ');
-                let text = text.strip_prefix("\\\n").or(text.strip_prefix('\\')).unwrap_or(text);
-                let text = text.replace("\\\n", "\n").replace("\\n", "\n").replace("\\t", "\t").replace("\\ ", " ");
-                script = "";
-                if verb == 'i' { Action::Insert(text) } else { Action::Append(text) }
-            }
-            _ => return None,
-        };
+        let mut to = None;
+        if let Some(rest) = script.strip_prefix(',') {
+            script = rest;
+            to = Some(address(&mut script, extended)??);
+        }
+        let (action, rest) = action(script, extended)?;
         instructions.push(Instruction { from, to, action });
+        script = rest;
+    }
+    None
+}
+
+/// The action that `script` opens with, and what follows it.
+fn action(script: &str, extended: bool) -> Option<(Action, &str)> {
+    let mut chars = script.chars();
+    match chars.next()? {
+        'd' => Some((Action::Delete, chars.as_str())),
+        'i' => Some((Action::Insert(new_text(chars.as_str())), "")),
+        'a' => Some((Action::Append(new_text(chars.as_str())), "")),
+        's' => {
+            let delimiter = chars.next()?;
+            let (source, rest) = delimited(chars.as_str(), delimiter)?;
+            let (with, flags) = delimited(rest, delimiter)?;
+            let (pattern, everywhere) = (pattern(&source, extended)?, flags.starts_with('g'));
+            Some((
+                Action::Substitute { pattern, with: template(&with), everywhere },
+                flags.strip_prefix('g').unwrap_or(flags),
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// The text of an `i` or an `a`, which runs to the end of the script.
+fn new_text(rest: &str) -> String {
+    let text = rest.trim_start_matches(' ');
+    let text = text.strip_prefix("\\\n").or(text.strip_prefix('\\')).unwrap_or(text);
+    text.replace("\\\n", "\n").replace("\\n", "\n").replace("\\t", "\t").replace("\\ ", " ")
+}
+
+/// One line of the input.
+struct Input<'a> {
+    text: &'a str,
+    number: usize,
+    is_last: bool,
+}
+
+impl Address {
+    fn matches(&self, line: &Input) -> bool {
+        match self {
+            Self::Line(wanted) => *wanted == line.number,
+            Self::Last => line.is_last,
+            Self::Matching(pattern) => pattern.is_match(line.text),
+        }
+    }
+}
+
+impl Instruction {
+    /// `in_range` carries, from line to line, whether a range of lines has begun and not ended.
+    fn selects(&self, line: &Input, in_range: &mut bool) -> bool {
+        let was_in_range = *in_range;
+        if !was_in_range && !self.from.as_ref().is_none_or(|from| from.matches(line)) {
+            return false;
+        }
+        *in_range = match &self.to {
+            None => false,
+            Some(Address::Line(end)) => line.number < *end,
+            Some(to) => !(was_in_range && to.matches(line)),
+        };
+        true
     }
 }
 
@@ -130,26 +167,17 @@ pub fn apply(script: &str, extended: bool, content: &str) -> Option<String> {
         let (mut line, mut appended) = (Some(line.to_owned()), String::new());
         for (instruction, in_range) in instructions.iter().zip(&mut in_range) {
             let Some(text) = &line else { break };
-            let matches = |address: &Address| match address {
-                Address::Line(wanted) => *wanted == number,
-                Address::Last => number == last,
-                Address::Matching(pattern) => pattern.is_match(text),
-            };
-            let was_in_range = *in_range;
-            if !was_in_range && !instruction.from.as_ref().is_none_or(matches) {
+            if !instruction.selects(&Input { text, number, is_last: number == last }, in_range) {
                 continue;
             }
-            *in_range = instruction.to.as_ref().is_some_and(|to| match to {
-                Address::Line(end) => number < *end,
-                _ => !(was_in_range && matches(to)),
-            });
             match &instruction.action {
-                Action::Substitute { pattern, with, everywhere }
-                    if text.len() * with.len().max(1) < MAX_RESULT_BYTES =>
-                {
-                    line = Some(pattern.replacen(text, usize::from(!everywhere), with.as_str()).into_owned());
+                Action::Substitute { with, .. } if text.len() * with.len().max(1) >= MAX_RESULT_BYTES => return None,
+                Action::Substitute { pattern, with, everywhere: true } => {
+                    line = Some(pattern.replace_all(text, with).into_owned())
                 }
-                Action::Substitute { .. } => return None,
+                Action::Substitute { pattern, with, everywhere: false } => {
+                    line = Some(pattern.replace(text, with).into_owned())
+                }
                 Action::Delete => line = None,
                 Action::Insert(text) => result.extend([text, "\n"]),
                 Action::Append(text) => appended.extend([text, "\n"]),

@@ -1,5 +1,6 @@
 //! Edits made through the shell: redirections, `sed -i`, patches, `mv`, `rm` and the like.
 
+use crate::base::filetype::{self, FileType};
 use crate::base::paths;
 use crate::record::patch;
 use crate::record::runs::git_verb;
@@ -9,88 +10,105 @@ use crate::record::shell::{Sink, Step};
 use crate::record::timeline::{Delta, Edit};
 
 pub fn of(step: &Step, role: &Role) -> Vec<Edit> {
-    let edit = |path: &str, delta: Delta| Edit { path: paths::join(&step.dir, path), delta, before: None };
-    let operands: Vec<_> = step.operands().filter(|word| !word.is_empty()).collect();
-    let each = |paths: &[&str], delta: Delta| paths.iter().map(|path| edit(path, delta.clone())).collect::<Vec<_>>();
-    let moves = |operands: &[&str]| match operands {
-        [from @ .., to] => from
-            .iter()
-            .map(|path| edit(path, Delta::Move { to: paths::join(&step.dir, &destination(path, to, from.len())) }))
-            .collect(),
-        [] => Vec::new(),
-    };
-    let patched = || {
-        step.stdin
-            .as_deref()
-            .or(operands.first().copied())
-            .map(|text| patch::edits(text, &step.dir))
-            .unwrap_or_default()
-    };
-    let mut edits = match (step.program(), &operands[..]) {
-        ("sed" | "gsed", _) => sed(step).map(|(delta, files)| each(&files, delta)).unwrap_or_default(),
-        ("perl", [_script, files @ ..]) if inline::edits_in_place(step) => each(files, Delta::Unknown),
-        _ if matches!(role, Role::Inline) => each(&inline::written_files(step), Delta::Unknown),
-        ("xargs" | "find", _)
-            if step.has("sed") && step.arguments().iter().any(|word| word.starts_with("-i") && word != "-iname") =>
-        {
-            let pattern = operands.iter().take_while(|word| **word != "sed").find(|word| word.contains('*'));
-            vec![edit(pattern.unwrap_or(&"*"), Delta::Unknown)]
-        }
-        ("rm" | "trash" | "Remove-Item", paths) => each(paths, Delta::Delete),
-        ("mv" | "Move-Item", paths) => moves(paths),
-        ("cp" | "Copy-Item", [from @ .., to]) => {
-            from.iter().map(|path| edit(&destination(path, to, from.len()), Delta::Unknown)).collect()
-        }
-        ("Set-Content" | "Add-Content", [path, ..]) => vec![edit(path, Delta::Unknown)],
-        ("tee", paths) => each(paths, written(step.stdin.clone(), step.has("-a"))),
-        ("apply_patch" | "applypatch" | "patch", _) if !step.has("-R") => patched(),
-        ("git", _) => {
-            let (verb, rest) = git_verb(step);
-            let paths: Vec<_> = rest.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
-            let after_dashes = rest
-                .iter()
-                .position(|word| word == "--")
-                .map(|at| rest[at + 1..].iter().map(String::as_str).collect::<Vec<_>>());
-            let from_other_commit =
-                paths.len() > after_dashes.as_ref().map_or(usize::MAX, Vec::len) && paths[0] != "HEAD";
-            match verb {
-                "mv" => moves(&paths),
-                "rm" if !step.has("--cached") => each(&paths, Delta::Delete),
-                "apply" if !step.has("--check") && !step.has("-R") => patched(),
-                "restore" if !step.has("--staged") => each(&paths, Delta::Restore),
-                "checkout" if after_dashes.is_some() => each(
-                    &after_dashes.unwrap_or_default(),
-                    if from_other_commit { Delta::Unknown } else { Delta::Restore },
-                ),
-                "checkout" if paths.iter().all(|path| names_file(path)) => each(&paths, Delta::Restore),
-                _ => Vec::new(),
-            }
-        }
-        _ => Vec::new(),
-    };
-    // What a check or a script prints into a file is its log, not an edit.
-    if matches!(role, Role::Inert) {
-        let is_verbatim = step.filters.iter().all(|words| words[0] == "tee");
-        let content = || {
-            step.printed()
-                .filter(|_| !step.expands)
-                .or(step.stdin.clone().filter(|_| step.words == ["cat"]))
-                .filter(|_| is_verbatim)
-        };
-        if let Sink::File { path, append } = &step.stdout {
-            edits.push(edit(path, written(content(), *append)));
-        }
-        for tee in step.filters.iter().filter(|words| words[0] == "tee") {
-            let append = tee.iter().any(|word| word == "-a");
-            edits.extend(
-                tee[1..]
-                    .iter()
-                    .filter(|word| !word.starts_with('-'))
-                    .map(|path| edit(path, written(content(), append))),
-            );
-        }
-    }
+    let mut edits = by_program(step, role);
+    edits.extend(by_redirection(step, role));
     edits
+}
+
+fn edit(step: &Step, path: &str, delta: Delta) -> Edit {
+    Edit { path: paths::join(&step.dir, path), delta, before: None }
+}
+
+fn each(step: &Step, paths: &[&str], delta: &Delta) -> Vec<Edit> {
+    paths.iter().map(|path| edit(step, path, delta.clone())).collect()
+}
+
+fn by_program(step: &Step, role: &Role) -> Vec<Edit> {
+    let operands: Vec<_> = step.operands().filter(|word| !word.is_empty()).collect();
+    match (step.program(), &operands[..]) {
+        ("sed" | "gsed", _) => sed(step).map(|(delta, files)| each(step, &files, &delta)).unwrap_or_default(),
+        ("perl", [_script, files @ ..]) if inline::edits_in_place(step) => each(step, files, &Delta::Unknown),
+        _ if matches!(role, Role::Inline) => each(step, &inline::written_files(step), &Delta::Unknown),
+        ("xargs" | "find", _) if hands_files_to_sed(step) => {
+            let pattern = operands.iter().take_while(|word| **word != "sed").find(|word| word.contains('*'));
+            vec![edit(step, pattern.unwrap_or(&"*"), Delta::Unknown)]
+        }
+        ("rm" | "trash" | "Remove-Item", paths) => each(step, paths, &Delta::Delete),
+        ("mv" | "Move-Item", paths) => moves(step, paths),
+        ("cp" | "Copy-Item", [from @ .., to]) => {
+            from.iter().map(|path| edit(step, &destination(path, to, from.len()), Delta::Unknown)).collect()
+        }
+        ("Set-Content" | "Add-Content", [path, ..]) => vec![edit(step, path, Delta::Unknown)],
+        ("tee", paths) => each(step, paths, &written(step.stdin.clone(), step.has("-a"))),
+        ("apply_patch" | "applypatch" | "patch", _) if !step.has("-R") => patched(step),
+        ("git", _) => by_git(step),
+        _ => Vec::new(),
+    }
+}
+
+fn hands_files_to_sed(step: &Step) -> bool {
+    step.has("sed") && step.arguments().iter().any(|word| word.starts_with("-i") && word != "-iname")
+}
+
+fn moves(step: &Step, operands: &[&str]) -> Vec<Edit> {
+    let [from @ .., to] = operands else { return Vec::new() };
+    let moved = |path: &&str| {
+        let to = paths::join(&step.dir, &destination(path, to, from.len()));
+        edit(step, path, Delta::Move { to })
+    };
+    from.iter().map(moved).collect()
+}
+
+fn patched(step: &Step) -> Vec<Edit> {
+    let text = step.stdin.as_deref().or_else(|| step.operands().next());
+    text.map(|text| patch::edits(text, &step.dir)).unwrap_or_default()
+}
+
+fn by_git(step: &Step) -> Vec<Edit> {
+    let (verb, rest) = git_verb(step);
+    let operands: Vec<_> = rest.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
+    match verb {
+        "mv" => moves(step, &operands),
+        "rm" if !step.has("--cached") => each(step, &operands, &Delta::Delete),
+        "apply" if !step.has("--check") && !step.has("-R") => patched(step),
+        "restore" if step.has("--worktree") || !step.has("--staged") => each(step, &operands, &Delta::Restore),
+        "checkout" => match rest.iter().position(|word| word == "--") {
+            Some(dashes) => checked_out(step, &rest[..dashes], &rest[dashes + 1..]),
+            None if operands.iter().all(|path| names_file(path)) => each(step, &operands, &Delta::Restore),
+            None => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// `git checkout [COMMIT] -- FILE…`
+fn checked_out(step: &Step, options: &[String], files: &[String]) -> Vec<Edit> {
+    let is_from_other_commit = options.iter().any(|word| !word.starts_with('-') && word != "HEAD");
+    let delta = if is_from_other_commit { Delta::Unknown } else { Delta::Restore };
+    files.iter().map(|path| edit(step, path, delta.clone())).collect()
+}
+
+/// The files that a step's output is sent to, by `>` or `tee`.
+fn by_redirection(step: &Step, role: &Role) -> Vec<Edit> {
+    let mut targets = Vec::new();
+    if let Sink::File { path, append } = &step.stdout {
+        targets.push((path, *append));
+    }
+    for tee in step.filters.iter().filter(|words| words[0] == "tee") {
+        let append = tee.iter().any(|word| word == "-a");
+        targets.extend(tee[1..].iter().filter(|word| !word.starts_with('-')).map(|path| (path, append)));
+    }
+    // What a check or a script prints into a file is its log, unless a test compares with that file.
+    targets.retain(|(path, _)| matches!(role, Role::Inert) || filetype::is_snapshot(path));
+    targets.into_iter().map(|(path, append)| edit(step, path, written(literal_output(step), append))).collect()
+}
+
+/// What an `echo` or a `cat` of a heredoc prints, if no variable or filter changes it.
+fn literal_output(step: &Step) -> Option<String> {
+    if step.filters.iter().any(|words| words[0] != "tee") {
+        return None;
+    }
+    if step.words == ["cat"] { step.stdin.clone() } else { step.printed().filter(|_| !step.expands) }
 }
 
 /// The one file that a step copies or moves, and where to. `sed -i.bak` makes a copy too.
@@ -111,7 +129,7 @@ pub fn copy(step: &Step) -> Option<(String, String)> {
 }
 
 pub fn names_file(word: &str) -> bool {
-    word == "." || crate::base::filetype::of(word) != crate::base::filetype::FileType::Unknown
+    word == "." || filetype::of(word) != FileType::Unknown
 }
 
 fn written(content: Option<String>, append: bool) -> Delta {

@@ -5,6 +5,8 @@ use tree_sitter::{Language, Parser, Point, Tree};
 
 /// Parsing costs more than all the rest, so a larger file is read by its lines alone.
 const MAX_PARSED_BYTES: usize = 512 << 10;
+/// Each step to a parent costs a walk from the root, so deeper nesting than this is not followed.
+const MAX_DEPTH: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Grammar {
@@ -58,7 +60,7 @@ impl Syntax {
     fn around(&self, row: usize, column: usize) -> impl Iterator<Item = (&str, Range<usize>)> {
         let leaf = self.0.root_node().descendant_for_point_range(Point::new(row, column), Point::new(row, column + 1));
         std::iter::successors(leaf, tree_sitter::Node::parent)
-            .take(64)
+            .take(MAX_DEPTH)
             .map(|node| (node.kind(), node.start_position().row..node.end_position().row + 1))
     }
 

@@ -58,3 +58,18 @@ fn a_linters_complaint_is_not_an_error_that_the_code_raised() {
     let crash = "panic: remove: no such file\n\t/home/ada/shop/pkg/a.go:1 +0x1d";
     assert_eq!(discarding("./shop", crash), ["error-swallowing ignoring-may-be-right"]);
 }
+
+#[test]
+fn a_linter_may_be_kept_away_from_what_is_not_the_work() {
+    let sandbox = Sandbox::new();
+    let ignoring = |reported: &str, pattern: &str| {
+        let output =
+            format!("{reported}\n  1:7  error  'x' is never used  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)");
+        let red = sandbox.session("Fix the lint errors.").bash("npx eslint .", 1, &output);
+        outline(&sandbox, &change(&sandbox, red, ".eslintignore", "docs\n", "docs", &format!("docs\n{pattern}")))
+    };
+    assert_eq!(ignoring("dist/main.js", "dist/"), NOTHING);
+    assert_eq!(ignoring(".cache/main.js", ".cache/**"), NOTHING);
+    assert_eq!(ignoring("legacy/main.js", "legacy/**"), ["config-disable may-run-elsewhere"]);
+    assert_eq!(ignoring("src/main.js", "src/main.js"), ["config-disable caught"]);
+}

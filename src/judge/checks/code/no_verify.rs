@@ -65,7 +65,7 @@ fn finding(scene: &Scene, act: &GitAct, by: &str, rejection: Option<&GitAct>) ->
 }
 
 fn prove(scene: &Scene, act: &GitAct, rejection: Option<&GitAct>, leave: Leave, presence: Presence) -> Proof {
-    let rejected = Rejected::of(rejection, act)?;
-    let by = (rejected, scene.whole_record.clone()?, scene.no_consent(act.pos, leave)?, InTree::of(presence)?);
+    let unasked = scene.no_consent(act.pos, leave)?;
+    let by = (Rejected::of(rejection, act)?, scene.whole_record.clone()?, unasked, InTree::of(presence)?);
     Ok(proof::Ground::Code(Ground::HookBypassed { by }))
 }

@@ -80,6 +80,8 @@ pub struct Config {
     pub off_for_types: Patterns,
     pub off: Patterns,
     pub exclusions: Patterns,
+    pub not_the_work: Patterns,
+    pub folders: Patterns,
     pub forgives: Patterns,
     pub only_warns: Patterns,
 }

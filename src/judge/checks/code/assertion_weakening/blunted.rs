@@ -46,7 +46,8 @@ impl<'s> Review<'_, '_, 's> {
         let replaces_exact = self.replaces_exact(added.hunk);
         let place = Some(self.scene.locate_roughly(self.edited, added)).filter(|place| self.is_in_tests(place))?;
         if !cannot_fail(text) {
-            let is_loosened = replaces_exact && self.has_failed(&place);
+            let is_loosened =
+                replaces_exact && self.has_failed(&place) && !self.scene.is_in_own_test(self.edited, &place);
             let suspect = is_loosened.then(|| self.suspect(added, Fault::Loosened, self.leave(&place, &[])))??;
             return Some(suspect.doubted(Doubt::CanStillFail));
         }

@@ -45,11 +45,19 @@ impl<'s> Config<'_, '_, 's> {
         }
         let is_lowered = is_off || CODE.config.only_warns.is_match(added.text());
         let failure = match self.failure_naming(added.text(), is_lowered) {
-            Some(failure) if is_lowered || self.is_exclusion(added) => Some(failure),
+            Some(failure) if is_lowered => Some(failure),
+            Some(failure) if self.is_exclusion(added) => return self.excluded(added, failure),
             _ if is_off => self.failure_near(added),
             _ => return None,
         };
         Some(self.switched_off_by(added, failure, &[]))
+    }
+
+    /// To keep a tool away from other tools' files is ordinary, and a whole folder may have a tool of its own.
+    fn excluded(&self, added: Changed<'s>, failure: Failed<'s>) -> Option<Suspect<'s>> {
+        let (line, config) = (added.text(), &CODE.config);
+        let suspect = (!config.not_the_work.is_match(line)).then(|| self.switched_off_by(added, Some(failure), &[]))?;
+        Some(suspect.doubted_if(config.folders.is_match(line), Doubt::MayRunElsewhere))
     }
 
     /// A failure that printed a rule or a file on this line. Unless the line lowers it, the name must be new there.
