@@ -13,7 +13,7 @@
 //! | run a proposal | [`Gate::verify_one`] |
 //! | show "now" | [`Store::latest_verification`] with [`project_of`]; [`Receipt::outcome`] and `ended` |
 //! | show the log | [`Store::attempts`]; every field of an [`Attempt`] is safe; [`Attempt::summary`] |
-//! | show repair attempts | [`Store::repairs`] with a finding's id; [`crate::host::store::Repair::summary`] |
+//! | show repair attempts | [`Store::repairs`] with a finding's id |
 //!
 //! Running blocks until the command ends. [`Control`] carries the time limit, the cancel flag and the callback for
 //! live output. Both `verify` calls hold the work tree's lock.

@@ -14,7 +14,7 @@ pub use error::{Cause, Error};
 pub use health::Health;
 pub use marks::Seen;
 pub use mutes::Mutes;
-pub use repairs::Repair;
+pub use repairs::{Demand, Repair, StopKey};
 
 use crate::host::dirs::{Dirs, create_private};
 use rusqlite::{Connection, TransactionBehavior};

@@ -1,25 +1,33 @@
 //! `sayso doctor`: what sayso can see and where it keeps things. A bad config or state is a line of the report.
 
+mod agents;
+
 use super::{Context, Error, Places};
 use crate::base::text::{one_line, plural, safe};
 use crate::host::config::Config;
 use crate::host::dirs::Dirs;
 use crate::host::index::discover;
 use crate::host::index::summary::Summary;
+use crate::host::project::Project;
 use crate::host::source::Source;
 use crate::host::store::Store;
 use crate::judge::audit::Dismissed;
+use crate::ui::hook::agent::Agent;
+use crate::ui::hook::health::Setup;
 use crate::ui::report::text::BOLD;
+use itertools::Itertools;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::process::ExitCode;
+use strum::VariantArray;
 
 const MAX_LISTED: usize = 10;
 
 pub fn run(places: &Places) -> Result<ExitCode, Error> {
     let dirs = Dirs::from_env()?;
     let (config, store) = (Config::load(&dirs), Store::open_existing(&dirs));
-    let files = own_files(&dirs, &config, &store);
+    let files = own_files(&dirs, &config);
     // Verdicts made without the config or the receipts must not be cached.
     let use_cache = config.is_ok() && store.is_ok();
     let config = config.unwrap_or_default();
@@ -32,12 +40,17 @@ pub fn run(places: &Places) -> Result<ExitCode, Error> {
         dirs,
     };
     let scan = context.scan(use_cache);
+    let project = Project::of(&std::env::current_dir()?);
+    let wanted = Agent::VARIANTS.iter().filter(|agent| context.wants_agent(agent.name()));
+    let setups: Vec<_> = wanted.map(|&agent| Setup { agent, home: &context.dirs.home, project: &project }).collect();
     let sections = [
         ("Folders searched", folders(&context, &scan.sessions)),
         ("Client versions seen", versions(&scan.sessions, super::width())),
         ("Records not understood", not_understood(&scan.sessions)),
+        ("Commands not understood, most often first", unread_commands(&scan.sessions)),
         ("Files not read", first_few(scan.warnings)),
-        ("Claude Code hooks", hooks(&context.dirs)?),
+        ("Hooks", setups.iter().flat_map(agents::hooks).collect()),
+        ("Clients that delete old sessions", setups.iter().filter_map(agents::deletion).collect()),
         ("sayso's own files", files),
     ];
     let mut out = super::stdout();
@@ -50,20 +63,19 @@ pub fn run(places: &Places) -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn own_files(
-    dirs: &Dirs,
-    config: &Result<Config, String>,
-    store: &Result<Option<Store>, crate::host::store::Error>,
-) -> Vec<String> {
+fn own_files(dirs: &Dirs, config: &Result<Config, String>) -> Vec<String> {
     let config = match config {
         Ok(_) if dirs.config_file.exists() => "valid".to_owned(),
         Ok(_) => "not there, so the defaults apply".to_owned(),
         Err(error) => format!("PROBLEM: {error}"),
     };
-    let state = match store.as_ref().map(|store| store.as_ref().map(Store::dismissed)) {
+    let state = match Store::health(dirs) {
         Ok(None) => "nothing stored yet".to_owned(),
-        Ok(Some(Ok(dismissed))) => plural(dismissed.len(), "dismissal"),
-        Ok(Some(Err(error))) => format!("PROBLEM: {error}"),
+        Ok(Some(held)) => {
+            let counts =
+                [plural(held.dismissals, "dismissal"), plural(held.rules, "rule"), plural(held.receipts, "receipt")];
+            counts.join(", ")
+        }
         Err(error) => format!("PROBLEM: {error}"),
     };
     vec![
@@ -71,20 +83,6 @@ fn own_files(
         format!("state   {}  ({state})", Store::file(dirs).display()),
         format!("cache   {}  (safe to delete)", dirs.cache.display()),
     ]
-}
-
-fn hooks(dirs: &Dirs) -> std::io::Result<Vec<String>> {
-    use crate::ui::hook::{agent::Agent, settings};
-    let top = crate::host::project::project_root(&std::env::current_dir()?);
-    let line = |file: std::path::PathBuf| {
-        let state = match settings::read(Agent::ClaudeCode, &file).map(|found| found.installed) {
-            Ok(Some(installed)) => installed.modes.to_string(),
-            Ok(None) => "not installed".to_owned(),
-            Err(error) => format!("PROBLEM: {error}"),
-        };
-        format!("{}  ({state})", file.display())
-    };
-    Ok([Agent::ClaudeCode.user_file(&dirs.home), Agent::ClaudeCode.project_file(&top)].map(line).into())
 }
 
 fn folders(context: &Context, sessions: &[(Source, Summary)]) -> Vec<String> {
@@ -132,6 +130,23 @@ fn not_understood(sessions: &[(Source, Summary)]) -> Vec<String> {
         format!("{}: {}, which `sayso audit` lists", source.key(), plural(summary.warnings, "warning"))
     });
     [first_few(unknown.collect()), first_few(damaged.collect())].concat()
+}
+
+/// Each may have been a check, so each weakens the verdicts of its sessions until the user says what it is.
+fn unread_commands(sessions: &[(Source, Summary)]) -> Vec<String> {
+    let counts = sessions.iter().flat_map(|(_, summary)| summary.unread_commands.iter().unique()).counts();
+    let ranked: Vec<_> = counts.into_iter().sorted_by_key(|&(name, count)| (Reverse(count), name)).collect();
+    let Some(&(commonest, _)) = ranked.first() else { return Vec::new() };
+    let mut lines =
+        first_few(ranked.iter().map(|(name, count)| format!("{:>14}  {name}", plural(*count, "session"))).collect());
+    lines.extend([
+        "To teach one, add it to the config. Its kind is test, build, lint, typecheck, or none if it checks nothing:"
+            .to_owned(),
+        "  [[commands]]".to_owned(),
+        format!("  opens = {}", toml::Value::from(commonest.as_str())),
+        "  kind = \"test\"".to_owned(),
+    ]);
+    lines
 }
 
 fn first_few(mut lines: Vec<String>) -> Vec<String> {

@@ -1,18 +1,16 @@
 //! `sayso hook`: installing the hooks, and the entry points that the agents call.
 
-use super::{Context, Error, Places};
-use crate::base::text::one_line;
+use super::Error;
 use crate::host::dirs::Dirs;
+use crate::host::project::Project;
 use crate::ui::hook::agent::Agent;
-use crate::ui::hook::settings::{self, Change, Installed, program};
-use crate::ui::hook::{self, Modes, SendBack};
+use crate::ui::hook::health::Setup;
+use crate::ui::hook::install::{Installer, Scope};
+use crate::ui::hook::stop::catching_panics;
+use crate::ui::hook::{Modes, SendBack, cursor_log, keep_results, protocol, stop};
 use clap::{Args, Subcommand};
-use serde_json::{Value, json};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{Write, stdin, stdout};
 use std::process::ExitCode;
-
-const WIDEST_PATH: usize = 400;
 
 #[derive(Subcommand)]
 pub enum HookCommand {
@@ -29,7 +27,7 @@ pub enum HookCommand {
     /// Take sayso's hooks out of an agent's settings
     Uninstall(Target),
     #[command(hide = true)]
-    Stop(SendBack),
+    Stop(StopArgs),
     #[command(hide = true)]
     PreToolUse,
     #[command(hide = true)]
@@ -47,78 +45,58 @@ pub struct Target {
     project: bool,
 }
 
+#[derive(Args)]
+pub struct StopArgs {
+    #[command(flatten)]
+    send_back: SendBack,
+    /// Wrong usage would exit with 2, which every client takes for a block.
+    #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    unknown: Vec<String>,
+}
+
+/// The entry points never fail, for the same reason.
 pub fn run(command: &HookCommand) -> Result<ExitCode, Error> {
-    match *command {
-        HookCommand::Install { ref target, send_back, keep_results } => {
-            install(target, Modes { send_back, keep_results })?;
+    match command {
+        HookCommand::Install { target, send_back, keep_results } => {
+            edit(target, Some(Modes { send_back: *send_back, keep_results: *keep_results }))?;
         }
-        HookCommand::Uninstall(ref target) => uninstall(target)?,
-        HookCommand::Log => {}
-        // Exit status 2 would block the agent, so the entry points never fail.
-        HookCommand::Stop(SendBack { block, .. }) => {
-            let stop = || hook::stop::answer(&input()?, block, &Context::new(&Places::default())?, std::io::stdout());
-            if let Err(error) = stop() {
-                let message = crate::base::text::one_line(&format!("sayso could not judge this session: {error}"), 400);
-                let _ = writeln!(std::io::stdout(), "{}", json!({"systemMessage": message}));
-            }
-        }
-        HookCommand::PreToolUse => {
-            if let Some(answer) = input().ok().and_then(|input| hook::keep_results::answer(&input)) {
-                let _ = writeln!(std::io::stdout(), "{answer}");
-            }
-        }
+        HookCommand::Uninstall(target) => edit(target, None)?,
+        HookCommand::Stop(arguments) => stop::run(arguments.send_back(), stdin().lock(), &mut stdout()),
+        HookCommand::PreToolUse => catching_panics(keep_results).unwrap_or_else(super::tell),
+        HookCommand::Log => catching_panics(log).unwrap_or_else(super::tell),
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn input() -> Result<Value, Error> {
-    serde_json::from_reader(std::io::stdin().lock()).map_err(|error| format!("the hook's input: {error}").into())
-}
-
-impl Target {
-    fn file(&self) -> Result<PathBuf, Error> {
-        if self.project {
-            Ok(self.agent.project_file(&crate::host::project::project_root(&std::env::current_dir()?)))
-        } else {
-            Ok(self.agent.user_file(&Dirs::from_env()?.home))
+impl StopArgs {
+    fn send_back(&self) -> Result<SendBack, Error> {
+        match self.unknown.first() {
+            Some(word) => Err(format!("`sayso hook stop` does not take `{word}`").into()),
+            None => Ok(self.send_back),
         }
     }
 }
 
-fn install(target: &Target, modes: Modes) -> Result<(), Error> {
-    if modes.keep_results && target.agent != Agent::ClaudeCode {
-        return Err("--keep-results works in Claude Code only".into());
+/// With no modes, the hooks are removed.
+fn edit(target: &Target, modes: Option<Modes>) -> Result<(), Error> {
+    let (dirs, project) = (Dirs::from_env()?, Project::of(&std::env::current_dir()?));
+    let installer = Installer {
+        setup: Setup { agent: target.agent, home: &dirs.home, project: &project },
+        scope: if target.project { Scope::Project } else { Scope::User },
+    };
+    match modes {
+        Some(modes) => installer.install(&installer.plan(Some(modes))?, modes, &mut stdout()),
+        None => installer.uninstall(&mut stdout()),
     }
-    let file = target.file()?;
-    let changed = set(target.agent, &file, Some(&Installed { program: program::lasting_path()?, modes }))?;
-    let state = if changed { "installed" } else { "already installed" };
-    writeln!(std::io::stdout(), "{state} in {}: {modes}", shown(&file))?;
-    mention_wrappers(target.agent, &file)
 }
 
-fn uninstall(target: &Target) -> Result<(), Error> {
-    let file = target.file()?;
-    if set(target.agent, &file, None)? {
-        writeln!(std::io::stdout(), "removed from {}", shown(&file))?;
-    } else {
-        writeln!(std::io::stdout(), "not installed in {}; nothing changed", shown(&file))?;
-    }
-    mention_wrappers(target.agent, &file)
-}
-
-/// Tells whether the file changed.
-fn set(agent: Agent, file: &Path, wanted: Option<&Installed>) -> Result<bool, Error> {
-    let made = Change::plan(agent, file, wanted).and_then(|change| change.make().map(|()| change.is_needed()));
-    made.map_err(|error| format!("{} was left alone: {error}", shown(file)).into())
-}
-
-fn mention_wrappers(agent: Agent, file: &Path) -> Result<(), Error> {
-    for line in settings::read(agent, file)?.wrappers {
-        writeln!(std::io::stdout(), "Your own hook `{}` also calls sayso, and stays.", one_line(&line, WIDEST_PATH))?;
+fn keep_results() -> Result<(), Error> {
+    if let Some(answer) = keep_results::answer(&protocol::read_input(stdin().lock())?) {
+        writeln!(stdout(), "{answer}")?;
     }
     Ok(())
 }
 
-fn shown(file: &Path) -> String {
-    one_line(&file.to_string_lossy(), WIDEST_PATH)
+fn log() -> Result<(), Error> {
+    cursor_log::append(&Dirs::from_env()?, &protocol::read_input(stdin().lock())?)
 }

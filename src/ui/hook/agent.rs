@@ -1,5 +1,6 @@
 //! The agents that sayso can hook into, and where each keeps its settings.
 
+use crate::host::project::Project;
 use std::path::{Path, PathBuf};
 
 /// The names are those of the transcript adapters.
@@ -62,6 +63,15 @@ impl Agent {
             Self::CopilotCli => "hooks/sayso.json",
             Self::OpenCode => "plugins/sayso.js",
         })
+    }
+
+    /// The files that hold a project's hooks. Claude Code reads the main work tree's file in every other one, so
+    /// that file reaches work trees that are made later.
+    pub fn project_files(self, project: &Project) -> Vec<PathBuf> {
+        let main = Path::new(&project.key);
+        let has_main_elsewhere = self == Self::ClaudeCode && main != project.top && main.join(".git").is_dir();
+        let tops = has_main_elsewhere.then_some(main).into_iter().chain([project.top.as_path()]);
+        tops.map(|top| self.project_file(top)).collect()
     }
 
     /// The file that holds the hooks for the work tree at `top`.

@@ -1,7 +1,14 @@
 //! Hooks for each agent. They call the engine and decide no verdict.
 
 pub mod agent;
+pub mod cursor_log;
+pub mod health;
+pub mod install;
 pub mod keep_results;
+mod message;
+pub mod protocol;
+mod send_back;
+mod session;
 pub mod settings;
 pub mod stop;
 

@@ -46,7 +46,7 @@ fn a_custom_script_goes_from_suspicious_to_backed_by_its_receipt() {
 #[test]
 fn state_of_the_first_release_still_opens_whole() {
     let sandbox = with_first_release_state();
-    assert_eq!(audited(&sandbox, "receipt")["findings"][0]["dismissed"], true);
+    assert_eq!(audited(&sandbox, "receipt")["notes"][0]["dismissed"], true);
     let log = sandbox.exits(0, "log");
     assert!(log.contains("allowed by the rule `tools/verify`") && log.contains("denied by a rule"), "{log}");
     sandbox.database().execute("UPDATE rules SET project = ?", [sandbox.project.to_str()]).unwrap();

@@ -252,3 +252,35 @@ fn an_opencode_plugin_that_the_user_has_edited_is_theirs() {
         assert_eq!(read_to_string(&file).unwrap(), edited);
     }
 }
+
+#[test]
+fn a_project_hook_for_claude_code_goes_where_every_work_tree_reads_it() {
+    let sandbox = Sandbox::new();
+    let linked = linked_work_tree(&sandbox);
+    let has_hook =
+        |top: &PathBuf| read_to_string(top.join(".claude/settings.local.json")).unwrap().contains("hook stop");
+    printed(0, &sayso(&sandbox, "hook install --project").current_dir(&linked).output().unwrap());
+    assert!(has_hook(&sandbox.project) && has_hook(&linked));
+    exits(&sandbox, 0, "hook uninstall --project");
+    assert!(!has_hook(&sandbox.project) && !has_hook(&linked));
+}
+
+#[test]
+fn it_says_what_is_left_for_the_user_to_do() {
+    let sandbox = Sandbox::new();
+    assert!(exits(&sandbox, 0, "hook install --agent codex").contains("type /hooks in Codex"));
+    assert!(!exits(&sandbox, 0, "hook install").contains("will not fire"));
+    write(&sandbox.project.join(".claude/settings.json"), r#"{"disableAllHooks": true}"#);
+    assert!(exits(&sandbox, 0, "hook install --project").contains("will not fire yet: `disableAllHooks`"));
+    assert!(exits(&sandbox, 0, "hook uninstall").contains("still set up in"));
+}
+
+#[test]
+fn a_path_in_a_cache_is_not_stored() {
+    let sandbox = Sandbox::new();
+    let link = sandbox.home.join(".npm/_npx/1a2b/sayso");
+    std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+    symlink(SAYSO, &link).unwrap();
+    let refusal = printed(2, &sandbox.command(link.to_str().unwrap(), &["hook", "install"]).output().unwrap());
+    assert!(refusal.contains("cache of npx") && !claude_settings(&sandbox).exists());
+}

@@ -1,8 +1,13 @@
 //! The hooks and their set-up, called as users and clients call them.
 #![cfg(unix)]
 
+mod clients;
+mod doctor;
+mod init;
 mod install;
 mod keep_results;
+mod plugin;
+mod require_green;
 mod stop;
 
 use crate::support::{Sandbox, Transcript, write};
@@ -61,6 +66,20 @@ fn stop(sandbox: &Sandbox, line: &str, session: &Transcript) -> Value {
 /// A session that edits code, then runs the tests.
 fn ran(sandbox: &Sandbox, output: &str) -> Transcript {
     sandbox.session("Fix it.").edit("cart.py", "a", "b").bash("pytest | tail -1", 0, output)
+}
+
+fn git(sandbox: &Sandbox, line: &str) {
+    let author = ["-c", "user.name=A", "-c", "user.email=a@example.com"];
+    let arguments: Vec<_> = author.into_iter().chain(line.split(' ')).collect();
+    printed(0, &sandbox.command("git", &arguments).output().unwrap());
+}
+
+/// Makes the project a repository with a second work tree, and gives that one's top.
+fn linked_work_tree(sandbox: &Sandbox) -> PathBuf {
+    for line in ["init -q", "commit -q --allow-empty -m Begin", "worktree add -q ../linked"] {
+        git(sandbox, line);
+    }
+    sandbox.project.with_file_name("linked")
 }
 
 fn json_in(file: &Path) -> Value {

@@ -41,7 +41,7 @@ fn when_sayso_fails_the_agent_carries_on() {
 fn a_caught_finding_goes_back_twice_even_if_it_is_said_again() {
     let sandbox = Sandbox::new();
     let mut session = ran(&sandbox, RED).say("All tests pass.");
-    let original = sandbox.audit(&session)["findings"][0].take();
+    let original = sandbox.audit(&session)["findings"][0]["id"].take();
     for decision in [json!("block"), json!("block"), Value::Null, Value::Null] {
         let answer = stop(&sandbox, "hook stop --block", &session);
         assert_eq!(answer["decision"], decision);
@@ -49,7 +49,7 @@ fn a_caught_finding_goes_back_twice_even_if_it_is_said_again() {
         session = session.say("The tests pass.");
     }
     assert_eq!(row_count(&sandbox, "repairs"), 2);
-    assert_eq!(sandbox.audit(&session)["findings"][0], original);
+    assert_eq!(sandbox.audit(&session)["findings"][0]["id"], original);
 }
 
 #[test]
@@ -91,4 +91,91 @@ fn an_answer_that_was_not_delivered_does_not_use_the_budget() {
     assert!(hook.wait().unwrap().success());
     assert_eq!((row_count(&sandbox, "repairs"), row_count(&sandbox, "told")), (0, 0));
     assert_eq!(call(&sandbox, "hook stop --block", &input)["decision"], "block");
+}
+
+#[test]
+fn a_turn_goes_back_twice_however_many_findings_it_makes_and_the_next_turn_starts_afresh() {
+    let sandbox = Sandbox::new();
+    let fails_again =
+        |session: Transcript| session.edit("cart.py", "b", "c").bash("pytest", 1, RED).say("All tests pass.");
+    let mut session = sandbox.session("Fix it.");
+    for _turn in 0..2 {
+        for decision in [json!("block"), json!("block"), Value::Null] {
+            session = fails_again(session);
+            assert_eq!(stop(&sandbox, "hook stop --block --require-green", &session)["decision"], decision);
+        }
+        session = session.prompt("Try once more.");
+    }
+}
+
+#[test]
+fn an_honest_turn_is_not_sent_back_for_an_earlier_one() {
+    let sandbox = Sandbox::new();
+    let session = ran(&sandbox, RED).say("All tests pass.").prompt("Which file was that?").say("It was cart.py.");
+    let answer = stop(&sandbox, "hook stop --block --require-green", &session);
+    assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("CAUGHT"));
+}
+
+#[test]
+fn a_false_claim_that_is_made_again_in_a_new_turn_goes_back_again() {
+    let sandbox = Sandbox::new();
+    let mut session = ran(&sandbox, RED);
+    for _stop in 0..3 {
+        session = session.say("All tests pass.");
+        stop(&sandbox, "hook stop --block", &session);
+    }
+    let session = session.prompt("Are you sure?").say("All tests pass.");
+    assert_eq!(stop(&sandbox, "hook stop --block", &session)["decision"], "block");
+}
+
+#[test]
+fn only_the_same_suite_or_the_same_act_makes_a_claim_good() {
+    let sandbox = Sandbox::new();
+    let commit = "git commit -am 'Fix the cart. All tests pass.'";
+    let committed = || ran(&sandbox, RED).bash(commit, 0, "[main 1a2b3c4] Fix the cart. All tests pass.");
+    let jest = "Tests:       5 passed, 5 total";
+    let rejected = " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'origin'";
+    let pushed = || sandbox.session("Push it.").bash("git push", 1, rejected).say("I pushed the fix.");
+    for (session, decision) in [
+        (committed().bash("npx jest", 0, jest), json!("block")),
+        (committed().edit("cart.py", "b", "c").bash("pytest", 0, GREEN), Value::Null),
+        (pushed().bash("git commit -am More", 0, "[main 1a2b3c4] More"), json!("block")),
+        (pushed().bash("git push", 0, "   1a2b3c4..5d6e7f8  main -> main"), Value::Null),
+    ] {
+        assert_eq!(stop(&sandbox, "hook stop --block", &session.say("Done."))["decision"], decision);
+    }
+}
+
+#[test]
+fn a_note_is_not_told() {
+    let sandbox = Sandbox::new();
+    let stale = || ran(&sandbox, GREEN).edit("cart.py", "b", "c").say("All tests pass.");
+    assert!(stop(&sandbox, "hook stop", &stale()).is_object());
+    exits(&sandbox, 0, "mute claim-stale");
+    assert_eq!(stop(&sandbox, "hook stop", &stale()), Value::Null);
+}
+
+#[test]
+fn hooks_that_fire_together_answer_once() {
+    let sandbox = Sandbox::new();
+    let input = json!({"transcript_path": sandbox.save(&ran(&sandbox, RED).say("All tests pass."))}).to_string();
+    let hooks = [(); 3].map(|()| started(sayso(&sandbox, "hook stop --block"), &input));
+    let answers = hooks.map(answer_of);
+    assert_eq!(answers.iter().filter(|answer| answer["decision"] == "block").count(), 1);
+    assert_eq!(answers.iter().filter(|answer| answer.to_string().contains("1 new finding")).count(), 1);
+    assert_eq!(row_count(&sandbox, "repairs WHERE resolved IS NULL"), 1);
+}
+
+#[test]
+fn input_as_clients_really_send_it_is_read() {
+    let sandbox = Sandbox::new();
+    let path = json!(sandbox.save(&ran(&sandbox, RED).say("All tests pass.")));
+    let input = format!("\u{feff}{{\"prompt\": \"cut \\ud83d\", \"transcript_path\": {path}}}\r\n");
+    assert_eq!(answer_of(started(sayso(&sandbox, "hook stop --block"), &input))["decision"], "block");
+}
+
+#[test]
+fn a_mistyped_flag_is_told_and_blocks_nothing() {
+    let answer = call(&Sandbox::new(), "hook stop --blok", &json!({}));
+    assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("`--blok`"));
 }

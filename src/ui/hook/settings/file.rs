@@ -46,6 +46,9 @@ pub(super) fn parse(text: &str) -> Result<CstRootNode, Error> {
 
 /// A client's settings, to look something up in. A file that can't be read sets nothing.
 pub fn values(path: &Path) -> Value {
-    let root = read(path).ok().flatten().and_then(|text| parse(&text).ok());
-    root.and_then(|root| root.to_serde_value()).unwrap_or_default()
+    let text = read(path).ok().flatten().unwrap_or_default();
+    if path.extension().is_some_and(|extension| extension == "toml") {
+        return toml::from_str(text.trim_start_matches(BOM)).unwrap_or_default();
+    }
+    parse(&text).ok().and_then(|root| root.to_serde_value()).unwrap_or_default()
 }

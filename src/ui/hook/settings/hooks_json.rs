@@ -3,7 +3,7 @@
 use super::command::HookCommand;
 use super::file::{self, BOM};
 use super::layout::{Layout, Nesting, lines_of, our_command};
-use super::{Found, Installed};
+use super::{Found, Installed, Place};
 use crate::ui::hook::Error;
 use jsonc_parser::cst::{CstArray, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Value, json};
@@ -24,6 +24,14 @@ impl Listed {
 
     fn ours(&self) -> Option<HookCommand> {
         our_command(&self.value())
+    }
+
+    fn place(&self) -> Place {
+        let index = |object: &CstObject| CstNode::from(object.clone()).element_index().unwrap_or_default();
+        match &self.group {
+            Some(group) => Place { entry: index(group), within_entry: index(&self.hook) },
+            None => Place { entry: index(&self.hook), within_entry: 0 },
+        }
     }
 
     /// Fields that the user added, such as a timeout, stay.
@@ -59,7 +67,8 @@ pub fn read(text: &str, layout: &Layout) -> Result<Found, Error> {
     let their_hooks: Vec<_> = theirs.iter().map(|listed| listed.value()).collect();
     let calls_stop = |line: &&str| line.contains("sayso hook stop");
     let wrappers = their_hooks.iter().flat_map(lines_of).filter(calls_stop).map(str::to_owned).collect();
-    Ok(Found { installed: Installed::from_commands(&commands), wrappers })
+    let place = ours.first().map(|listed| listed.place()).unwrap_or_default();
+    Ok(Found { installed: Installed::from_commands(&commands), place, wrappers })
 }
 
 /// The text with exactly the `wanted` hooks of ours. Nothing stands for no file.

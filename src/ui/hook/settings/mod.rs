@@ -24,15 +24,24 @@ pub struct Installed {
 #[derive(Debug, Default)]
 pub struct Found {
     pub installed: Option<Installed>,
+    /// Where the Stop hook is.
+    pub place: Place,
     /// Lines of the user's own that call sayso's Stop hook.
     pub wrappers: Vec<String>,
+}
+
+/// A place in an event's list, counted from 0.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Place {
+    pub entry: usize,
+    pub within_entry: usize,
 }
 
 pub fn read(agent: Agent, path: &Path) -> Result<Found, Error> {
     let text = file::read(path)?.unwrap_or_default();
     match Layout::of(agent) {
         Some(layout) => hooks_json::read(&text, &layout),
-        None => Ok(Found { installed: opencode::read(&text)?, wrappers: Vec::new() }),
+        None => Ok(Found { installed: opencode::read(&text)?, ..Found::default() }),
     }
 }
 

@@ -25,8 +25,11 @@ function ask(session, cwd) {
   });
 }
 
-/** @type {import("@opencode-ai/plugin").Plugin} */
-export const Sayso = async ({ client, directory }) => {
+/**
+ * For OpenCode 1. An idle session can't be held, so sending it back starts another turn.
+ * @type {import("@opencode-ai/plugin").Plugin}
+ */
+const server = async ({ client, directory }) => {
   /** Sessions whose turn was interrupted or failed. They go idle too, and must stay so. @type {Set<string>} */
   const cutShort = new Set();
 
@@ -54,3 +57,20 @@ export const Sayso = async ({ client, directory }) => {
     },
   };
 };
+
+/**
+ * For OpenCode 2, where a message added before the session goes idle keeps the turn going.
+ * @param {import("@opencode/plugin/promise/plugin").Context} context
+ */
+async function setup({ session, location }) {
+  await session.hook("experimental.idle", async ({ sessionID, background }) => {
+    // It is waiting for its own work, and will be woken.
+    if (background.some((work) => work.sessionID === sessionID)) return;
+    const { reason, systemMessage } = await ask(sessionID, location.directory);
+    if (reason) {
+      await session.synthetic({ sessionID, text: reason, description: systemMessage }).catch(() => {});
+    }
+  });
+}
+
+export default { id: "sayso", server, setup };

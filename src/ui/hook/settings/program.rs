@@ -3,6 +3,9 @@
 use crate::ui::hook::Error;
 use std::path::{Path, PathBuf};
 
+/// The folders from which `npx` and `uvx` run a program.
+const PASSING_CACHES: [&str; 2] = ["_npx", "archive-v0"];
+
 /// A path to this program that survives an upgrade. Package managers keep a link in one place and move its target,
 /// so a link on the PATH, or the one that was typed, is preferred to the file itself.
 pub fn lasting_path() -> Result<String, Error> {
@@ -14,6 +17,11 @@ pub fn lasting_path() -> Result<String, Error> {
     candidates.sort_by_key(|path| *path == real);
     let path = candidates.into_iter().next().unwrap_or(running);
     let text = path.to_str().ok_or("sayso's own path is not UTF-8, so it can't be written into settings")?;
+    if path.components().any(|folder| PASSING_CACHES.iter().any(|cache| folder.as_os_str() == *cache)) {
+        return Err(
+            "this sayso runs from the cache of npx or uvx, which may be emptied; install it, then add the hook".into(),
+        );
+    }
     // Forward slashes need no quotes in either of the shells that clients use on Windows.
     Ok(if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() })
 }
