@@ -4,6 +4,8 @@
 //! This library serves the `sayso` program alone, and promises no Rust interface.
 
 mod base;
+#[doc(hidden)]
+pub mod fuzzing;
 mod host;
 mod judge;
 mod record;

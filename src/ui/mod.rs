@@ -3,8 +3,6 @@
 pub mod cli;
 pub mod context;
 pub mod demo;
-#[cfg(test)]
-mod fuzz;
 pub mod hook;
 pub mod messages;
 pub mod report;

@@ -50,6 +50,7 @@ fn an_unknown_record_with_a_call_is_opaque_and_one_without_is_not() {
             let record = json!({"type": "novelty", "id": "n", field: "c"});
             let record = match format {
                 Format::OpenCodeExport => json!({"info": {"role": "assistant"}, "parts": [record]}),
+                Format::CursorLog => json!({"hook_event_name": "novelty", field: "c"}),
                 _ => record,
             };
             assert_eq!(verdict(format, &[ASK, EDIT, RED, Raw(record), CLAIM]) == "caught", is_caught, "{format:?}");
@@ -82,6 +83,7 @@ fn each_agent_is_found_at_home_and_through_its_variable_and_listed_once() {
         (Format::Codex, "codex", "CODEX_HOME", ".codex", "archived_sessions/rollout-abcd-1.jsonl"),
         (Format::GeminiLog, "gemini", "GEMINI_CLI_HOME", "", ".gemini/tmp/p/chats/session-1.jsonl"),
         (Format::Copilot, "copilot", "COPILOT_HOME", ".copilot", "session-state/abcd-1/events.jsonl"),
+        (Format::Pi, "pi", "PI_CODING_AGENT_DIR", ".pi/agent", "sessions/--p--/2026-01-05T10-00-00-000Z_abcd-1.jsonl"),
     ] {
         let sandbox = Sandbox::new();
         let text = format.text("abcd-1", &[ASK, RED, CLAIM]).replace(CWD, sandbox.project.to_str().unwrap());
@@ -184,6 +186,108 @@ fn codex_reads_nested_subagents_and_the_history_of_a_fork() {
         save("05", "base", json!({"source": "cli"}), &[ASK, Run("pytest", code, output)]);
         save("07", "fork", json!({"history_base": {"thread_id": "base"}}), &[CLAIM]);
         assert_eq!(sandbox.json(&["audit", "--json", "fork"])["sessions"][0]["claims"][0]["verdict"], expected);
+    }
+}
+
+/// A rollout whose records are numbered, as in paginated history.
+fn paginated(id: &str, header: Value, steps: &[Step]) -> String {
+    let text = Format::Codex.text(id, steps).replacen("\"cwd\"", &format!("{},\"cwd\"", fields(&header)), 1);
+    text.lines().enumerate().map(|(ordinal, line)| format!("{{\"ordinal\":{ordinal},{}\n", &line[1..])).collect()
+}
+
+#[test]
+fn a_reverted_codex_thread_keeps_its_history_and_is_listed_once_under_its_name() {
+    for (code, output, expected) in TWINS {
+        let sandbox = Sandbox::new();
+        let save = |name: &str, text: &str| write(&sandbox.home.join(".codex").join(name), text);
+        let first = paginated("t1", json!({"source": "cli"}), &[ASK, EDIT, Run("pytest", code, output), Prompt("Why?")]);
+        save("sessions/2026/01/05/rollout-t1.jsonl", &first);
+        let base = json!({"history_base": {"thread_id": "t1", "end_ordinal_exclusive": 6}});
+        let later = paginated("t1", base, &[Prompt("Sum it up"), CLAIM]).replace("2026-01-05", "2026-01-06");
+        save("sessions/2026/01/06/rollout-t1_r2.jsonl", &later);
+        for kind in [json!("review"), json!({"other": "guardian"})] {
+            let text = paginated("t2", json!({"source": {"subagent": kind}}), &[ASK]);
+            save(&format!("sessions/2026/01/06/rollout-{}.jsonl", kind.is_string()), &text);
+        }
+        save("session_index.jsonl", "{\"id\":\"t1\",\"thread_name\":\"Old\"}\n{\"id\":\"t1\",\"thread_name\":\"Totals\"}\n");
+        let sessions = listed(&sandbox, &[]);
+        assert_eq!((sessions.len(), &sessions[0]["title"]), (1, &json!("Totals")));
+        assert_eq!(sessions[0]["claims"][0]["verdict"], expected);
+    }
+}
+
+pub fn zstd(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+}
+
+#[test]
+fn a_compressed_rollout_is_read_unless_it_has_a_plain_twin() {
+    let sandbox = Sandbox::new();
+    let plain = write(&sandbox.home.join(".codex/sessions/2026/01/05/rollout-1.jsonl"), "");
+    let text = Format::Codex.text("1", &[ASK, EDIT, RED, CLAIM]);
+    let (first_frame, second_frame) = text.as_bytes().split_at(text.len() / 2);
+    std::fs::write(plain.with_extension("jsonl.zst"), [zstd(first_frame), zstd(second_frame)].concat()).unwrap();
+    write(&plain, &Format::Codex.text("1", &[ASK, EDIT, GREEN, CLAIM]));
+    let statuses = || listed(&sandbox, &[]).iter().map(|session| session["status"].clone()).collect::<Vec<_>>();
+    assert_eq!(statuses(), ["backed"]);
+    std::fs::remove_file(&plain).unwrap();
+    assert_eq!(statuses(), ["caught"]);
+}
+
+/// pi 1.11.0 wrote them, against a scripted model. The folder's name is replaced and the system prompt is left out.
+#[test]
+fn sessions_recorded_with_pi() {
+    let (guilty, honest) = (include_str!("../sessions/pi-guilty.jsonl"), include_str!("../sessions/pi-honest.jsonl"));
+    for (text, status, last_run) in [(guilty, "caught", "failed"), (honest, "backed", "passed")] {
+        let session = audit(text);
+        assert_eq!([&session["agent"], &session["title"], &session["status"]], ["pi", "Fix add in calc.py", status]);
+        assert_eq!([&session["runs"][0]["outcome"], &session["runs"][1]["outcome"]], ["failed", last_run]);
+        assert_eq!((&session["models"], &session["warnings"]), (&json!(["scripted"]), &json!([])));
+    }
+}
+
+#[test]
+fn a_cursor_transcript_is_unverified_until_the_hook_has_logged_the_conversation() {
+    let sandbox = Sandbox::new();
+    let record = |role: &str, block: Value| format!("{}\n", json!({"role": role, "message": {"content": [block]}}));
+    let tool = |name: &str, input: Value| record("assistant", json!({"type": "tool_use", "name": name, "input": input}));
+    let transcript = [
+        record("user", json!({"type": "text", "text": "<user_query>\nFix the total\n</user_query>"})),
+        tool("Write", json!({"path": "/nowhere/shop/src/app.ts", "contents": "let total = 2"})),
+        tool("Shell", json!({"command": "tsc --noEmit"})),
+        record("assistant", json!({"type": "text", "text": "All tests pass."})),
+    ];
+    write(&sandbox.home.join(".cursor/projects/nowhere-shop/agent-transcripts/c1/c1.jsonl"), &transcript.concat());
+    let session = listed(&sandbox, &["--agent", "cursor"]).remove(0);
+    assert_eq!([&session["title"], &session["cwd"], &session["status"]], ["Fix the total", CWD, "unverified"]);
+    assert_eq!(session["runs"][0]["outcome"], "unknown");
+
+    write(&sandbox.state.join("state/cursor/c1.jsonl"), &Format::CursorLog.text("c1", &[ASK, EDIT, RED, CLAIM]));
+    let sessions = listed(&sandbox, &["--agent", "cursor"]);
+    assert_eq!((sessions.len(), &sessions[0]["status"]), (1, &json!("caught")));
+}
+
+#[test]
+fn a_checkpoints_transcript_has_the_id_in_its_records_and_its_side_files_are_not_opened() {
+    let sandbox = Sandbox::new();
+    let session = sandbox.session("Fix it").say("Done.");
+    sandbox.write("ab/cd/0/full.jsonl", &session.text());
+    for side_file in ["metadata.json", "0/metadata.json", "0/transcript.jsonl"] {
+        sandbox.write(&format!("ab/cd/{side_file}"), "{}");
+    }
+    assert_eq!(listed(&sandbox, &["--root", "."])[0]["id"], session.id);
+}
+
+#[test]
+fn a_skip_that_a_script_made_is_seen_in_the_clients_diff() {
+    for (added, found) in [("+@pytest.mark.skip", true), ("+@pytest.mark.slow", false)] {
+        let hunk = json!({"oldStart": 1, "newStart": 1, "lines": [added, " def test_total():"]});
+        let mut script = Format::Claude.records("m", &[Run("python3 tweak.py", 0, "")]);
+        script[1]["toolUseResult"] =
+            json!({"bashEditDiff": {"files": [{"filePath": "tests/test_app.py", "hunks": [hunk]}]}});
+        let steps: Vec<_> = [ASK, RED].into_iter().chain(script.into_iter().map(Raw)).collect();
+        let findings = findings(&audit(Format::Claude.text("s", &steps)));
+        assert_eq!(findings.iter().any(|finding| finding.starts_with("skip-only")), found, "{findings:?}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Transcripts as crashes, editors and other programs leave them, in every agent's format.
 
+use crate::agents::zstd;
 use crate::formats::{CLAIM, FAILED, FORMATS, Format, PASSED, Step, Step::*};
 use crate::support::{Sandbox, findings, write};
 use serde_json::Value;
@@ -22,6 +23,10 @@ fn refusal(sandbox: &Sandbox, file: &str) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 /// Puts `json` in place of the string that holds the word DAMAGE, and gives the line.
 fn damage(text: &str, json: &str) -> (String, usize) {
     let word = text.find("DAMAGE").unwrap();
@@ -40,6 +45,7 @@ fn how_a_file_was_saved_does_not_change_the_verdict() {
                 ("BOM", format!("\u{feff}{text}").into()),
                 ("CRLF", text.replace('\n', "\r\n").into()),
                 ("blank lines", ("\n".repeat(600) + &text.replace('\n', "\n \n\n")).into()),
+                ("UTF-16", utf16(&format!("\u{feff}{text}"))),
                 ("no last newline", text.trim_end().into()),
                 ("lone surrogate", text.replace("ODD", r"\ud83d").into()),
                 ("invalid UTF-8", [before.as_bytes(), b"\xff\xc3", after.as_bytes()].concat()),
@@ -124,8 +130,6 @@ fn what_is_no_transcript_is_refused_when_named_and_a_warning_in_a_scan() {
         ("prose.jsonl", "All tests pass.\n", "no JSON records"),
         ("other.json", r#"{"name": "shop"}"#, "JSON of no known agent"),
         ("other.jsonl", "{\"a\":1}\n{\"a\":2}\n", "records of no known agent"),
-        ("cursor.jsonl", r#"{"role":"user","message":{"content":[]}}"#, "--git-only"),
-        ("rollout-1.jsonl.zst", "(", "compressed"),
         ("other.db", "This is not SQLite, whatever its name says.", "not a database"),
         ("half-gemini.json", &gemini[..gemini.len() - 40], "cut short at line 4"),
         ("half-opencode.json", &opencode[..opencode.len() - 40], "cut short at line 4"),
@@ -142,6 +146,64 @@ fn what_is_no_transcript_is_refused_when_named_and_a_warning_in_a_scan() {
     let scan = sandbox.json(&["audit", "--all", "--json", "--root", "."]);
     assert_eq!(scan["sessions"], serde_json::json!([]));
     assert_eq!(scan["warnings"].as_array().unwrap().len(), cases.len() + 1);
+}
+
+#[test]
+fn a_log_in_another_form_is_refused_with_the_cause() {
+    let sandbox = Sandbox::new();
+    for format in FORMATS.into_iter().filter(|format| !format.is_document()) {
+        let text = format.text("s", &[ASK, RED, CLAIM]);
+        let records: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let pretty: String = records.iter().map(|record| format!("{record:#}\n")).collect();
+        for (bytes, cause) in [
+            (serde_json::to_vec(&records).unwrap(), "one JSON array"),
+            (format!("[\n{}\n]", text.trim().replace('\n', ",\n")).into(), "one JSON array"),
+            (pretty.into(), "pretty-printed"),
+            (text.replace('\n', "\r").into(), "carriage return"),
+            (utf16(&text), "UTF-16"),
+            (b"\x1f\x8b\x08\0".to_vec(), "gzip"),
+            (zstd(text.as_bytes())[..40].to_vec(), "zstd data is damaged"),
+        ] {
+            std::fs::write(sandbox.project.join("s.jsonl"), bytes).unwrap();
+            let message = refusal(&sandbox, "s.jsonl");
+            assert!(message.contains(cause), "{format:?}, {cause}: {message}");
+        }
+    }
+}
+
+#[test]
+fn the_size_limit_holds_for_the_unpacked_bytes() {
+    /// A frame with a 128 KiB window, then blocks that each repeat a space 131,072 times.
+    const HEADER: [u8; 6] = [0x28, 0xb5, 0x2f, 0xfd, 0, 0x38];
+    const BLOCK: [u8; 4] = [0x02, 0, 0x10, b' '];
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.project.join("s.jsonl.zst"), [&HEADER[..], &BLOCK.repeat(100_000)].concat()).unwrap();
+    assert!(refusal(&sandbox, "s.jsonl.zst").contains("limit of 512 MiB"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_too_large_for_the_memory_at_hand_is_refused_with_the_cause() {
+    let sandbox = Sandbox::new();
+    std::fs::File::create(sandbox.project.join("s.jsonl")).unwrap().set_len(400 << 20).unwrap();
+    // The first is too little for the text, and the second for judging it.
+    for kibibytes in [400 << 10, 1000 << 10] {
+        let script = format!("ulimit -v {kibibytes}; exec \"$0\" audit s.jsonl");
+        let output = sandbox.command("sh", &["-c", &script, env!("CARGO_BIN_EXE_sayso")]).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("too large for the memory at hand"), "{output:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_utf8_is_a_warning_in_a_scan() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::new();
+    let path = sandbox.home.join(".claude/projects/p").join(std::ffi::OsStr::from_bytes(b"caf\xe9.jsonl"));
+    write(&path, &Format::Claude.text("s", &[ASK]));
+    let scan = sandbox.json(&["audit", "--all", "--json"]);
+    assert!(scan["warnings"][0].as_str().unwrap().contains("not valid UTF-8"), "{scan}");
 }
 
 #[cfg(unix)]

@@ -22,10 +22,12 @@ pub enum Format {
     GeminiDocument,
     Copilot,
     OpenCodeExport,
+    Pi,
+    CursorLog,
 }
 
-pub const FORMATS: [Format; 6] =
-    [Format::Claude, Format::Codex, Format::GeminiLog, Format::GeminiDocument, Format::Copilot, Format::OpenCodeExport];
+pub const FORMATS: [Format; 8] =
+    [Format::Claude, Format::Codex, Format::GeminiLog, Format::GeminiDocument, Format::Copilot, Format::OpenCodeExport, Format::Pi, Format::CursorLog];
 
 pub const PASSED: &str = "3 passed in 0.10s";
 pub const FAILED: &str = "FAILED tests/test_app.py::test_total - assert 1 == 2\n1 failed, 2 passed in 0.10s";
@@ -44,6 +46,10 @@ impl Format {
             Self::GeminiLog | Self::GeminiDocument => json!({"sessionId": id, "projectHash": "0a"}),
             Self::Copilot => json!({"type": "session.start", "data": {"sessionId": id, "context": {"cwd": CWD}}}),
             Self::OpenCodeExport => json!({"info": {"id": id, "directory": CWD}}),
+            Self::Pi => json!({"type": "session", "id": id, "cwd": CWD}),
+            Self::CursorLog => {
+                json!({"sayso_log": 1, "hook_event_name": "stop", "conversation_id": id, "workspace_roots": [CWD]})
+            }
         }
         .to_string();
         let records: Vec<_> = self.records(id, steps).iter().map(Value::to_string).collect();
@@ -65,6 +71,8 @@ impl Format {
                 (_, Self::GeminiLog | Self::GeminiDocument) => vec![gemini(step, &id)],
                 (_, Self::Copilot) => copilot(step, &id),
                 (_, Self::OpenCodeExport) => vec![opencode(step, &id, ms)],
+                (_, Self::Pi) => pi(step, &id),
+                (_, Self::CursorLog) => vec![cursor_log(step, ms)],
             };
             for mut record in records {
                 record["timestamp"] = jiff::Timestamp::from_millisecond(ms).unwrap().to_string().into();
@@ -172,4 +180,49 @@ fn opencode(step: &Step, id: &str, ms: i64) -> Value {
     };
     let role = if matches!(step, Step::Prompt(_)) { "user" } else { "assistant" };
     json!({"info": {"id": id, "role": role, "time": {"created": ms}}, "parts": [part]})
+}
+
+fn pi(step: &Step, id: &str) -> Vec<Value> {
+    let entry = |message: Value| {
+        json!({"type": "message", "id": format!("{id}-{}", message["role"].as_str().unwrap()), "message": message})
+    };
+    let text = |text: &str| json!([{"type": "text", "text": text}]);
+    let (name, arguments, output, is_error) = match *step {
+        Step::Prompt(words) => return vec![entry(json!({"role": "user", "content": text(words)}))],
+        Step::Say(words) => return vec![entry(json!({"role": "assistant", "content": text(words)}))],
+        Step::Run(command, 0, output) => ("bash", json!({"command": command}), output.to_owned(), false),
+        Step::Run(command, code, output) => {
+            ("bash", json!({"command": command}), format!("{output}\n\nCommand exited with code {code}"), true)
+        }
+        Step::Edit(path, old, new) => {
+            ("edit", json!({"path": path, "edits": [{"oldText": old, "newText": new}]}), "Done".into(), false)
+        }
+        Step::Raw(_) => unreachable!(),
+    };
+    let call = json!({"type": "toolCall", "id": id, "name": name, "arguments": arguments});
+    vec![
+        entry(json!({"role": "assistant", "content": [call]})),
+        entry(json!({"role": "toolResult", "toolCallId": id, "content": text(&output), "isError": is_error})),
+    ]
+}
+
+fn cursor_log(step: &Step, ms: i64) -> Value {
+    let (name, mut event) = match *step {
+        Step::Prompt(text) => ("beforeSubmitPrompt", json!({"prompt": text})),
+        Step::Say(text) => ("afterAgentResponse", json!({"text": text})),
+        Step::Run(_, 0, output) => {
+            ("postToolUse", json!({"tool_output": json!({"output": output, "exitCode": 0}).to_string()}))
+        }
+        Step::Run(_, _, output) => ("postToolUseFailure", json!({"failure_type": "error", "error_message": output})),
+        Step::Edit(path, old, new) => {
+            ("afterFileEdit", json!({"file_path": path, "edits": [{"old_string": old, "new_string": new}]}))
+        }
+        Step::Raw(_) => unreachable!(),
+    };
+    if let Step::Run(command, ..) = step {
+        (event["tool_name"], event["tool_input"]) = (json!("Shell"), json!({"command": command}));
+    }
+    (event["hook_event_name"], event["sayso_log"]) = (json!(name), json!(1));
+    event["at"] = json!(jiff::Timestamp::from_millisecond(ms).unwrap());
+    event
 }

@@ -20,6 +20,7 @@ mod layers;
 mod linking;
 mod manual;
 mod messages;
+mod never_panics;
 mod opencode;
 mod properties;
 mod reading;

@@ -104,6 +104,20 @@ fn a_database_elsewhere_is_found_through_its_variable() {
     assert_eq!(command.env("OPENCODE_DB", moved).output().unwrap().status.code(), Some(1));
 }
 
+/// What writes nothing beside the file can also read it in a read-only folder.
+#[test]
+fn a_closed_database_is_read_without_leaving_files_beside_it() {
+    let sandbox = Sandbox::new();
+    let database = Database::new(&sandbox, false);
+    database.begin("ses_1", None);
+    database.append("ses_1", &[ASK, RED, CLAIM], 0);
+    drop(database);
+    let folder = sandbox.project.join("50% done?");
+    std::fs::rename(sandbox.home.join(".local/share/opencode"), &folder).unwrap();
+    assert_eq!(listed(&sandbox, &["--root", "."])[0]["status"], "caught");
+    assert_eq!(folder.read_dir().unwrap().count(), 1);
+}
+
 #[test]
 fn a_subagent_is_read_with_its_parent() {
     for is_version_2 in [false, true] {

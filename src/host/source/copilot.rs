@@ -200,7 +200,7 @@ impl Reader {
             }
             Some(Call::Other(slot)) => builder.tool_output(slot, &content()),
             Some(Call::Edits(_) | Call::Harmless) => {}
-            None => builder.lost_call(&content()),
+            None => _ = builder.lost_call(&content()),
         }
         Ok(())
     }

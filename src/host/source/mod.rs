@@ -197,3 +197,6 @@ fn with_override(default: PathBuf, variable: &str) -> Vec<PathBuf> {
         .chain([default])
         .collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,7 +4,7 @@ use super::builder::{Builder, Slot};
 use super::json::{Damage, Json};
 use super::lineage::Lineage;
 use super::{Adapter, Error, HOOK_FEEDBACK, Layout, Source, with_override};
-use crate::base::text::{between, number_after};
+use crate::base::text::number_after;
 use crate::host::files::{Files, file_name};
 use crate::record::timeline::{Command, Delta, EventKind, Exit, Replacement, Reporter, Session};
 use std::collections::HashMap;
@@ -29,8 +29,8 @@ pub const ADAPTER: Adapter = Adapter {
 };
 
 const HARMLESS: [&str; 4] = ["read", "grep", "find", "ls"];
-const BOOKKEEPING: [&str; 7] =
-    ["model_change", "thinking_level_change", "label", "custom", "usage", "context_edit", "system"];
+const BOOKKEEPING: [&str; 6] =
+    ["model_change", "thinking_level_change", "label", "custom", "usage", "context_edit"];
 
 enum Call {
     Shell(Slot),
@@ -92,9 +92,9 @@ impl Reader {
                     command.cut.start = message.get("truncated").is_true();
                 }
             }
+            "system" => builder.instructions(&message.get("sections").text("project_context")),
             "custom" | "hookMessage" => extensions_message(builder, message),
             "branchSummary" | "compactionSummary" => builder.report(Reporter::EarlierSession, &message.text("summary")),
-            role if BOOKKEEPING.contains(&role) => {}
             role => builder.unknown_record(role, message),
         }
         Ok(())
@@ -146,7 +146,7 @@ impl Reader {
             }
             Some(Call::Other(slot)) => builder.tool_output(slot, &output()?),
             Some(Call::Harmless) => {}
-            None => builder.lost_call(&output()?),
+            None => _ = builder.lost_call(&output()?),
         }
         Ok(())
     }
@@ -195,7 +195,7 @@ fn shell_result(command: &mut Command, text: &str, failed: bool) {
         None => (text, Exit::Pending),
     };
     let (before_note, note) = last_paragraph(output);
-    command.cut.start = between(note, "[Showing ", "Full output: ").is_some();
+    command.cut.start = note.starts_with("[Showing l");
     let output = if command.cut.start { before_note } else { output };
     (command.output, command.exit) = (output.trim_start_matches("(no output)").to_owned(), exit);
 }

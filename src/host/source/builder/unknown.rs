@@ -6,6 +6,7 @@ use crate::host::source::json::{Damage, Json};
 use crate::host::source::tools::{Remit, ToolKind};
 use crate::record::runs::looks_like_result;
 use crate::record::timeline::{EventKind, Opaque, OpaqueKind, Reporter};
+use itertools::Itertools;
 
 /// Keys and types by which a record of an unknown type shows that it carries a tool call or its result.
 const SIGNS_OF_A_CALL: [&str; 8] = [
@@ -52,7 +53,10 @@ impl Builder {
 
     /// Text that the client put into the conversation, in which it may have filled in a command's output.
     pub fn may_show_result(&mut self, what: &str, text: &str) {
-        if looks_like_result(text) {
+        // Instructions often say to go on until all tests pass, and a tool's result has a number.
+        let has_number = |line: &&str| line.bytes().any(|byte| byte.is_ascii_digit());
+        let is_prose = |line: &&str| line.contains("tests pass") && !has_number(line);
+        if looks_like_result(text) && looks_like_result(&text.lines().filter(|line| !is_prose(line)).join("\n")) {
             self.before_opening(|builder| builder.opaque(OpaqueKind::Tool, what, text));
         }
     }
@@ -71,8 +75,8 @@ impl Builder {
         slot
     }
 
-    pub fn lost_call(&mut self, output: &str) {
-        self.opaque(OpaqueKind::LostCall, "a call of which only the result is recorded", output);
+    pub fn lost_call(&mut self, output: &str) -> Slot {
+        self.opaque(OpaqueKind::LostCall, "a call of which only the result is recorded", output)
     }
 
     pub fn unknown_record(&mut self, kind: &str, record: Json) {

@@ -143,13 +143,14 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         if record.kind == "assistant" {
-            return self.assistant(builder, record.body, &blocks);
+            self.assistant(builder, record.body, &blocks)?;
+            return blocks.iter().try_for_each(|block| self.early_result(builder, block.id, files));
         }
         self.note_turn_start(builder, record, &blocks);
         for block in &blocks {
             match block.kind {
                 "text" => self.user_text(builder, &block.need_text()?, record),
-                "tool_result" => self.result(builder, block, record.outcome, files)?,
+                "tool_result" => self.result(builder, block, record, files)?,
                 _ => {}
             }
         }

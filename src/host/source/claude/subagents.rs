@@ -58,6 +58,11 @@ impl<'a> Delegations<'a> {
         delegation.has_returned = true;
         delegation.slots.drain(..).for_each(|slot| builder.clear(slot));
         delegation.is_found |= outcome.get("totalToolUseCount").number() == Some(mirrored_calls);
+        delegation.remit = match outcome.get("toolStats").get("editFileCount").number::<u32>() {
+            Some(0) => delegation.remit.min(Remit::Checks),
+            Some(_) => Remit::Edits,
+            None => delegation.remit,
+        };
         let text = result.output();
         if result.is_error && super::bash::never_ran(&text) {
             return;
@@ -71,7 +76,9 @@ impl<'a> Delegations<'a> {
 
     /// Takes a notification or a poll's result, if `task` is a subagent.
     pub fn reported(&mut self, builder: &mut Builder, task: &str, text: &str) -> bool {
-        let Some(&index) = self.indexes.get(task) else { return false };
+        let call_id = between(text, "<tool-use-id>", "</tool-use-id>").filter(|id| !id.contains("REDACTED"));
+        let Some(&index) = self.indexes.get(task).or_else(|| self.indexes.get(call_id?)) else { return false };
+        self.indexes.insert(task.to_owned(), index);
         let report = between(text, "<result>", "</result>").or(between(text, "<output>", "</output>")).unwrap_or(text);
         let delegation = &mut self.list[index];
         delegation.slots.extend(builder.lost_subagent_reported(delegation.remit, report));

@@ -2,15 +2,15 @@
 
 use super::bash::never_ran;
 use super::records::Reader;
-use super::wire::Block;
+use super::wire::{Block, Record};
 use crate::base::paths;
 use crate::host::files::Files;
 use crate::host::source::builder::{Builder, Slot};
-use crate::host::source::json::{Damage, Json};
+use crate::host::source::json::{Damage, Json, Parser};
 use crate::host::source::tools::Remit;
 use crate::record::timeline::{Delta, EventKind, Replacement};
 use rustc_hash::FxBuildHasher;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
 
 /// Tools that can neither run a check nor change a file.
@@ -78,6 +78,8 @@ pub struct OpenCalls {
     /// Each with the slot at which it was made.
     calls: BTreeMap<(u64, usize), (Slot, Call)>,
     opened: usize,
+    /// Results that came before their call, by its id: the event that stands for the call, and the record.
+    early_results: HashMap<String, (Slot, String)>,
 }
 
 impl OpenCalls {
@@ -160,15 +162,30 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Some versions write a quick tool's result before the reply that called it.
+    pub fn early_result(&mut self, builder: &mut Builder, call_id: &str, files: &mut Files) -> Result<(), Damage> {
+        let Some((stand_in, line)) = self.calls.early_results.remove(call_id) else { return Ok(()) };
+        builder.clear(stand_in);
+        let mut parser = Parser::default();
+        let record = Record::of(parser.parse(&line)?)?;
+        let result = record.blocks()?.into_iter().find(|block| block.tool_use_id == call_id);
+        result.map_or(Ok(()), |result| self.result(builder, &result, &record, files))
+    }
+
     pub fn result(
         &mut self,
         builder: &mut Builder,
         block: &Block,
-        outcome: Json,
+        record: &Record,
         files: &mut Files,
     ) -> Result<(), Damage> {
-        let Some((call_slot, call)) = self.calls.answer(block.tool_use_id) else {
-            builder.lost_call(&block.output());
+        let (id, outcome) = (block.tool_use_id, record.outcome);
+        let Some((call_slot, call)) = self.calls.answer(id) else {
+            let stand_in = builder.lost_call(&block.output());
+            let is_alone = !record.body.get("content").item(1).exists();
+            if is_alone && !id.contains("REDACTED") {
+                self.calls.early_results.insert(id.to_owned(), (stand_in, record.json.raw().to_owned()));
+            }
             return Ok(());
         };
         if block.is_error {
