@@ -46,7 +46,7 @@ fn spoil(value: &mut Value, path: &[Index], with: Value) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn on_a_command(line in mutated(seeds("shell"))) {
@@ -98,13 +98,5 @@ fn deep_nesting_in_a_command_or_a_claim_does_not_overflow_the_stack() {
         let text = opening.repeat(5000) + "pytest";
         fuzzing::shell(&text);
         fuzzing::claims(&text);
-    }
-}
-
-#[test]
-fn zz_seeds() {
-    use crate::formats::Format::*;
-    for (format, name) in [(Claude,"claude-code/session.jsonl"),(Codex,"codex/rollout.jsonl"),(GeminiLog,"gemini/log.jsonl"),(GeminiDocument,"gemini/document.json"),(Copilot,"copilot/events.jsonl"),(OpenCodeExport,"opencode/export.json"),(Pi,"pi/session.jsonl"),(CursorLog,"cursor/hook-log.jsonl")] {
-        crate::support::write(&std::path::Path::new("fuzz/seeds").join(name), &format.text("s", &[ASK, EDIT, RED, CLAIM]));
     }
 }

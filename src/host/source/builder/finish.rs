@@ -42,7 +42,9 @@ impl Builder {
             }
             (_, own) => own.unwrap_or_default(),
         };
-        Session { events, opening, ..self.session }
+        // The client would take such an id for an option.
+        let resume = self.session.resume.take().filter(|_| !self.session.id.starts_with('-'));
+        Session { events, opening, resume, ..self.session }
     }
 
     fn own_events(&mut self) -> Vec<Event> {

@@ -98,7 +98,8 @@ impl Reader<'_> {
     pub fn hook_ended(&mut self, builder: &mut Builder, attachment: Json) {
         let event = attachment.word("hookEvent");
         let Ended { command, output, exit, is_for_the_screen } = Ended::of(attachment);
-        if event == "Stop" {
+        // A hook in the background may answer during the next turn.
+        if event == "Stop" && attachment.word("type") != "async_hook_response" {
             builder.end_turn();
         }
         if follows_work(event) && !is_for_the_screen {

@@ -210,7 +210,7 @@ impl Reader<'_> {
             }
             Call::Skill => self.is_skill_due = true,
             Call::Question if outcome.has("answers") => builder.answers(outcome.get("answers")),
-            Call::Question if !block.is_error => builder.prompt(&block.output()),
+            Call::Question if !block.is_error => answers_in_prose(builder, &block.output()),
             Call::TaskUpdate => self.hook_feedback(builder, &block.output()),
             Call::Other(slot, name) if block.is_error && never_ran(&block.output()) => builder.take_back(slot, &name),
             Call::Other(slot, _) => builder.tool_output(slot, &block.output()),
@@ -223,6 +223,16 @@ impl Reader<'_> {
             builder.prompt(words);
         }
         Ok(())
+    }
+}
+
+/// The client writes each as `"question"="answer"`, and the question is the agent's. Other tools give the answers alone.
+fn answers_in_prose(builder: &mut Builder, text: &str) {
+    if !text.contains(r#""=""#) {
+        return builder.prompt(text);
+    }
+    for rest in text.split(r#""=""#).skip(1) {
+        builder.prompt(rest.split('"').next().unwrap_or_default());
     }
 }
 

@@ -38,6 +38,7 @@ impl<'a> Log<'a> {
         let mut log = Self::default();
         match Parser::default().outline(text, 2) {
             Ok(document) if document.has("messages") => log.read_document(text, document),
+            Err(Damage::TooWide) => log.add_damage(1, Damage::TooWide),
             _ => log.read_lines(text),
         }
         log

@@ -1,24 +1,30 @@
 //! Decodes the escapes in a JSON string. One that means nothing becomes U+FFFD.
 
+use super::index::find;
 use std::borrow::Cow;
 
 pub fn decode(spelled: &str) -> Cow<'_, str> {
-    let mut backslashes = memchr::memchr_iter(b'\\', spelled.as_bytes()).peekable();
-    if backslashes.peek().is_none() {
+    let mut backslash = find(b'\\', spelled.as_bytes(), 0);
+    if backslash.is_none() {
         return Cow::Borrowed(spelled);
     }
     let mut text = String::with_capacity(spelled.len());
-    let mut decoded_to = 0;
-    for at in backslashes {
-        // This one may be a part of the escape before it.
-        if at >= decoded_to {
-            text.push_str(&spelled[decoded_to..at]);
-            let (character, length) = escape(&spelled[at..]);
+    let mut rest = spelled;
+    while let Some(at) = backslash {
+        let (plain, escaped) = rest.split_at(at);
+        text.push_str(plain);
+        // Nearly all are line ends.
+        if let Some(after) = escaped.strip_prefix(r"\n") {
+            text.push('\n');
+            rest = after;
+        } else {
+            let (character, length) = escape(escaped);
             text.push(character);
-            decoded_to = at + length;
+            rest = &escaped[length..];
         }
+        backslash = find(b'\\', rest.as_bytes(), 0);
     }
-    text.push_str(&spelled[decoded_to..]);
+    text.push_str(rest);
     Cow::Owned(text)
 }
 

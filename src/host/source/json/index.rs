@@ -6,13 +6,15 @@ use std::ops::Range;
 const MAX_NESTING: usize = 10_000;
 /// An outline steps over the records in a document, so that one which is too deep costs only itself.
 const MAX_OUTLINE_NESTING: usize = 1_000_000;
-/// A node takes six times the bytes of `0,`, so a record's size alone does not bound memory.
+/// A node takes ten times the bytes of `0,`, so a record's size alone does not bound memory.
 pub const MAX_VALUES: usize = 1_000_000;
 pub const MAX_RECORD_BYTES: usize = 100 << 20;
 
-/// A value or a key. Nodes are in the order of the text, so those inside a value follow its own.
+/// A value. Nodes are in the order of the text, so those inside a value follow its own.
 #[derive(Clone, Copy)]
 pub struct Node {
+    /// Where its key is, without the quotes, if it is a field.
+    key: [u32; 2],
     start: u32,
     end: u32,
     size: u32,
@@ -21,6 +23,10 @@ pub struct Node {
 impl Node {
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    pub fn key_span(&self) -> Range<usize> {
+        self.key[0] as usize..self.key[1] as usize
     }
 
     /// How many nodes the value has, with this one.
@@ -61,7 +67,7 @@ impl Parser {
         self.nodes.clear();
         self.open.clear();
         let (nodes, open) = (std::mem::take(&mut self.nodes), std::mem::take(&mut self.open));
-        let mut scanner = Scanner { bytes: source.as_bytes(), at: 0, levels, max_nesting, nodes, open };
+        let mut scanner = Scanner { bytes: source.as_bytes(), at: 0, key: [0; 2], levels, max_nesting, nodes, open };
         let outcome = scanner.scan();
         (self.nodes, self.open) = (scanner.nodes, scanner.open);
         outcome.map(|()| Json { source, nodes: &self.nodes })
@@ -71,6 +77,8 @@ impl Parser {
 struct Scanner<'a> {
     bytes: &'a [u8],
     at: usize,
+    /// The latest key.
+    key: [u32; 2],
     levels: usize,
     max_nesting: usize,
     nodes: Vec<Node>,
@@ -79,10 +87,14 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     /// Each round reads one value, or the opening of one. There is no recursion, so depth can't overflow the stack.
+    #[inline(always)]
     fn scan(&mut self) -> Result<(), Damage> {
         loop {
             let is_value_due = match self.peek() {
-                Some(b'"') => self.string().map(|()| false)?,
+                Some(b'"') => {
+                    self.take_until(self.closing_quote()? + 1);
+                    false
+                }
                 Some(b'{') => self.begin(b'}')?,
                 Some(b'[') => self.begin(b']')?,
                 _ => self.number_or_literal().map(|()| false)?,
@@ -100,10 +112,12 @@ impl Scanner<'_> {
     #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
         loop {
-            match *self.bytes.get(self.at)? {
-                b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
-                byte => return Some(byte),
+            let byte = *self.bytes.get(self.at)?;
+            if byte > b' ' || !byte.is_ascii_whitespace() {
+                return Some(byte);
             }
+            std::hint::cold_path();
+            self.at += 1;
         }
     }
 
@@ -111,7 +125,7 @@ impl Scanner<'_> {
     #[inline(always)]
     fn take_until(&mut self, end: usize) {
         if self.open.len() <= self.levels {
-            self.nodes.push(Node { start: self.at as u32, end: end as u32, size: 1 });
+            self.nodes.push(Node { key: self.key, start: self.at as u32, end: end as u32, size: 1 });
         }
         self.at = end;
     }
@@ -158,7 +172,9 @@ impl Scanner<'_> {
         if self.peek() != Some(b'"') {
             return Err(Damage::NotJson);
         }
-        self.string()?;
+        let end = self.closing_quote()?;
+        self.key = [self.at as u32 + 1, end as u32];
+        self.at = end + 1;
         if self.peek() != Some(b':') {
             return Err(Damage::NotJson);
         }
@@ -166,20 +182,23 @@ impl Scanner<'_> {
         Ok(())
     }
 
+    /// The end of the string that opens here.
     #[inline(always)]
-    fn string(&mut self) -> Result<(), Damage> {
-        let mut from = self.at + 1;
+    fn closing_quote(&self) -> Result<usize, Damage> {
+        let mut quote = self.at;
         loop {
-            let quote = from + find_quote(&self.bytes[from..]).ok_or(Damage::NotJson)?;
-            from = quote + 1;
+            quote = find(b'"', self.bytes, quote + 1).ok_or(Damage::NotJson)?;
+            if self.bytes[quote - 1] != b'\\' {
+                return Ok(quote);
+            }
             let backslashes = self.bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count();
             if backslashes % 2 == 0 {
-                self.take_until(from);
-                return Ok(());
+                return Ok(quote);
             }
         }
     }
 
+    #[inline(always)]
     fn number_or_literal(&mut self) -> Result<(), Damage> {
         let rest = &self.bytes[self.at..];
         let is_in_number = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
@@ -194,18 +213,23 @@ impl Scanner<'_> {
     }
 }
 
-/// Most strings are keys and ids, for which a call to `memchr` costs more than looking at a few words.
+/// The first `wanted` at or after `from`. It is mostly near, where a call to `memchr` costs more than the search.
 #[inline(always)]
-fn find_quote(bytes: &[u8]) -> Option<usize> {
-    const WORDS_TRIED: usize = 6;
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
-    for (index, word) in bytes.as_chunks::<8>().0.iter().take(WORDS_TRIED).enumerate() {
-        let zero_at_quotes = u64::from_le_bytes(*word) ^ (ONES * u64::from(b'"'));
-        // The lowest bit that is set here lies in the first byte that is zero.
-        let marks = zero_at_quotes.wrapping_sub(ONES) & !zero_at_quotes & (ONES << 7);
-        if marks != 0 {
-            return Some(index * 8 + marks.trailing_zeros() as usize / 8);
+pub fn find(wanted: u8, bytes: &[u8], mut from: usize) -> Option<usize> {
+    const LANES: usize = 16;
+    const CHUNKS_TRIED: usize = 6;
+    for _ in 0..CHUNKS_TRIED {
+        let Some(chunk) = bytes.get(from..from + LANES).and_then(<[u8]>::first_chunk::<LANES>) else { break };
+        // This compiles to one vector comparison.
+        let mut lanes = [0; LANES];
+        for lane in 0..LANES {
+            lanes[lane] = if chunk[lane] == wanted { u8::MAX } else { 0 };
         }
+        let matches = u128::from_le_bytes(lanes);
+        if matches != 0 {
+            return Some(from + matches.trailing_zeros() as usize / 8);
+        }
+        from += LANES;
     }
-    memchr::memchr(b'"', bytes)
+    Some(from + memchr::memchr(wanted, &bytes[from..])?)
 }

@@ -123,7 +123,7 @@ impl<'a> Json<'a> {
         strings
     }
 
-    /// What a list or an object holds directly. In an object, keys and values take turns.
+    /// What a list or an object holds directly.
     fn children(self, is_of_the_kind: bool) -> impl Iterator<Item = Self> {
         let mut rest = if is_of_the_kind { &self.nodes[1..] } else { &[] };
         std::iter::from_fn(move || {
@@ -142,8 +142,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let mut children = self.children(self.is_object());
-        std::iter::from_fn(move || Some((children.next()?.as_word()?, children.next()?)))
+        self.children(self.is_object()).map(|field| (&field.source[field.nodes[0].key_span()], field))
     }
 
     /// The fields of an object whose keys are texts, such as paths.
@@ -152,7 +151,11 @@ impl<'a> Json<'a> {
     }
 
     pub fn get(self, key: &str) -> Self {
-        self.fields().find(|(name, _)| *name == key).map(|(_, value)| value).unwrap_or_default()
+        let is_it = |field: &Self| {
+            let span = field.nodes[0].key_span();
+            span.len() == key.len() && self.source.as_bytes()[span] == *key.as_bytes()
+        };
+        self.children(self.is_object()).find(is_it).unwrap_or_default()
     }
 
     pub fn has(self, key: &str) -> bool {
