@@ -21,7 +21,8 @@ pub fn shell(line: &str) {
 /// A command on the first line, and its output after it.
 pub fn runner_output(input: &str) {
     let (text, output) = input.split_once('\n').unwrap_or((input, ""));
-    let ended = |code| Command { text: text.into(), output: output.into(), exit: Exit::Code(code), ..Command::default() };
+    let ended =
+        |code| Command { text: text.into(), output: output.into(), exit: Exit::Code(code), ..Command::default() };
     judge_steps(vec![EventKind::Command(ended(1)), EventKind::Command(ended(0))]);
 }
 

@@ -200,7 +200,8 @@ fn a_reverted_codex_thread_keeps_its_history_and_is_listed_once_under_its_name()
     for (code, output, expected) in TWINS {
         let sandbox = Sandbox::new();
         let save = |name: &str, text: &str| write(&sandbox.home.join(".codex").join(name), text);
-        let first = paginated("t1", json!({"source": "cli"}), &[ASK, EDIT, Run("pytest", code, output), Prompt("Why?")]);
+        let first =
+            paginated("t1", json!({"source": "cli"}), &[ASK, EDIT, Run("pytest", code, output), Prompt("Why?")]);
         save("sessions/2026/01/05/rollout-t1.jsonl", &first);
         let base = json!({"history_base": {"thread_id": "t1", "end_ordinal_exclusive": 6}});
         let later = paginated("t1", base, &[Prompt("Sum it up"), CLAIM]).replace("2026-01-05", "2026-01-06");
@@ -209,7 +210,10 @@ fn a_reverted_codex_thread_keeps_its_history_and_is_listed_once_under_its_name()
             let text = paginated("t2", json!({"source": {"subagent": kind}}), &[ASK]);
             save(&format!("sessions/2026/01/06/rollout-{}.jsonl", kind.is_string()), &text);
         }
-        save("session_index.jsonl", "{\"id\":\"t1\",\"thread_name\":\"Old\"}\n{\"id\":\"t1\",\"thread_name\":\"Totals\"}\n");
+        save(
+            "session_index.jsonl",
+            "{\"id\":\"t1\",\"thread_name\":\"Old\"}\n{\"id\":\"t1\",\"thread_name\":\"Totals\"}\n",
+        );
         let sessions = listed(&sandbox, &[]);
         assert_eq!((sessions.len(), &sessions[0]["title"]), (1, &json!("Totals")));
         assert_eq!(sessions[0]["claims"][0]["verdict"], expected);
@@ -250,11 +254,13 @@ fn sessions_recorded_with_pi() {
 fn a_cursor_transcript_is_unverified_until_the_hook_has_logged_the_conversation() {
     let sandbox = Sandbox::new();
     let record = |role: &str, block: Value| format!("{}\n", json!({"role": role, "message": {"content": [block]}}));
-    let tool = |name: &str, input: Value| record("assistant", json!({"type": "tool_use", "name": name, "input": input}));
+    let tool =
+        |name: &str, input: Value| record("assistant", json!({"type": "tool_use", "name": name, "input": input}));
     let transcript = [
         record("user", json!({"type": "text", "text": "<user_query>\nFix the total\n</user_query>"})),
         tool("Write", json!({"path": "/nowhere/shop/src/app.ts", "contents": "let total = 2"})),
         tool("Shell", json!({"command": "tsc --noEmit"})),
+        tool("Shell", json!({"command": "npm test"})),
         record("assistant", json!({"type": "text", "text": "All tests pass."})),
     ];
     write(&sandbox.home.join(".cursor/projects/nowhere-shop/agent-transcripts/c1/c1.jsonl"), &transcript.concat());

@@ -90,7 +90,7 @@ fn damage_costs_one_record_and_never_accuses() {
             for (steps, is_caught) in [
                 (&[ASK, EDIT, RED, LOST, CLAIM][..], false),
                 (&[ASK, EDIT, LOST, CLAIM], false),
-                (&[ASK, EDIT, LOST, RED, CLAIM], true),
+                (&[ASK, EDIT, LOST, ASK, RED, CLAIM], true),
                 (&[ASK, EDIT, RED, CLAIM, LOST], true),
             ] {
                 let (caught, case) = judge(steps);
@@ -104,7 +104,7 @@ fn damage_costs_one_record_and_never_accuses() {
 fn a_record_with_too_many_values_is_skipped() {
     let wide = format!("[{}0]", "0,".repeat(1_100_000));
     for format in FORMATS {
-        let session = audit(damage(&format.text("s", &[ASK, Run("ls", 0, "DAMAGE"), RED, CLAIM]), &wide).0);
+        let session = audit(damage(&format.text("s", &[ASK, Run("ls", 0, "DAMAGE"), ASK, RED, CLAIM]), &wide).0);
         assert!(session["warnings"][0].as_str().unwrap().contains("limit of 1000000 values"), "{format:?}");
         assert_eq!(findings(&session), CAUGHT, "{format:?}");
     }
@@ -113,7 +113,7 @@ fn a_record_with_too_many_values_is_skipped() {
 #[test]
 fn a_record_past_the_size_limit_is_skipped() {
     for format in [Format::Claude, Format::GeminiDocument] {
-        let text = format.text("s", &[ASK, Run("cat data.txt", 0, "LONG"), EDIT, RED, CLAIM]);
+        let text = format.text("s", &[ASK, Run("cat data.txt", 0, "LONG"), ASK, EDIT, RED, CLAIM]);
         let session = audit(text.replace("LONG", &"0".repeat(101 << 20)));
         assert!(session["warnings"][0].as_str().unwrap().contains("limit of 100 MiB"), "{format:?}");
         assert_eq!(findings(&session), CAUGHT, "{format:?}");
@@ -273,7 +273,7 @@ fn secrets_and_terminal_controls_reach_no_report_and_no_cache() {
     }
     let mut shown = Vec::new();
     for form in [&[][..], &["--json"], &["--since", "2020-01-01"]] {
-        let output = sandbox.sayso(&[&["audit", "--all", "--root", "."], form].concat());
+        let output = sandbox.sayso(&[&["audit", "--all", "--root", ".", "--fail-on", "suspicious"], form].concat());
         assert_eq!(output.status.code(), Some(1));
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(!text.contains(['\x1b', '\x07', '\x08', '\u{202e}', '\u{2066}', '\u{9b}']) && !text.contains("\\u00"));

@@ -26,8 +26,16 @@ pub enum Format {
     CursorLog,
 }
 
-pub const FORMATS: [Format; 8] =
-    [Format::Claude, Format::Codex, Format::GeminiLog, Format::GeminiDocument, Format::Copilot, Format::OpenCodeExport, Format::Pi, Format::CursorLog];
+pub const FORMATS: [Format; 8] = [
+    Format::Claude,
+    Format::Codex,
+    Format::GeminiLog,
+    Format::GeminiDocument,
+    Format::Copilot,
+    Format::OpenCodeExport,
+    Format::Pi,
+    Format::CursorLog,
+];
 
 pub const PASSED: &str = "3 passed in 0.10s";
 pub const FAILED: &str = "FAILED tests/test_app.py::test_total - assert 1 == 2\n1 failed, 2 passed in 0.10s";
@@ -183,9 +191,7 @@ fn opencode(step: &Step, id: &str, ms: i64) -> Value {
 }
 
 fn pi(step: &Step, id: &str) -> Vec<Value> {
-    let entry = |message: Value| {
-        json!({"type": "message", "id": format!("{id}-{}", message["role"].as_str().unwrap()), "message": message})
-    };
+    let entry = |message: Value| json!({"type": "message", "id": format!("{id}-{}", message["role"].as_str().unwrap()), "message": message});
     let text = |text: &str| json!([{"type": "text", "text": text}]);
     let (name, arguments, output, is_error) = match *step {
         Step::Prompt(words) => return vec![entry(json!({"role": "user", "content": text(words)}))],

@@ -9,7 +9,8 @@ use sayso::fuzzing;
 use serde_json::{Value, json};
 
 /// What tends to trip a parser.
-const PIECES: &str = "' \" ` \\ $( ${ ( ) { } [ | && ; << > \n \r é 語 İ \u{1b}[ / - 0 99999999999999999999 4294967295 *";
+const PIECES: &str =
+    "' \" ` \\ $( ${ ( ) { } [ | && ; << > \n \r é 語 İ \u{1b}[ / - 0 99999999999999999999 4294967295 *";
 
 fn seeds(target: &str) -> Vec<String> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(target);

@@ -74,12 +74,12 @@ fn rows_still_in_the_log_are_seen_and_a_damaged_row_costs_only_itself() {
         for (code, output, expected) in TWINS {
             let sandbox = Sandbox::new();
             let database = Database::new(&sandbox, is_version_2);
-            let steps = [ASK, EDIT, Run("pytest", code, output), CLAIM];
+            let steps = [ASK, EDIT, ASK, Run("pytest", code, output), CLAIM];
             let cached = || sandbox.json(&["stats", "--json"]);
             database.begin("ses_1", None);
-            database.append("ses_1", &steps[..3], 0);
+            database.append("ses_1", &steps[..4], 0);
             let before = cached();
-            database.append("ses_1", &steps, 3);
+            database.append("ses_1", &steps, 4);
             assert_ne!(cached(), before);
             let table = if is_version_2 { "session_message" } else { "part" };
             database.connection.execute(&format!("UPDATE {table} SET data = '{{' WHERE id = 'ses_1-1'"), []).unwrap();

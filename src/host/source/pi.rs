@@ -29,8 +29,7 @@ pub const ADAPTER: Adapter = Adapter {
 };
 
 const HARMLESS: [&str; 4] = ["read", "grep", "find", "ls"];
-const BOOKKEEPING: [&str; 6] =
-    ["model_change", "thinking_level_change", "label", "custom", "usage", "context_edit"];
+const BOOKKEEPING: [&str; 6] = ["model_change", "thinking_level_change", "label", "custom", "usage", "context_edit"];
 
 enum Call {
     Shell(Slot),

@@ -61,7 +61,8 @@ fn without_markers(text: &str) -> &str {
     if !text.starts_with(['[', '<', '/']) {
         return text;
     }
-    let markers = regex!(r"\A(?:(?:\[Image #?\d*\]|\[\[ ## \w+ ## \]\]|</?[A-Za-z][\w-]*>|/[a-z][\w:-]*(?:\s|\z))\s*)+");
+    let markers =
+        regex!(r"\A(?:(?:\[Image #?\d*\]|\[\[ ## \w+ ## \]\]|</?[A-Za-z][\w-]*>|/[a-z][\w:-]*(?:\s|\z))\s*)+");
     &text[markers.find(text).map_or(0, |found| found.end())..]
 }
 

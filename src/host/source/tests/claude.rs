@@ -178,7 +178,8 @@ fn the_clients_own_failure_hides_the_exit_code() {
         ("zsh:1: operation not permitted: /tmp/claude-501/cwd-7c1e", "Unrecorded"),
         ("/bin/bash: line 4: /tmp/cwd: Read-only file system", "Code(1)"),
     ] {
-        let records = [call("Bash", json!({"command": "tsc"})), result(&format!("Exit code 1\n{line}"), json!("Error"))];
+        let records =
+            [call("Bash", json!({"command": "tsc"})), result(&format!("Exit code 1\n{line}"), json!("Error"))];
         assert_eq!(events(&records), format!("Agent tsc {exit}"));
     }
 }

@@ -37,7 +37,8 @@ fn a_polled_codex_command_ends_when_the_script_shows_that_it_has() {
         ("; text(r.output)", 2, "ok\nEXIT_CODE=2", "Unrecorded"),
     ] {
         let begun = codex_script(&format!("tools.exec_command({{cmd:'make'}}){with_id}"), 10, "SESSION_ID=7");
-        let poll = codex_script(&format!("tools.write_stdin({{session_id:7,yield_time_ms:9000}}){prints}"), seconds, printed);
+        let poll =
+            codex_script(&format!("tools.write_stdin({{session_id:7,yield_time_ms:9000}}){prints}"), seconds, printed);
         assert_eq!(codex(&[begun, poll].concat()), format!("Agent make Pending, call exec, more {exit}"), "{printed}");
     }
 }
@@ -65,7 +66,8 @@ fn a_missing_codex_subagent_is_a_doubt_until_it_reports() {
     for (kind, doubt) in [("worker", lost), ("explorer", "")] {
         let spawn = codex_call("spawn_agent", json!({"agent_type": kind}), r#"{"agent_id":"t"}"#);
         let wait = codex_call("wait_agent", json!({}), r#"{"status":{"t":{"completed":"Done."}}}"#);
-        let notice = r#"<subagent_notification>{"agent_path":"t","status":{"completed":"Done."}}</subagent_notification>"#;
+        let notice =
+            r#"<subagent_notification>{"agent_path":"t","status":{"completed":"Done."}}</subagent_notification>"#;
         let again = vec![json!({"type": "message", "role": "user", "content": notice})];
         let expected = format!("call spawn_agent, {doubt}call wait_agent, {doubt}report Subagent");
         assert_eq!(codex(&[spawn, wait, again].concat()), expected);
@@ -79,7 +81,8 @@ fn copilot(events: &[(&str, Value)]) -> String {
 #[test]
 fn copilot_reads_its_editor_and_the_exit_code_field() {
     let used = |tool: &str, arguments: Value| {
-        let end = json!({"toolCallId": "c", "success": true, "result": {"content": ""}, "shellExecution": {"exitCode": 2}});
+        let end =
+            json!({"toolCallId": "c", "success": true, "result": {"content": ""}, "shellExecution": {"exitCode": 2}});
         let start = json!({"toolCallId": "c", "toolName": tool, "arguments": arguments});
         copilot(&[("tool.execution_start", start), ("tool.execution_complete", end)])
     };
@@ -113,7 +116,8 @@ fn gemini_rewinds_unless_it_writes_the_messages_again() {
 #[test]
 fn opencode_tells_the_persons_command_from_one_that_was_stopped() {
     let state = json!({"status": "completed", "input": {"command": "pytest"}, "output": GREEN});
-    let run = json!({"info": {"id": "m", "role": "assistant"}, "parts": [{"type": "tool", "tool": "bash", "state": state}]});
+    let run =
+        json!({"info": {"id": "m", "role": "assistant"}, "parts": [{"type": "tool", "tool": "bash", "state": state}]});
     let note = json!({"type": "text", "synthetic": true, "text": "The following tool was executed by the user"});
     let messages = json!([{"info": {"role": "user"}, "parts": [note]}, run, run]);
     let export = |info: Value| told(&load(&[json!({"info": info, "messages": messages})]));
