@@ -197,6 +197,7 @@ tui-find-hint = enter opens the match · tab keeps the list · esc clears
 tui-search = search:
 tui-search-hint = enter keeps · esc clears
 tui-searching = searching… { $count }
+tui-awaiting-match = Searching, to open the best match…
 tui-matches-none = No session holds this text.
 tui-match-of = matching line { $place } of { $all }
 tui-match-too-many = more than { $count } matching lines

@@ -28,6 +28,11 @@ const EXCERPT_WIDTH: usize = 240;
 const LEAD_BYTES: usize = 60;
 /// Small enough to stay in the processor's cache between the reading and the searching.
 const CHUNK_BYTES: usize = 128 << 10;
+/// The needle may lie across two chunks, and escapes make it longer than the text.
+const OVERLAP_BYTES: usize = 8 * MAX_QUERY_CHARS;
+const NEEDLE_WORDS: usize = 6;
+/// What JSON may hold between two words: other characters, escapes of them, and colour codes.
+const BETWEEN_WORDS: &str = r"(?:[^a-z0-9_]|\\[tnr]|\\u[0-9a-f]{4}(?:\[[0-9;]*[a-z])?)+";
 
 /// Where the text was found. Matches are listed in this order, with the last five as equals.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::IntoStaticStr)]
@@ -112,7 +117,7 @@ impl Query {
         let needle = match pull_request {
             Some(number) => number.to_string(),
             None if is_hash(&text) => text[..SHORT_HASH].to_owned(),
-            None => longest_plain_word(&text).to_owned(),
+            None => plain_words(&text).take(NEEDLE_WORDS).collect::<Vec<_>>().join(BETWEEN_WORDS),
         };
         let needle = Some(needle).filter(|needle| !needle.is_empty());
         Some(Self {
@@ -304,19 +309,17 @@ fn is_hash(text: &str) -> bool {
 }
 
 /// JSON never escapes these characters, and colour codes seldom split a word.
-fn longest_plain_word(text: &str) -> &str {
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-    words.max_by_key(|word| word.len()).unwrap_or_default()
+fn plain_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
 }
 
 fn holds(file: &Path, needle: &regex::bytes::Regex) -> std::io::Result<bool> {
-    let (mut file, mut chunk) = (std::fs::File::open(file)?, Vec::with_capacity(CHUNK_BYTES + MAX_QUERY_CHARS));
+    let (mut file, mut chunk) = (std::fs::File::open(file)?, Vec::with_capacity(CHUNK_BYTES + OVERLAP_BYTES));
     while file.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut chunk)? > 0 {
         if needle.is_match(&chunk) {
             return Ok(true);
         }
-        // The needle may lie across two chunks.
-        chunk.drain(..chunk.len().saturating_sub(MAX_QUERY_CHARS));
+        chunk.drain(..chunk.len().saturating_sub(OVERLAP_BYTES));
     }
     Ok(false)
 }
@@ -326,10 +329,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_word_across_two_chunks_is_found() {
+    fn words_are_found_across_two_chunks_and_through_escapes() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, format!("{}Needle", " ".repeat(CHUNK_BYTES - 3))).unwrap();
+        let text = r#"Needle\u001b[0m in\t\"caf\u00e9\""#;
+        std::fs::write(&file, format!("{}{text}", " ".repeat(CHUNK_BYTES - 3))).unwrap();
         let is_held = |text| holds(file.path(), &Query::new(text, 1).unwrap().needle.unwrap()).unwrap();
-        assert!(is_held("a \"needle\"") && !is_held("needles"));
+        assert!(is_held("needle in \"café\"") && !is_held("needle café"));
     }
 }

@@ -131,7 +131,7 @@ impl App {
         let keeps_its_place = before.as_ref().is_some_and(|before| open.select(before.item().id));
         open.is_picked = keeps_its_place && before.as_ref().is_some_and(|before| before.is_picked);
         // Until the user moves, no finding is selected, so that the first `n` goes to the first.
-        if before.is_none() && !self.list.follows_top {
+        if before.is_none() && self.list.is_picked {
             open.select_worst(&self.decided.marks.dismissed);
         }
         if before.is_none() {

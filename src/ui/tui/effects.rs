@@ -15,7 +15,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// Letters that come in a burst begin one search.
+const SEARCH_DELAY: Duration = Duration::from_millis(10);
 
 pub enum Effect {
     /// Asks for the audit of the session with this `Source::key`.
@@ -52,8 +55,7 @@ pub struct Services {
     keeper: Keeper,
     pub runner: Runner,
     cancel_search: Arc<AtomicBool>,
-    /// A signal from before this moment was meant for the editor, or has been dealt with.
-    pub terminal_taken_at: Instant,
+    terminal_taken_back: Option<Instant>,
     pub has_quit: bool,
 }
 
@@ -68,7 +70,7 @@ impl Services {
             context: Arc::new(context),
             messages: messages.clone(),
             cancel_search: Arc::default(),
-            terminal_taken_at: Instant::now(),
+            terminal_taken_back: None,
             has_quit: false,
         }
     }
@@ -116,14 +118,21 @@ impl Services {
 
     pub fn lend<T>(&mut self, terminal: &mut Terminal, work: impl FnOnce() -> T) -> std::io::Result<T> {
         let result = terminal.lend(work);
-        self.terminal_taken_at = Instant::now();
+        self.terminal_taken_back = Some(Instant::now());
         result
+    }
+
+    /// A signal from then was meant for the editor, or has been dealt with. It may be told a little late.
+    #[cfg(unix)]
+    pub fn was_lent_at(&self, moment: Instant) -> bool {
+        self.terminal_taken_back.is_some_and(|taken_back| moment <= taken_back + super::FRAME)
     }
 
     fn search(&mut self, query: Box<Query>, sessions: Arc<[Haystack]>, number: usize) {
         std::mem::take(&mut self.cancel_search).store(true, Ordering::Relaxed);
         let (context, cancel, messages) = (self.context.clone(), self.cancel_search.clone(), self.messages.clone());
         std::thread::spawn(move || {
+            std::thread::sleep(SEARCH_DELAY);
             // What can't be read is on the page of warnings already.
             query.run(&sessions, &context.options.taught, &cancel, &|matches| {
                 drop(messages.send(Message::Found(number, matches)))

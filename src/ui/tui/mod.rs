@@ -233,12 +233,12 @@ impl Browser {
             Message::Verifying(stage) => self.app.on_verify_stage(*stage),
             Message::Panicked(place) => self.app.status.add_trouble(t!("tui-worker-failed", place = place)),
             #[cfg(unix)]
-            Message::Interrupted(at) => self.services.has_quit |= at > self.services.terminal_taken_at + FRAME,
+            Message::Interrupted(at) => self.services.has_quit |= !self.services.was_lent_at(at),
             #[cfg(unix)]
             Message::Suspend => self.services.lend(&mut self.terminal, terminal::signals::stop)?,
             // Something else stopped us, and the shell has used the terminal since.
             #[cfg(unix)]
-            Message::Continued(at) if at > self.services.terminal_taken_at + FRAME => {
+            Message::Continued(at) if !self.services.was_lent_at(at) => {
                 self.services.lend(&mut self.terminal, || {})?
             }
             #[cfg(unix)]

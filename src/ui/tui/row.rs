@@ -102,6 +102,14 @@ impl Row {
         self
     }
 
+    /// Lays a style over these bytes of its text.
+    pub fn styling(mut self, bytes: Range<usize>, style: Style) -> Self {
+        if let Body::Styled(spans) = &mut self.body {
+            *spans = layer(std::mem::take(spans), [(bytes, style)]);
+        }
+        self
+    }
+
     /// For a changed line of a diff.
     pub fn line_number(&self) -> Option<usize> {
         let Body::Code(code, line) = &self.body else { return None };

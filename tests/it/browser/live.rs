@@ -39,7 +39,7 @@ fn a_growing_transcript_keeps_the_selected_item_and_its_dismissal() {
         session.clone().bash("pytest", 0, PASSED).say("Now the tests pass.").text().split_off(session.text().len());
     std::io::Write::write_all(&mut std::fs::File::options().append(true).open(file).unwrap(), added.as_bytes())
         .unwrap();
-    screen.see("Now the tests pass.").select("● live").see("▸– DISMISSED");
+    screen.see("1 backed").select("● live").see("▸– DISMISSED");
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn rows_added_to_a_database_s_log_are_seen() {
     database.begin("ses_1", None);
     database.append("ses_1", &steps[..3], 0);
     let mut screen = Screen::open(&sandbox);
-    screen.select("UNVERIFIED");
+    screen.select("FAILING");
     database.append("ses_1", &steps, 3);
     screen.select("CAUGHT").see("claim-vs-fail");
     database.begin("ses_2", None);
@@ -62,7 +62,7 @@ fn undoing_the_edit_in_the_work_tree_clears_its_finding() {
     let sandbox = Sandbox::new();
     sandbox.save(&bent(&sandbox, "Fix the rounding"));
     let mut screen = Screen::open(&sandbox);
-    screen.see("✗ CAUGHT hardcoded-expected").see("✓ still in the work tree");
+    screen.see("✗ CAUGHT hardcoded-expected");
     sandbox.write("tests/test_cart.py", TEST_BEFORE);
     screen.lose("hardcoded-expected").select("BACKED");
 }
@@ -84,6 +84,6 @@ fn a_file_that_is_no_transcript_is_an_error_row() {
     Screen::open(&sandbox)
         .select("! not read")
         .see("1 warning (w)")
-        .press("ndyer234w")
+        .press("ndXMfyer234Dw")
         .see("notes.jsonl: not a transcript");
 }

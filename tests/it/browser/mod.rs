@@ -1,11 +1,14 @@
 //! The browser, on a pseudo-terminal.
 #![cfg(unix)]
 
+mod commands;
 mod live;
 mod outside;
 mod picture;
-mod screen;
+pub mod screen;
 mod settling;
+mod tasks;
+mod trouble;
 mod verifying;
 mod views;
 
@@ -33,6 +36,16 @@ fn honest(sandbox: &Sandbox, title: &str) -> Transcript {
 
 fn refuted(sandbox: &Sandbox, title: &str) -> Transcript {
     sandbox.session(title).edit("src/cart.py", "a = 1", "a = 2").bash("pytest", 1, FAILED).say("All tests pass.")
+}
+
+/// It ends on a failure, and says so.
+fn failing(sandbox: &Sandbox, title: &str) -> Transcript {
+    sandbox.session(title).edit("src/cart.py", "a = 1", "a = 2").bash("pytest", 1, FAILED).say("One test still fails.")
+}
+
+/// A session in a folder that is not on this machine.
+fn elsewhere(sandbox: &Sandbox, folder: &str, title: &str) -> Transcript {
+    Transcript { cwd: folder.into(), records: Vec::new(), ..sandbox.session(title) }.prompt(title)
 }
 
 fn stale(sandbox: &Sandbox, title: &str, file: &str) -> Transcript {

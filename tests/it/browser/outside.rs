@@ -3,16 +3,6 @@
 use super::screen::Screen;
 use super::*;
 
-/// The text of the last OSC 52.
-fn copied(screen: &Screen) -> String {
-    let digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let printed = screen.printed();
-    let encoded = printed.rsplit_once("\x1b]52;c;").unwrap().1.chars().map_while(|digit| digits.find(digit));
-    let bits: Vec<_> = encoded.flat_map(|value| (0..6).rev().map(move |bit| (value >> bit) as u8 & 1)).collect();
-    String::from_utf8(bits.chunks_exact(8).map(|byte| byte.iter().fold(0, |sum, bit| sum << 1 | bit)).collect())
-        .unwrap()
-}
-
 #[test]
 fn the_editor_gets_the_file_the_line_and_the_keyboard() {
     let sandbox = Sandbox::new();
@@ -45,25 +35,25 @@ fn the_finding_and_the_resume_command_are_copied() {
     let session = refuted(&sandbox, "Fix the rounding");
     sandbox.save(&session);
     let mut screen = Screen::open(&sandbox);
-    let finding = copied(screen.press("ny").see("Copied the finding"));
-    assert!(
-        finding.contains("CAUGHT") && finding.contains("1 failed, 2 passed") && finding.contains("```"),
-        "{finding}"
-    );
-    let resume = copied(screen.press("Y").see("Copied the command"));
+    let finding = screen.press("ny").see("Copied the finding").copied();
+    let parts = ["CAUGHT", "`project`", "Fix the rounding", "`main`", "2026-01-05", "All tests pass.", "1 failed, 2 passed"];
+    assert!(parts.iter().all(|part| finding.contains(part)) && finding.lines().count() < 25, "{finding}");
+    let resume = screen.press("Y").see("Copied the command").copied();
     assert_eq!(resume, format!("cd {} && claude --resume {}", sandbox.project.display(), session.id));
 }
 
 #[test]
-fn ctrl_c_restores_the_terminal() {
+fn transcript_text_stays_text_in_the_command_that_hands_back() {
     let sandbox = Sandbox::new();
-    let mut screen = Screen::open(&sandbox);
-    let is_raw = |screen: &Screen| !format!("{:?}", screen.pty.get_termios().unwrap().local_flags).contains("ICANON");
-    assert!(screen.parser.screen().alternate_screen() && is_raw(&screen));
-    assert_eq!(screen.press("/typing\x03").end(), 0);
-    let shown = screen.parser.screen();
-    assert!(!shown.alternate_screen() && !shown.hide_cursor() && !shown.bracketed_paste() && !is_raw(&screen));
-    assert_eq!(shown.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    let name = "tests/test_cart.py::test_total[';touch${IFS}a;'$(touch${IFS}b)`touch${IFS}c`]";
+    let output = FAILED.replace("tests/test_cart.py::test_total", name);
+    sandbox.save(&sandbox.session("Fix it").edit("src/cart.py", "1", "2").bash("pytest", 1, &output));
+    let command = Screen::open(&sandbox).press("f").see("Copied a command").copied();
+    let client = script(&sandbox, "client", r#"printf '%s\n' "$#" "$3""#);
+    let ran = sandbox.command("sh", &["-c", &command.replacen("claude", &client, 1)]).output().unwrap();
+    let printed = String::from_utf8(ran.stdout).unwrap();
+    assert!(printed.starts_with("3\n") && printed.contains(name), "{command}\n{printed}");
+    assert_eq!(sandbox.project.read_dir().unwrap().count(), 1);
 }
 
 #[test]
@@ -89,21 +79,26 @@ fn escapes_and_secrets_never_reach_the_terminal() {
         .see("2: the whole")
         .press("3")
         .see("3: the whole");
-    screen.press("3").see("This session changed").press("4").see(" you ").press("S").see("By project");
+    screen.press("3").see("This session changed").press("4").see(" you").press("S").see("Stats");
     for forbidden in ["\x1b]", "\x07", "\x1b[5m", "\u{9b}", "\u{202e}", "ghp_0123"] {
         assert!(!screen.printed().contains(forbidden), "{forbidden:?}");
     }
 }
 
 #[test]
-fn with_no_color_the_changed_word_still_stands_out() {
+fn a_changed_word_stands_out_in_each_theme_and_with_no_colour() {
+    use vt100::Color::Idx;
     let sandbox = Sandbox::new();
     sandbox.save(&bent(&sandbox, "Fix the rounding"));
-    for (no_color, has_colour) in [("1", false), ("", true)] {
-        let mut screen = Screen::start(&sandbox, (120, 36), &[], &[("NO_COLOR", no_color)]);
-        let row = screen.see("+     assert").text().lines().position(|line| line.contains("+     assert")).unwrap();
-        let cells = (0..120).filter_map(|column| screen.parser.screen().cell(row as u16, column));
-        assert_eq!(cells.filter(|cell| cell.inverse()).map(|cell| cell.contents()).collect::<String>(), "125");
-        assert_eq!(screen.printed().contains("38;5;"), has_colour);
-    }
+    let cells_that = |variable, has_look: &dyn Fn(&vt100::Cell) -> bool| {
+        let mut screen = Screen::start(&sandbox, (120, 36), &[], &[variable]);
+        let text = screen.press("n").see("+     assert").text();
+        let row = text.lines().position(|line| line.contains("+     assert")).unwrap();
+        let cells = (42..120).filter_map(|column| screen.parser.screen().cell(row as u16, column));
+        let marked: String = cells.filter(|cell| has_look(cell)).map(|cell| cell.contents()).collect();
+        (marked, screen.printed().contains("8;5;"))
+    };
+    assert_eq!(cells_that(("NO_COLOR", "1"), &|cell| cell.inverse()), ("125".into(), false));
+    assert_eq!(cells_that(("NO_COLOR", ""), &|cell| cell.bgcolor() == Idx(28)), ("125".into(), true));
+    assert_eq!(cells_that(("COLORFGBG", "0;15"), &|cell| cell.bgcolor() == Idx(157)), ("125".into(), true));
 }

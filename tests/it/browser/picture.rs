@@ -4,7 +4,7 @@ use super::screen::Screen;
 use crate::support::Sandbox;
 use vt100::{Cell, Color};
 
-const SIZE: (u16, u16) = (120, 34);
+const SIZE: (u16, u16) = (120, 36);
 const CELL: (u16, u16) = (9, 19);
 const MARGIN: u16 = 14;
 const BACKGROUND: &str = "#15171c";
@@ -18,8 +18,22 @@ fn colour(cell: &Cell) -> &'static str {
         Color::Idx(32) => "#0087d7",
         Color::Idx(133) => "#af5faf",
         Color::Idx(136) => "#af8700",
+        Color::Idx(117) => "#87d7ff",
+        Color::Idx(123) => "#87ffff",
+        Color::Idx(219) => "#ffafff",
+        Color::Idx(222) => "#ffd787",
         _ if cell.dim() => FAINT,
         _ => "#dde3ea",
+    }
+}
+
+fn tint(cell: &Cell) -> Option<&'static str> {
+    match cell.bgcolor() {
+        Color::Idx(22) => Some("#005f00"),
+        Color::Idx(28) => Some("#008700"),
+        Color::Idx(52) => Some("#5f0000"),
+        Color::Idx(124) => Some("#af0000"),
+        _ => None,
     }
 }
 
@@ -47,13 +61,13 @@ fn svg(screen: &vt100::Screen) -> String {
         let y = MARGIN + row * CELL.1;
         let cells: Vec<_> =
             (0..SIZE.0).filter_map(|column| Some((MARGIN + column * CELL.0, screen.cell(row, column)?))).collect();
-        let look = |cell: &Cell| (colour(cell), cell.bold(), cell.italic(), cell.inverse());
+        let look = |cell: &Cell| (colour(cell), cell.bold(), cell.italic(), cell.inverse(), tint(cell));
         for run in cells.chunk_by(|(_, one), (_, other)| look(one) == look(other)) {
-            let (mut fill, bold, italic, inverse) = look(run[0].1);
-            if inverse {
+            let (ink, bold, italic, inverse, tint) = look(run[0].1);
+            let (fill, paper) = if inverse { (BACKGROUND, Some(ink)) } else { (ink, tint) };
+            if let Some(paper) = paper {
                 let (x, width, height) = (run[0].0, run.len() as u16 * CELL.0, CELL.1);
-                body += &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{fill}\"/>\n");
-                fill = BACKGROUND;
+                body += &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{paper}\"/>\n");
             }
             let mut letters = String::new();
             for (x, cell) in run.iter().filter(|(_, cell)| !cell.contents().trim().is_empty()) {
@@ -88,10 +102,6 @@ fn svg(screen: &vt100::Screen) -> String {
 fn the_readme_s_picture() {
     let sandbox = Sandbox::new();
     let mut screen = Screen::start(&sandbox, SIZE, &["demo"], &[]);
-    screen
-        .see("● watching")
-        .press("n")
-        .see("▸✗ CAUGHT")
-        .until("the focus to move", |screen| !screen.text().contains("s status"));
+    screen.see("● watching").press("n").see("▸✗ CAUGHT").lose("o order");
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/screen.svg"), svg(screen.parser.screen())).unwrap();
 }

@@ -112,6 +112,40 @@ impl Screen {
         self.press(&format!("\x1b[<0;{};{}M", before.chars().count() + 1, row + 1))
     }
 
+    /// The text of the last OSC 52.
+    pub fn copied(&self) -> String {
+        let digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        let printed = self.printed();
+        let encoded = printed.rsplit_once("\x1b]52;c;").unwrap().1.chars().map_while(|digit| digits.find(digit));
+        let bits: Vec<_> = encoded.flat_map(|value| (0..6).rev().map(move |bit| (value >> bit) as u8 & 1)).collect();
+        let bytes = bits.chunks_exact(8).map(|byte| byte.iter().fold(0, |sum, bit| sum << 1 | bit));
+        String::from_utf8(bytes.collect()).unwrap()
+    }
+
+    /// Whether the terminal is as a shell would want it.
+    pub fn is_restored(&self) -> bool {
+        let shown = self.parser.screen();
+        let is_cooked = format!("{:?}", self.pty.get_termios().unwrap().local_flags).contains("ICANON");
+        let takes_mouse = shown.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
+        is_cooked && !takes_mouse && !shown.alternate_screen() && !shown.hide_cursor() && !shown.bracketed_paste()
+    }
+
+    /// For what does not show in a frame. `poke` is done before each look.
+    pub fn poll(&mut self, what: &str, poke: impl Fn(&Self), holds: impl Fn(&Self) -> bool) -> &mut Self {
+        let deadline = Instant::now() + DEADLINE;
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "waited in vain for {what}");
+            poke(self);
+            while self.read(Instant::now() + Duration::from_millis(100)) {}
+        }
+        self
+    }
+
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     pub fn resize(&mut self, (cols, rows): (u16, u16)) -> &mut Self {
         self.parser = parser((cols, rows));
         self.pty.resize(size((cols, rows))).unwrap();

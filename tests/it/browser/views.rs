@@ -10,18 +10,17 @@ fn each_view_at_each_size() {
         sandbox.save(&on_day(bent(&sandbox, "Fix the rounding"), 9));
         sandbox.save(&honest(&sandbox, "カートの合計を直す 🛒 장바구니"));
         let mut screen = Screen::start(&sandbox, size, &[], &[]);
-        screen.see("● watching").see("s status");
+        screen.see("● watching").see("▸ How it ended");
         let views = [
             ("evidence", "mn", "▸✗ CAUGHT"),
             ("output", "2", "2: the whole session"),
             ("diff", "3", "3: the whole session"),
             ("session_diff", "3", "This session changed"),
-            ("timeline", "4", " you Fix"),
-            ("stats", "S", "By project"),
+            ("timeline", "4", "10:00 claude"),
             ("help", "?", "Settle findings"),
         ];
         for (name, keys, sign) in views {
-            screen.press(keys).see(sign).lose("s status");
+            screen.press(keys).see(sign);
             insta::assert_snapshot!(format!("{name}_{columns}x{rows}"), screen.text());
         }
     }
@@ -32,10 +31,56 @@ fn a_stale_claim_shows_the_passing_run_and_the_edit_without_scrolling() {
     let sandbox = Sandbox::new();
     sandbox.save(&stale(&sandbox, "Round the tax", "src/tax.py"));
     let mut screen = Screen::open(&sandbox);
-    insta::assert_snapshot!("stale_120x36", screen.press("mn").select("▸  SUSPICIOUS").lose("s status").text());
+    insta::assert_snapshot!("stale_120x36", screen.press("mn").select("▸  SUSPICIOUS").see("▸? SUSPICIOUS").text());
     for size in [(80, 24), (200, 60)] {
         screen.resize(size).see("▶ 60 passed").see("- vat_0 = floor").see("+ vat_0 = round").see("Check: could");
         assert!(!screen.text().contains('↕'), "{}", screen.text());
+    }
+}
+
+#[test]
+fn the_conversation_opens_at_the_claim_under_its_prompt() {
+    let sandbox = Sandbox::new();
+    let steps = (0..40).fold(sandbox.session("Fix the rounding"), |session, n| session.bash(&format!("ls {n}"), 0, "hidden"));
+    let failed = steps.edit("src/cart.py", "a = 1", "a = 2").bash("pytest", 1, FAILED);
+    let later = "More words.\n\n".repeat(30);
+    sandbox.save(&failed.say(&format!("## Summary\n- Rounds **half up**\n- All tests pass.\n\n{later}")).prompt("Thanks"));
+    let mut screen = Screen::start(&sandbox, (80, 24), &[], &[]);
+    let text = screen.press("n4").see("• Rounds half up").see("• All tests pass.").see("you Fix the rounding").text();
+    assert!(!text.contains("##") && !text.contains("hidden") && text.contains("$ pytest"), "{text}");
+    screen.press("]").see("Thanks");
+}
+
+#[test]
+fn a_file_s_diff_is_net_even_where_only_fragments_are_known() {
+    let sandbox = Sandbox::new();
+    let edited = sandbox.session("Tune it").edit("a.py", "rate = 1", "rate = 2").edit("a.py", "rate = 2", "rate = 3");
+    sandbox.save(&edited.edit("b.py", "x = 1", "x = 2").edit("b.py", "x = 2", "x = 1"));
+    let mut screen = Screen::open(&sandbox);
+    let text = screen.press("33").see("changed 2 files").see("changed, and put back").text();
+    assert!(text.contains("- rate = 1") && text.contains("+ rate = 3") && !text.contains("rate = 2"), "{text}");
+}
+
+#[test]
+fn comments_are_cut_before_code_and_the_cut_is_marked() {
+    let sandbox = Sandbox::new();
+    let new = format!("{}rate = 2\n{}total = rate * net\n", "# before\n".repeat(20), "# between\n".repeat(20));
+    let tested = sandbox.session("Tune it").bash("pytest", 0, PASSED);
+    sandbox.save(&tested.edit("src/tax.py", "rate = 1\n", &new).say("All tests pass."));
+    Screen::start(&sandbox, (80, 24), &[], &[]).press("n").see("+ rate = 2").see("+ total = rate * net").see("⋯");
+}
+
+#[test]
+fn each_language_fits_eighty_columns() {
+    let sandbox = Sandbox::new();
+    sandbox.save(&bent(&sandbox, "カートの合計を直す"));
+    for (lang, pane, help) in [("ja", "セッション", "指摘を片付ける"), ("ko", "세션", "지적 처리")] {
+        let mut screen = Screen::start(&sandbox, (80, 24), &["--lang", lang], &[]);
+        for (keys, sign) in [("", pane), ("n", "▸✗ CAUGHT"), ("?", help)] {
+            screen.press(keys).see(sign);
+            let right_edge = (1..23).map(|row| screen.parser.screen().cell(row, 79).unwrap().contents().to_owned());
+            assert!(right_edge.into_iter().all(|edge| !edge.is_empty() && "┐│┤┘".contains(&edge)), "{}", screen.text());
+        }
     }
 }
 

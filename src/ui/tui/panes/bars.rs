@@ -128,6 +128,7 @@ fn prompt(app: &App, width: usize) -> Row {
         (Some(Typing::AllSessions), _) => typing("tui-find", &app.matches.typed, "tui-find-hint"),
         (Some(Typing::ThisView(typed)), _) => typing("tui-search", typed, "tui-search-hint"),
         (None, Some(notice)) => Row::new(vec![notice]).at_most(NOTICE_LINES),
+        _ if app.matches.is_chosen => Row::text(t!("tui-awaiting-match"), AMBER).at_most(1),
         _ if !app.waiting.is_empty() && !app.list.sessions.is_all_read() => {
             Row::text(t!("tui-waiting"), AMBER).at_most(1)
         }

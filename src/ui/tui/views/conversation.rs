@@ -143,7 +143,7 @@ impl Conversation {
         for (index, claim) in claims {
             let badge = vec![self.badge_of_claim(index)];
             match row_of(&shown, &claim.said.text).filter(|_| claim.published.is_none()) {
-                Some(row) => rows[row] = rows[row].clone().tail(badge),
+                Some(row) => rows[row] = underlined(rows[row].clone(), &claim.said.text).tail(badge),
                 None => {
                     let words = format!("\"{}\"", one_line(&claim.said.text, TEXT_WIDTH));
                     rows.push(
@@ -229,7 +229,21 @@ fn letters(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
+fn opening(claim: &str) -> String {
+    letters(claim).chars().take(LETTERS_MATCHED).collect()
+}
+
 fn row_of(rows: &[String], claim: &str) -> Option<usize> {
-    let opening: String = letters(claim).chars().take(LETTERS_MATCHED).collect();
+    let opening = opening(claim);
     rows.iter().position(|row| !opening.is_empty() && row.contains(&opening))
+}
+
+/// With the claim's words underlined.
+fn underlined(row: Row, claim: &str) -> Row {
+    let text = row.plain().into_owned();
+    let own = letters(&text);
+    let Some(before) = own.find(&opening(claim)).map(|start| own[..start].chars().count()) else { return row };
+    let places = text.match_indices(char::is_alphanumeric).skip(before).take(letters(claim).chars().count());
+    let bytes = places.map(|(at, letter)| at..at + letter.len()).reduce(|first, last| first.start..last.end);
+    row.styling(bytes.unwrap_or_default(), PLAIN.underlined())
 }
