@@ -1,9 +1,11 @@
 //! Measures sayso on a Claude Code history, beside the peer if one is given. `--help` has the arguments.
 
+mod browser;
 mod history;
 mod measure;
+mod terminal;
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 use history::History;
 use measure::{Figure, Program, Sample};
 use serde_json::Value;
@@ -25,6 +27,23 @@ struct Arguments {
     /// Timed runs of each row, after one that warms the caches
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
+    /// Measure only these
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<Part>,
+    /// How many sessions `many-sessions` generates
+    #[arg(long, default_value_t = 40_000)]
+    many: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Commands,
+    Growth,
+    FirstRows,
+    Search,
+    ManySessions,
+    /// It takes a minute, and needs Linux
+    GrowingSession,
 }
 
 fn main() -> Result<()> {
@@ -45,9 +64,18 @@ fn main() -> Result<()> {
             return Err(format!("the peer read {theirs} sessions, so the work differs").into());
         }
     }
-    side_by_side(&sayso, peer.as_ref(), history.session_at(0.5), runs)?;
-    growth(&sayso, history.session_at(0.9), runs)?;
-    first_frames(&sayso, &stats, runs)?;
+    println!("| work | sayso | peer | ratio |\n| --- | --- | --- | --- |");
+    let parts = if arguments.only.is_empty() { Part::value_variants() } else { &arguments.only };
+    for part in parts {
+        match part {
+            Part::Commands => side_by_side(&sayso, peer.as_ref(), history.session_at(0.5), runs)?,
+            Part::Growth => growth(&sayso, history.session_at(0.9), runs)?,
+            Part::FirstRows => browser::first_frames(&sayso, runs)?,
+            Part::Search => browser::search(&sayso, runs)?,
+            Part::ManySessions => browser::many_sessions(&arguments.sayso, arguments.many, runs)?,
+            Part::GrowingSession => browser::growing_session(&arguments.sayso, history.session_at(0.9))?,
+        }
+    }
     if History::read(&arguments.history)? != history {
         return Err("the history changed while it was being measured".into());
     }
@@ -61,7 +89,6 @@ fn side_by_side(sayso: &Program, peer: Option<&Program>, session: &Path, runs: u
         ("stats, cached", &["stats", "--json"], &["stats", "--json"]),
         ("audit, median session", &["audit", file, "--json", "--no-cache"], &["audit", "--session", file, "--json"]),
     ];
-    println!("| work | sayso | peer | ratio |\n| --- | --- | --- | --- |");
     for (work, our_arguments, their_arguments) in rows {
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         // In turns, so that a busy moment costs both alike.
@@ -94,17 +121,5 @@ fn growth(sayso: &Program, session: &Path, runs: usize) -> Result<()> {
     println!("| audit, a long session | {once} | | |");
     let ratio = tenfold.time.div_duration_f64(once.time);
     println!("| the same, ten times as long | {tenfold} | | {ratio:.1}x as long |");
-    Ok(())
-}
-
-fn first_frames(sayso: &Program, stats: &Value, runs: usize) -> Result<()> {
-    // A session's row shows its project's name, which may be cut short.
-    let folders = stats["projects"].as_array().into_iter().flatten().filter_map(|project| project["name"].as_str());
-    let names = folders.filter_map(|folder| folder.rsplit('/').next()).filter(|name| name.len() >= 4);
-    let names: Vec<String> = names.map(|name| name.chars().take(8).collect()).collect();
-    let cached = repeated(runs, || sayso.first_frame(&names))?;
-    println!("| browser, first sessions on screen, cached | {cached} | | |");
-    let cold = repeated(runs, || sayso.forget().and_then(|()| sayso.first_frame(&names)))?;
-    println!("| browser, first sessions on screen, no cache | {cold} | | |");
     Ok(())
 }

@@ -2,20 +2,24 @@
 
 use crate::Result;
 use crate::history::History;
-use portable_pty::{CommandBuilder, PtySize};
+use crate::terminal::Terminal;
+use portable_pty::CommandBuilder;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use wait4::Wait4;
-
-const FRAME_DEADLINE: Duration = Duration::from_secs(20);
 
 pub struct Sample {
     time: Duration,
     peak_bytes: Option<u64>,
+}
+
+impl Sample {
+    pub fn of_time(time: Duration) -> Self {
+        Self { time, peak_bytes: None }
+    }
 }
 
 pub struct Ran {
@@ -105,36 +109,11 @@ impl Program {
         Ok(Ran { sample, output })
     }
 
-    /// From starting the browser in a terminal until one of `words` is on its screen.
-    pub fn first_frame(&self, words: &[String]) -> Result<Sample> {
-        let size = PtySize { rows: 36, cols: 120, ..PtySize::default() };
-        let terminal = portable_pty::native_pty_system().openpty(size)?;
+    pub fn browse(&self) -> Result<Terminal> {
         let mut command = CommandBuilder::new(&self.path);
         command.cwd(self.home());
         command.env_clear();
         self.environment().into_iter().for_each(|(name, value)| command.env(name, value));
-        let (mut reader, (sender, chunks)) = (terminal.master.try_clone_reader()?, mpsc::channel());
-        std::thread::spawn(move || {
-            let mut buffer = [0; 1 << 16];
-            // Each chunk is timed as it arrives, so that our own drawing of it is not counted.
-            while let Ok(count @ 1..) = reader.read(&mut buffer) {
-                let _ = sender.send((Instant::now(), buffer[..count].to_vec()));
-            }
-        });
-        let start = Instant::now();
-        let mut child = terminal.slave.spawn_command(command)?;
-        drop(terminal.slave);
-        let mut screen = vt100::Parser::new(size.rows.try_into()?, size.cols.try_into()?, 0);
-        let mut arrivals =
-            std::iter::from_fn(|| chunks.recv_timeout(FRAME_DEADLINE.checked_sub(start.elapsed())?).ok());
-        let shown = arrivals.find(|(_, bytes)| {
-            screen.process(bytes);
-            let contents = screen.screen().contents();
-            words.iter().any(|word| contents.contains(word))
-        });
-        child.kill()?;
-        child.wait()?;
-        let (at, _) = shown.ok_or_else(|| format!("the browser showed no session: {}", screen.screen().contents()))?;
-        Ok(Sample { time: at - start, peak_bytes: None })
+        Terminal::start(command)
     }
 }

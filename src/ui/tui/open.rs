@@ -83,7 +83,9 @@ impl Open {
         });
 
         let end = Pos::of(audit.ledger.session.events.len().saturating_sub(1));
-        let mut items = vec![Item { id: ItemId::Ending, pos: end, about: About::Ending }];
+        let failed_run = audit.ending.first_failed().and_then(|(_, failed)| failed.runs.last());
+        let deciding = failed_run.map(|&run| audit.ledger.runs[run].pos).or(audit.unverified.as_ref().map(|why| why.pos));
+        let mut items = vec![Item { id: ItemId::Ending, pos: deciding.unwrap_or(end), about: About::Ending }];
         items.extend(findings.chain(notes).chain(claims).sorted_by_key(|item| item.pos));
         items.push(Item { id: ItemId::Fold, pos: end, about: About::Fold });
         if !audit.ledger.session.warnings.is_empty() {

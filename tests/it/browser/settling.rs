@@ -23,7 +23,7 @@ fn jump_dismiss_undo_and_restart() {
     let mut screen = Screen::start(&sandbox, (120, 36), &[], &[]);
     screen.see("● watching").see("▸ How it ended").press("d").see("Only a finding");
     screen.press("n").select("Fix the rounding").see("▸✗ CAUGHT").see("▶ 1 failed, 2 passed");
-    screen.press("d").see("DISMISSED").see("0 caught  1 failing  1 suspicious");
+    screen.press("d").see("DISMISSED").see("0 caught  1 suspicious");
     screen.press("n").select("Record the walkthrough").see("▸? SUSPICIOUS claim-stale");
     screen.press("u").select("Fix the rounding").see("▸✗ CAUGHT").see("1 caught");
     assert_eq!(screen.press("ndq").end(), 0);
@@ -146,5 +146,5 @@ fn the_config_changes_keys_and_a_mistake_in_it_is_shown_with_its_line() {
     write(&sandbox.state.join("config.toml"), "[keys]\ndismiss = \"x\"\n");
     Screen::open(&sandbox).press("n").see("x dismiss").press("x").see("DISMISSED");
     write(&sandbox.state.join("config.toml"), "[keys]\nundo = \"z\"\ndismiss = \"hyper-x\"\n");
-    Screen::open(&sandbox).see("line 3").see("hyper-x").press("nn").see("d dismiss").see("1 warning (w)");
+    Screen::open(&sandbox).see("line 3").see("hyper-x").press("n").see("d dismiss").see("1 warning (w)");
 }

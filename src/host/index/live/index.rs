@@ -350,7 +350,7 @@ impl Index {
         known.is_busy = false;
         let has_present_options = Arc::ptr_eq(&job.setup.cache, &self.setup.cache);
         let mut news = None;
-        if has_present_options && known.basis.as_ref() != Some(&indexed.entry.basis) {
+        if has_present_options && (known.summary.is_none() || known.basis.as_ref() != Some(&indexed.entry.basis)) {
             let summary = indexed.entry.summary.map(|summary| summary.map(Arc::new));
             known.summary = summary.clone().ok().flatten();
             known.basis = Some(indexed.entry.basis);

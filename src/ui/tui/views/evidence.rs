@@ -23,6 +23,7 @@ const ROOMY_HEIGHT: usize = 14;
 /// With more exhibits than this, each heading gets one line.
 const FEW_EXHIBITS: usize = 5;
 const MAX_LISTED: usize = 100;
+const TITLE_WIDTH: usize = 60;
 
 /// What stands above the steps, and below them.
 #[derive(Default)]
@@ -108,7 +109,7 @@ fn of_ending(app: &App, audit: &Audit) -> Frame {
     let (ledger, status) = (&audit.ledger, audit.status_without_findings());
     let sentence = match &audit.unverified {
         Some(unverified) if status == Status::Unverified => wording::unverified(unverified),
-        _ => wording::headline(&Headline::of(audit)),
+        _ => wording::headline(&without_name(Headline::of(audit))),
     };
     // With findings, a badge of its own would contradict the session's.
     let has_badge = status > Status::Backed || audit.findings.is_empty();
@@ -134,10 +135,17 @@ fn of_ending(app: &App, audit: &Audit) -> Frame {
     let unseen_heading = Row::text(t!("tui-edited-since", count = unseen.len()), FAINT);
     let head = vec![
         session_header(app, audit),
-        // A single failing test is named in the sentence.
-        Excerpt { head, ..list(None, if failing.len() > 1 { failing } else { Vec::new() }) },
+        Excerpt { head, ..list(None, failing) },
     ];
     Frame { head, foot: (unseen.len() > 1).then(|| list(Some(unseen_heading), unseen)).into_iter().collect() }
+}
+
+/// The failing tests are listed below it.
+fn without_name(headline: Headline) -> Headline {
+    match headline {
+        Headline::Fails { kind, count, .. } => Headline::Fails { kind, count, name: None },
+        other => other,
+    }
 }
 
 fn session_header(app: &App, audit: &Audit) -> Excerpt {
@@ -166,7 +174,7 @@ fn passed_later(app: &App) -> Option<Row> {
     let later = sessions.all.get(sessions.current()?.passed_later_in?)?;
     let text = t!(
         "tui-passed-later",
-        title = crate::base::text::cut(&later.summary()?.title, 60),
+        title = crate::base::text::cut(&later.summary()?.title, TITLE_WIDTH),
         date = super::date(later.time)
     );
     Some(Row::text(text, GREEN).at_most(2))

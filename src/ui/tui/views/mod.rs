@@ -12,7 +12,7 @@ pub mod records;
 
 use super::row::{Row, Spans};
 use super::theme::{AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, of_outcome, span};
-use crate::base::text::{both_ends, one_line};
+use crate::base::text::{both_ends, one_line, safe};
 use crate::host::keys::Action;
 use crate::judge::finding::Finding;
 use crate::record::ledger::{Ledger, Pos, RunAt, within};
@@ -130,7 +130,8 @@ fn command_row(ledger: &Ledger, pos: Pos, command: &Command, ran: Option<&RunAt>
     };
     // The folder that the session is in anyway would push the command out of view.
     let own_folder = format!("cd {} && ", ledger.session.cwd);
-    let text = both_ends(command.text.strip_prefix(&own_folder).unwrap_or(&command.text), columns);
+    let lines = safe(command.text.strip_prefix(&own_folder).unwrap_or(&command.text));
+    let text = both_ends(&lines.trim().replace('\n', " ↵ "), columns);
     let caveat = ran.and_then(caveat).map(|caveat| span(format!(" · {}", t!(caveat)), FAINT));
     let tail = [result(command, ran)].into_iter().chain(caveat).collect();
     entry(ledger, pos, "$", vec![span(origin, FAINT), span(text, BOLD)]).tail(tail)
