@@ -94,7 +94,8 @@ fn small_session(number: usize) -> Result<String> {
     let (cwd, has_failed) = (format!("/gone/project-{}", number % PROJECTS), number.is_multiple_of(10));
     let output = if has_failed { "1 failed, 2 passed in 0.10s" } else { "3 passed in 0.10s" };
     let call = |id, name, input| json!([{"type": "tool_use", "id": id, "name": name, "input": input}]);
-    let result = |id, text, is_error| json!([{"type": "tool_result", "tool_use_id": id, "content": text, "is_error": is_error}]);
+    let result =
+        |id, text, is_error| json!([{"type": "tool_result", "tool_use_id": id, "content": text, "is_error": is_error}]);
     let edit = json!({"file_path": format!("{cwd}/cart.py"), "old_string": "a = 1", "new_string": "a = 2"});
     let messages: [(&str, Value); 6] = [
         ("user", json!(format!("Fix the rounding in cart {number}"))),
@@ -126,14 +127,16 @@ pub fn growing_session(sayso: &Path, session: &Path) -> Result<()> {
     let mut terminal = sayso.browse()?;
     terminal.see("How it ended")?;
 
-    let (mut growing, start, (used_before, _)) = (std::fs::File::options().append(true).open(&file)?, Instant::now(), terminal.usage()?);
+    let (mut growing, start, (used_before, _)) =
+        (std::fs::File::options().append(true).open(&file)?, Instant::now(), terminal.usage()?);
     for second in 0..GROWING_SECONDS {
         if second == GROWING_SECONDS / 2 {
             terminal.press("22")?;
         }
         let message = json!({"role": "assistant", "content": [{"type": "text", "text": "Still working."}]});
         let at = jiff::Timestamp::now().to_string();
-        let record = json!({"type": "assistant", "message": message, "uuid": format!("more-{second}"), "timestamp": at});
+        let record =
+            json!({"type": "assistant", "message": message, "uuid": format!("more-{second}"), "timestamp": at});
         growing.write_all(format!("{record}\n").as_bytes())?;
         terminal.rest(Duration::from_secs(1));
     }
@@ -142,6 +145,9 @@ pub fn growing_session(sayso: &Path, session: &Path) -> Result<()> {
     }
     let ((used, peak), megabytes) = (terminal.usage()?, file.metadata()?.len() / 1_000_000);
     let share = 100.0 * (used - used_before).div_duration_f64(start.elapsed());
-    println!("| browser, a {megabytes} MB session that gains a line a second | {share:.1}% of a core, {} MB | | |", peak / 1_000_000);
+    println!(
+        "| browser, a {megabytes} MB session that gains a line a second | {share:.1}% of a core, {} MB | | |",
+        peak / 1_000_000
+    );
     Ok(())
 }

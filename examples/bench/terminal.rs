@@ -75,7 +75,8 @@ impl Terminal {
         let folder = format!("/proc/{}", self.child.process_id().ok_or("the browser has ended")?);
         let stat = std::fs::read_to_string(format!("{folder}/stat"))?;
         let fields: Vec<_> = stat.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
-        let ticks = fields[TIME_FIELDS].iter().map(|ticks| ticks.parse::<u32>()).sum::<std::result::Result<u32, _>>()?;
+        let ticks =
+            fields[TIME_FIELDS].iter().map(|ticks| ticks.parse::<u32>()).sum::<std::result::Result<u32, _>>()?;
         let status = std::fs::read_to_string(format!("{folder}/status"))?;
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).ok_or("no peak of memory is known")?;
         Ok((TICK * ticks, peak.trim_end_matches("kB").trim().parse::<u64>()? * 1024))

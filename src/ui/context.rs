@@ -5,7 +5,7 @@ use crate::host::dirs::Dirs;
 use crate::host::index::cache::Cache;
 use crate::host::index::discover::{self, Root};
 use crate::host::index::entry::{Decisions, Indexer};
-use crate::host::index::scan::{Scan, together};
+use crate::host::index::scan::{Scanned, together};
 use crate::host::store::Store;
 use crate::judge::audit::Dismissed;
 use crate::judge::options::Options;
@@ -97,7 +97,7 @@ impl Context {
     }
 
     /// A summary of every session found.
-    pub fn scan(&self, use_cache: bool) -> Scan {
+    pub fn scan(&self, use_cache: bool) -> Scanned {
         let cache = use_cache.then(|| Cache::new(&self.dirs, &self.options));
         let load = || cache.as_ref().map(Cache::load).unwrap_or_default();
         let (found, stored) = together(|| discover::discover(&self.roots), load);

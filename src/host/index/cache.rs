@@ -1,6 +1,6 @@
 //! Summaries from earlier runs. The cache is disposable: whatever is wrong with it, the answer is to judge again.
 
-use super::entry::Entry;
+use super::entry::CacheEntry;
 use crate::host::dirs::{Dirs, create_private};
 use crate::judge::options::Options;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
@@ -64,14 +64,14 @@ impl Cache {
         self.file.exists().then(|| self.with_connection(read)).flatten().unwrap_or_default()
     }
 
-    pub fn decode(&self, stored: &Stored) -> Option<Entry> {
+    pub fn decode(&self, stored: &Stored) -> Option<CacheEntry> {
         let is_sealed = self.seal(&stored.key, &stored.body) == stored.seal;
         // Checked as a whole, the text need not be checked again in each string.
         is_sealed.then(|| serde_json::from_str(std::str::from_utf8(&stored.body).ok()?).ok())?
     }
 
     /// A failure to read may pass, so it is not stored.
-    pub fn encode(&self, key: String, entry: &Entry) -> Option<Stored> {
+    pub fn encode(&self, key: String, entry: &CacheEntry) -> Option<Stored> {
         let last_active = entry.summary.as_ref().ok()?.as_ref().and_then(|summary| summary.last_active);
         let body = serde_json::to_vec(entry).ok()?;
         Some(Stored { seal: self.seal(&key, &body), key, last_active, body })
@@ -130,7 +130,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let dirs = Dirs::all_in(folder.path(), PathBuf::new());
         let cache = |build| Cache::of_build(build, &dirs, &Options::default());
-        let entry = Entry { summary: Ok(None), basis: Default::default() };
+        let entry = CacheEntry { summary: Ok(None), basis: Default::default() };
         cache("old").save(&[cache("old").encode("key".to_owned(), &entry).unwrap()], &[]);
         let is_served = |cache: Cache| cache.decode(&cache.load()["key"]).is_some();
         assert!(is_served(cache("old")) && !is_served(cache("new")));

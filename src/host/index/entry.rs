@@ -14,7 +14,7 @@ use crate::judge::options::Options;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct CacheEntry {
     /// Nothing for a subagent's transcript.
     pub summary: Result<Option<Summary>, String>,
     pub basis: Basis,
@@ -56,7 +56,7 @@ impl Basis {
     }
 }
 
-impl Entry {
+impl CacheEntry {
     pub fn repository(&self) -> Option<&Repository> {
         Some(&self.summary.as_ref().ok()?.as_ref()?.repository)
     }
@@ -76,7 +76,7 @@ pub struct Indexer<'a> {
 }
 
 pub struct Indexed {
-    pub entry: Entry,
+    pub entry: CacheEntry,
     /// What to put in the cache. Nothing if the entry came from there.
     pub to_store: Option<Stored>,
     /// The whole session, if it had to be judged.
@@ -92,7 +92,7 @@ impl Indexer<'_> {
     }
 
     /// The stored entry, if it still holds.
-    pub fn current(&self, stored: &Stored) -> Option<Entry> {
+    pub fn current(&self, stored: &Stored) -> Option<CacheEntry> {
         self.cache?.decode(stored).filter(|entry| entry.is_current(self.decisions))
     }
 
@@ -106,7 +106,7 @@ impl Indexer<'_> {
             Err(cause) => Err(safe(cause)),
         };
         let receipts = judged.consulted_receipts.then_some(self.decisions.receipts_stamp);
-        let mut entry = Entry { summary, basis: Basis { files: judged.consulted, receipts, muted: Vec::new() } };
+        let mut entry = CacheEntry { summary, basis: Basis { files: judged.consulted, receipts, muted: Vec::new() } };
         let muted = entry.repository().map(|repository| repository.muted(&self.decisions.mutes));
         entry.basis.muted = muted.unwrap_or_default();
         let to_store = self.cache.and_then(|cache| cache.encode(source.key(), &entry));

@@ -35,7 +35,7 @@ pub fn together<A: Send, B: Send>(one: impl FnOnce() -> A + Send, other: impl Fn
 }
 
 #[derive(Default)]
-pub struct Scan {
+pub struct Scanned {
     /// Newest first, by the records' times, each session once.
     pub sessions: Vec<(Source, Summary)>,
     pub warnings: Vec<String>,
@@ -50,7 +50,7 @@ impl Indexer<'_> {
         sources: Vec<Source>,
         stored: FxHashMap<String, Stored>,
         progress: &(dyn Fn(usize) + Sync),
-    ) -> Scan {
+    ) -> Scanned {
         let done = AtomicUsize::new(0);
         let results = in_parallel(&sources, |source| {
             let indexed = self.index(source, stored.get(&source.key()));
@@ -62,7 +62,7 @@ impl Indexer<'_> {
             update(cache, &sources, stored, fresh.into_iter().flatten().collect());
         }
 
-        let mut scan = Scan::default();
+        let mut scan = Scanned::default();
         for (source, summary) in sources.into_iter().zip(summaries) {
             match summary {
                 Ok(summary) => scan.sessions.extend(summary.map(|summary| (source, summary))),

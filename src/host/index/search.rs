@@ -38,7 +38,7 @@ const BETWEEN_WORDS: &str = r"(?:[^a-z0-9_]|\\[tnr]|\\u[0-9a-f]{4}(?:\[[0-9;]*[a
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Found {
+pub enum MatchKind {
     Session,
     /// The step that made the commit.
     Commit,
@@ -53,7 +53,7 @@ pub enum Found {
     Edit,
 }
 
-impl Found {
+impl MatchKind {
     fn rank(self) -> Self {
         self.min(Self::Prompt)
     }
@@ -68,7 +68,7 @@ pub struct Match {
     pub event: Option<usize>,
     pub record: String,
     pub at: Option<Timestamp>,
-    pub kind: Found,
+    pub kind: MatchKind,
     /// One safe line.
     pub text: String,
 }
@@ -196,15 +196,15 @@ impl Query {
         let session = &ledger.session;
         let title = session.display_title();
         if self.names_session(&session.id) {
-            return Some(Place { event: None, kind: Found::Session, text: title });
+            return Some(Place { event: None, kind: MatchKind::Session, text: title });
         }
         if let Some(number) = self.pull_request {
             let made = pull_requests_made(ledger).find(|(_, made)| *made == number).map(|(event, _)| event);
             if made.is_some() || session.pull_requests.contains(&number) {
-                return Some(Place { event: made, kind: Found::PullRequest, text: title });
+                return Some(Place { event: made, kind: MatchKind::PullRequest, text: title });
             }
         }
-        self.pattern.is_match(title).then_some(Place { event: None, kind: Found::Title, text: title })
+        self.pattern.is_match(title).then_some(Place { event: None, kind: MatchKind::Title, text: title })
     }
 
     fn commits<'a>(&self, ledger: &'a Ledger) -> Vec<Place<'a>> {
@@ -214,7 +214,7 @@ impl Query {
             let hash = act.hash.as_deref().filter(is_sought)?;
             let line =
                 ledger.command(act.pos).and_then(|command| command.output.lines().find(|line| line.contains(hash)));
-            Some(Place { event: Some(act.pos.event), kind: Found::Commit, text: line.unwrap_or(hash) })
+            Some(Place { event: Some(act.pos.event), kind: MatchKind::Commit, text: line.unwrap_or(hash) })
         });
         made.collect()
     }
@@ -222,8 +222,9 @@ impl Query {
     fn in_event<'a>(&self, ledger: &'a Ledger, event: usize) -> impl Iterator<Item = Place<'a>> {
         let texts = texts(&ledger.session.events[event].kind).into_iter();
         texts.filter(|(_, text)| self.pattern.is_match(text)).map(move |(kind, text)| {
-            let has_failed = kind == Found::Output && failing_tests(ledger, event).any(|name| self.names_test(name));
-            Place { event: Some(event), kind: if has_failed { Found::Failure } else { kind }, text }
+            let has_failed =
+                kind == MatchKind::Output && failing_tests(ledger, event).any(|name| self.names_test(name));
+            Place { event: Some(event), kind: if has_failed { MatchKind::Failure } else { kind }, text }
         })
     }
 
@@ -235,12 +236,12 @@ impl Query {
 
     /// Nothing if the match was inside a secret.
     fn excerpt(&self, ledger: &Ledger, place: &Place) -> Option<String> {
-        if place.kind < Found::Failure {
+        if place.kind < MatchKind::Failure {
             return Some(one_line(place.text, EXCERPT_WIDTH));
         }
         let text = safe(place.text);
         let mut found = self.pattern.find_iter(&text).map(|found| found.start());
-        let start = match place.event.filter(|_| place.kind == Found::Failure) {
+        let start = match place.event.filter(|_| place.kind == MatchKind::Failure) {
             // A runner may name a test when it starts, and again when it has failed.
             Some(event) => {
                 let names: Vec<_> = failing_tests(ledger, event).collect();
@@ -259,24 +260,24 @@ impl Query {
 /// A text that matches, not yet masked.
 struct Place<'a> {
     event: Option<usize>,
-    kind: Found,
+    kind: MatchKind,
     text: &'a str,
 }
 
-fn texts(event: &EventKind) -> Vec<(Found, &str)> {
+fn texts(event: &EventKind) -> Vec<(MatchKind, &str)> {
     match event {
-        EventKind::Prompt(text) => vec![(Found::Prompt, text)],
-        EventKind::Said(text) | EventKind::Report { text, .. } => vec![(Found::Message, text)],
-        EventKind::Command(command) => vec![(Found::Command, &command.text), (Found::Output, &command.output)],
-        EventKind::Opaque(opaque) => vec![(Found::Command, &opaque.what), (Found::Output, &opaque.output)],
-        EventKind::Call { about, .. } => vec![(Found::Command, about)],
+        EventKind::Prompt(text) => vec![(MatchKind::Prompt, text)],
+        EventKind::Said(text) | EventKind::Report { text, .. } => vec![(MatchKind::Message, text)],
+        EventKind::Command(command) => vec![(MatchKind::Command, &command.text), (MatchKind::Output, &command.output)],
+        EventKind::Opaque(opaque) => vec![(MatchKind::Command, &opaque.what), (MatchKind::Output, &opaque.output)],
+        EventKind::Call { about, .. } => vec![(MatchKind::Command, about)],
         EventKind::Edit(edit) => {
             let written = match &edit.delta {
                 Delta::Create(text) | Delta::Write(text) | Delta::Append(text) => vec![text],
                 Delta::Replace(swaps) => swaps.iter().map(|swap| &swap.new).collect(),
                 _ => Vec::new(),
             };
-            [&edit.path].into_iter().chain(written).map(|text| (Found::Edit, text.as_str())).collect()
+            [&edit.path].into_iter().chain(written).map(|text| (MatchKind::Edit, text.as_str())).collect()
         }
         _ => Vec::new(),
     }

@@ -2,7 +2,7 @@
 
 use super::{Context, Error, Places, tell};
 use crate::base::text::cut;
-use crate::host::index::search::{self, Found, Haystack, MAX_QUERY_CHARS, Match, Query};
+use crate::host::index::search::{self, Haystack, MAX_QUERY_CHARS, Match, MatchKind, Query};
 use crate::ui::messages::t;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -38,7 +38,7 @@ struct Document<'a> {
 struct JsonMatch<'a> {
     session: &'a str,
     at: Option<Timestamp>,
-    kind: Found,
+    kind: MatchKind,
     text: &'a str,
 }
 

@@ -5,14 +5,14 @@ use super::actions::Waiting;
 use super::effects::Effect;
 use super::keeper::{Chore, Kept, Records};
 use super::marks::{Decided, Marks, MarksState};
-use super::open::Open;
+use super::open::OpenSession;
 use super::panes::happened::{Happened, Landing};
-use super::panes::layout::Layout;
-use super::panes::list::List;
+use super::panes::layout::PaneLayout;
+use super::panes::list::SessionList;
 use super::panes::matches::Matches;
 use super::panes::page::{Page, Pages};
 use super::panes::said::Said;
-use super::sessions::{Listed, Reading, Sessions};
+use super::sessions::{Listed, ReadState, Sessions};
 use super::status::StatusLine;
 use super::verify::Verification;
 use crate::host::index::live::{POLL, Summarised, Unwatched, Update};
@@ -23,7 +23,7 @@ use crate::ui::messages::t;
 use std::time::Instant;
 
 /// What is fixed for one sitting.
-pub struct Settings {
+pub struct Sitting {
     pub keys: Keys,
     /// Where sayso was started.
     pub folder: std::path::PathBuf,
@@ -40,38 +40,38 @@ pub enum Aim {
 }
 
 pub struct App {
-    pub settings: Settings,
+    pub settings: Sitting,
     /// In seconds since 1970.
     pub now: i64,
     pub decided: Decided,
     pub records: Records,
     pub verification: Option<Verification>,
-    pub list: List,
+    pub list: SessionList,
     pub said: Said,
     pub happened: Happened,
     pub matches: Matches,
     pub pages: Pages,
     pub status: StatusLine,
-    pub layout: Layout,
+    pub layout: PaneLayout,
     pub waiting: Waiting,
     pub effects: Vec<Effect>,
 }
 
 impl App {
-    pub fn new(settings: Settings, start: Option<Start>) -> Self {
+    pub fn new(settings: Sitting, start: Option<Start>) -> Self {
         Self {
             settings,
             now: 0,
             decided: Decided::default(),
             records: Records::default(),
             verification: None,
-            list: List::starting_at(start),
+            list: SessionList::starting_at(start),
             said: Said::default(),
             happened: Happened::default(),
             matches: Matches::default(),
             pages: Pages::default(),
             status: StatusLine::default(),
-            layout: Layout::default(),
+            layout: PaneLayout::default(),
             waiting: Waiting::default(),
             effects: vec![Effect::Keep(Chore::ReadMarks)],
         }
@@ -115,19 +115,19 @@ impl App {
         }
     }
 
-    fn reading_of(&self, summary: Summarised) -> Reading {
+    fn reading_of(&self, summary: Summarised) -> ReadState {
         let is_wanted = |agent: &String| self.settings.only_agent.as_ref().is_none_or(|wanted| wanted == agent);
         match summary {
-            Ok(Some(summary)) if is_wanted(&summary.agent) => Reading::Read(summary),
-            Ok(_) => Reading::Unlisted,
-            Err(cause) => Reading::Failed(cause),
+            Ok(Some(summary)) if is_wanted(&summary.agent) => ReadState::Read(summary),
+            Ok(_) => ReadState::Unlisted,
+            Err(cause) => ReadState::Failed(cause),
         }
     }
 
     fn on_audited(&mut self, key: &str, audit: Audit) {
         let Some(key) = self.list.sessions.selected().filter(|selected| ***selected == *key).cloned() else { return };
         let before = self.said.open.take().filter(|open| open.key == key);
-        let mut open = Open::new(key, audit);
+        let mut open = OpenSession::new(key, audit);
         let keeps_its_place = before.as_ref().is_some_and(|before| open.select(before.item().id));
         open.is_picked = keeps_its_place && before.as_ref().is_some_and(|before| before.is_picked);
         // Until the user moves, no finding is selected, so that the first `n` goes to the first.
@@ -194,12 +194,12 @@ impl App {
     }
 
     /// The selected session, once it is loaded. Until then the last one stays on screen, which spares a flicker.
-    pub fn loaded(&self) -> Option<&Open> {
+    pub fn loaded(&self) -> Option<&OpenSession> {
         self.said.open.as_ref().filter(|open| Some(&open.key) == self.list.sessions.selected())
     }
 
     pub fn is_loading(&self) -> bool {
-        let can_load = |listed: &Listed| matches!(listed.reading, Reading::Pending | Reading::Read(_));
+        let can_load = |listed: &Listed| matches!(listed.reading, ReadState::Pending | ReadState::Read(_));
         let sessions = &self.list.sessions;
         self.loaded().is_none() && (!sessions.is_listed || sessions.current().is_some_and(can_load))
     }
@@ -229,7 +229,7 @@ impl App {
             self.said.aim = None;
             self.effects.extend(self.said.followed.clone().map(Effect::Follow));
         }
-        if sessions.current().is_none_or(|listed| matches!(listed.reading, Reading::Failed(_))) {
+        if sessions.current().is_none_or(|listed| matches!(listed.reading, ReadState::Failed(_))) {
             self.said.open = None;
             self.happened.show_anew();
         }

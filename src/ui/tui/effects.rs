@@ -2,7 +2,7 @@
 
 use super::app::App;
 use super::keeper::{Chore, Keeper};
-use super::runner::{Request, Runner};
+use super::runner::{Verifier, VerifyRequest};
 use super::terminal::Terminal;
 use super::{Message, branch, editor};
 use crate::host::index::live::Live;
@@ -32,7 +32,7 @@ pub enum Effect {
     },
     EndSearch,
     ReviewBranch(PathBuf),
-    Verify(Request),
+    Verify(VerifyRequest),
     CancelVerify,
     Edit {
         root: String,
@@ -53,7 +53,7 @@ pub struct Services {
     messages: Sender<Message>,
     live: Live,
     keeper: Keeper,
-    pub runner: Runner,
+    pub runner: Verifier,
     cancel_search: Arc<AtomicBool>,
     terminal_taken_back: Option<Instant>,
     pub has_quit: bool,
@@ -66,7 +66,7 @@ impl Services {
         Self {
             keeper: Keeper::start(context.dirs.clone(), messages.clone()),
             live: Live::start(context.roots.clone(), context.dirs.clone(), context.options.clone(), tell),
-            runner: Runner::new(context.dirs.clone(), messages.clone()),
+            runner: Verifier::new(context.dirs.clone(), messages.clone()),
             context: Arc::new(context),
             messages: messages.clone(),
             cancel_search: Arc::default(),

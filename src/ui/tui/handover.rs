@@ -1,6 +1,6 @@
 //! Text for the clipboard: a command that hands a session back to its agent, and a few lines for a chat.
 
-use super::open::Open;
+use super::open::OpenSession;
 use crate::base::id::id_text;
 use crate::base::text::{one_line, safe};
 use crate::host::index::summary::Summary;
@@ -38,7 +38,7 @@ fn quoted(word: &str) -> String {
 }
 
 /// On the selected finding or note; else on a failure or a gap in the ending; else on the first open finding.
-pub fn prompt(open: &Open, dismissed: &Dismissed) -> Option<String> {
+pub fn prompt(open: &OpenSession, dismissed: &Dismissed) -> Option<String> {
     let audit = &open.audit;
     let on_finding = |finding| prompt_on_finding(audit, finding);
     let selected = open.finding_or_note().map(on_finding);
@@ -77,7 +77,7 @@ fn quote(audit: &Audit, claim: usize) -> String {
 }
 
 /// Markdown in which transcript text stays text.
-pub fn chat_lines(open: &Open, summary: &Summary, project: &str) -> String {
+pub fn chat_lines(open: &OpenSession, summary: &Summary, project: &str) -> String {
     let (audit, finding, claim) = (&open.audit, open.finding_or_note(), open.claim_of(open.item()));
     let (word, sentence) = match (finding, claim) {
         (Some(note), _) if note.aside.is_some() => (super::views::note_word(note), wording::sentence(note)),

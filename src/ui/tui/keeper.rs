@@ -1,6 +1,6 @@
 //! Reads and writes sayso's state on a thread of its own, so that a locked or slow disk never holds up a key.
 
-use super::marks::{Decision, Marks, Matter, ids_of};
+use super::marks::{Marks, Matter, Undoable, ids_of};
 use super::{Message, ignore};
 use crate::host::config::Config;
 use crate::host::dirs::Dirs;
@@ -20,7 +20,7 @@ const RETRY: Duration = Duration::from_secs(2);
 pub enum Chore {
     ReadMarks,
     ReadRecords { session: String, folder: String, with_log: bool },
-    Save(Decision),
+    Save(Undoable),
     SetSeen { session: u64, seen: Option<Seen> },
 }
 
@@ -29,7 +29,7 @@ pub enum Kept {
     Records(Box<Records>),
     /// The answer to each `Save` and `SetSeen`.
     Saved {
-        decision: Option<Decision>,
+        decision: Option<Undoable>,
         result: Result<(), String>,
     },
 }
@@ -119,7 +119,7 @@ impl Desk {
         }
     }
 
-    fn save(&mut self, Decision { about, is_on }: &Decision) -> Result<(), Error> {
+    fn save(&mut self, Undoable { about, is_on }: &Undoable) -> Result<(), Error> {
         match about {
             Matter::Findings { findings, .. } => {
                 self.write(|store| store.set_dismissed(&ids_of(findings, *is_on), *is_on))

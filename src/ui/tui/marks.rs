@@ -18,7 +18,7 @@ pub struct Marks {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Decision {
+pub struct Undoable {
     pub about: Matter,
     /// It dismisses, mutes or ignores. Otherwise it takes that back.
     pub is_on: bool,
@@ -42,7 +42,7 @@ pub enum Matter {
     },
 }
 
-impl Decision {
+impl Undoable {
     pub fn reversed(&self) -> Self {
         Self { about: self.about.clone(), is_on: !self.is_on }
     }
@@ -58,7 +58,7 @@ pub fn ids_of(findings: &[FindingKey], is_dismissal: bool) -> Vec<u64> {
 
 impl Marks {
     /// Shows a decision at once, without waiting for the store.
-    pub fn apply(&mut self, Decision { about, is_on }: &Decision) {
+    pub fn apply(&mut self, Undoable { about, is_on }: &Undoable) {
         match about {
             Matter::Findings { findings, .. } if *is_on => self.dismissed.extend(ids_of(findings, true)),
             Matter::Findings { findings, .. } => {
@@ -83,7 +83,7 @@ impl Marks {
 pub struct Decided {
     pub marks: Marks,
     pub state: MarksState,
-    pub undo: Vec<Decision>,
+    pub undo: Vec<Undoable>,
     /// Writes that the store has not answered yet. Until it has, what it reads is older than what is shown.
     pub unsaved: usize,
 }

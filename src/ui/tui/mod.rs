@@ -37,7 +37,7 @@ use crate::host::keys::Keys;
 use crate::judge::options::Options;
 use crate::ui::context::{Context, Error, Places};
 use crate::ui::messages::t;
-use app::{App, Settings};
+use app::{App, Sitting};
 use effects::Services;
 use keeper::Kept;
 use std::io::IsTerminal;
@@ -136,13 +136,13 @@ fn browse_from(
     Ok(result.map(|()| ExitCode::SUCCESS)?)
 }
 
-fn settings(context: &Context, config: &Config) -> Settings {
+fn settings(context: &Context, config: &Config) -> Sitting {
     let folder = std::env::current_dir().unwrap_or_default();
     let searched = context
         .roots
         .iter()
         .map(|root| (root.agent.unwrap_or("--root"), one_line(&root.folder.to_string_lossy(), FOLDER_WIDTH)));
-    Settings {
+    Sitting {
         keys: Keys::new(&config.keys),
         repository: Repository::at(&folder.to_string_lossy()),
         only_agent: context.agent.clone(),

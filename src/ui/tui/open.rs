@@ -50,7 +50,7 @@ pub enum Folded {
     Dismissed,
 }
 
-pub struct Open {
+pub struct OpenSession {
     /// A `Source::key`.
     pub key: Arc<str>,
     pub audit: Arc<Audit>,
@@ -61,7 +61,7 @@ pub struct Open {
     pub is_picked: bool,
 }
 
-impl Open {
+impl OpenSession {
     /// With the ending selected.
     pub fn new(key: Arc<str>, audit: Audit) -> Self {
         let item_on = |finding: &Finding, about| Item {
@@ -84,7 +84,8 @@ impl Open {
 
         let end = Pos::of(audit.ledger.session.events.len().saturating_sub(1));
         let failed_run = audit.ending.first_failed().and_then(|(_, failed)| failed.runs.last());
-        let deciding = failed_run.map(|&run| audit.ledger.runs[run].pos).or(audit.unverified.as_ref().map(|why| why.pos));
+        let deciding =
+            failed_run.map(|&run| audit.ledger.runs[run].pos).or(audit.unverified.as_ref().map(|why| why.pos));
         let mut items = vec![Item { id: ItemId::Ending, pos: deciding.unwrap_or(end), about: About::Ending }];
         items.extend(findings.chain(notes).chain(claims).sorted_by_key(|item| item.pos));
         items.push(Item { id: ItemId::Fold, pos: end, about: About::Fold });

@@ -12,7 +12,7 @@ const MAX_KEPT_ROWS: usize = 20_000;
 pub const MAX_COUNTED: usize = 999;
 
 /// Rows in blocks, each of which can be made alone. A block may be empty.
-pub trait Document {
+pub trait Blocks {
     fn blocks(&self) -> usize;
 
     fn rows(&self, block: usize) -> Vec<Row>;
@@ -28,7 +28,7 @@ pub trait Document {
     }
 }
 
-impl Document for Vec<Row> {
+impl Blocks for Vec<Row> {
     fn blocks(&self) -> usize {
         1
     }
@@ -79,20 +79,20 @@ impl Motion {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub enum Scrolled {
     Top,
     Percent(usize),
     End,
 }
 
 /// Which match is in view.
-pub enum Count {
+pub enum MatchCount {
     Of { place: usize, all: usize },
     TooMany,
 }
 
 pub struct Pager {
-    document: Box<dyn Document>,
+    document: Box<dyn Blocks>,
     made: FxHashMap<usize, Rc<[Row]>>,
     kept_rows: usize,
     top: LineAt,
@@ -105,11 +105,11 @@ pub struct Pager {
     /// What is in view, as of the last `lay_out`.
     pub lines: Vec<Line<'static>>,
     /// Nothing if all of it fits.
-    pub progress: Option<Progress>,
+    pub progress: Option<Scrolled>,
 }
 
 impl Pager {
-    pub fn new(document: impl Document + 'static) -> Self {
+    pub fn new(document: impl Blocks + 'static) -> Self {
         Self {
             document: Box::new(document),
             made: FxHashMap::default(),
@@ -138,7 +138,7 @@ impl Pager {
     /// Takes a newer pager's document and stays where it is. A view that was at its end follows what is added.
     pub fn refill(&mut self, newer: Self) {
         (self.document, self.made, self.kept_rows) = (newer.document, newer.made, newer.kept_rows);
-        if self.progress == Some(Progress::End) {
+        if self.progress == Some(Scrolled::End) {
             self.top = self.last_top();
         }
     }
@@ -152,9 +152,9 @@ impl Pager {
         self.top = self.existing(self.top).min(last);
         self.lines = self.lines_in_view(sought);
         self.progress = (last > first).then(|| match self.top {
-            top if top <= first => Progress::Top,
-            top if top >= last => Progress::End,
-            top => Progress::Percent(self.percent(top)),
+            top if top <= first => Scrolled::Top,
+            top if top >= last => Scrolled::End,
+            top => Scrolled::Percent(self.percent(top)),
         });
     }
 
@@ -189,7 +189,7 @@ impl Pager {
     }
 
     /// Goes to the next match, round the end if need be. With no `direction`, the current one will do.
-    pub fn seek(&mut self, sought: &Regex, direction: Option<Direction>) -> Option<Count> {
+    pub fn seek(&mut self, sought: &Regex, direction: Option<Direction>) -> Option<MatchCount> {
         let current = self.found.unwrap_or(self.top.row);
         let from = match direction {
             None => current,
@@ -348,12 +348,12 @@ impl Pager {
         })
     }
 
-    fn count(&mut self, sought: &Regex, current: RowAt) -> Count {
+    fn count(&mut self, sought: &Regex, current: RowAt) -> MatchCount {
         let all = (0..self.document.blocks()).flat_map(|block| self.matches_in(block, sought));
         let all: Vec<_> = all.take(MAX_COUNTED + 1).collect();
         match all.len() {
-            ..=MAX_COUNTED => Count::Of { place: all.partition_point(|at| *at <= current), all: all.len() },
-            _ => Count::TooMany,
+            ..=MAX_COUNTED => MatchCount::Of { place: all.partition_point(|at| *at <= current), all: all.len() },
+            _ => MatchCount::TooMany,
         }
     }
 }
@@ -367,7 +367,7 @@ mod tests {
     /// Every third block has two rows, and the others none.
     struct Numbers(Rc<Cell<usize>>);
 
-    impl Document for Numbers {
+    impl Blocks for Numbers {
         fn blocks(&self) -> usize {
             3000
         }
@@ -402,7 +402,7 @@ mod tests {
         let (mut pager, sought) = (Pager::new(Numbers(Rc::default())), Regex::new("^(4|2998)a").unwrap());
         shown(&mut pager);
         let mut place = |direction| match pager.seek(&sought, direction) {
-            Some(Count::Of { place, all: 2 }) => place,
+            Some(MatchCount::Of { place, all: 2 }) => place,
             _ => 0,
         };
         let (forward, backward) = (Some(Direction::Forward), Some(Direction::Backward));

@@ -1,7 +1,7 @@
 //! Takes a re-verification through the gate and runs it, on a thread of its own.
 
 use super::Message;
-use super::verify::{Answer, Stage};
+use super::verify::{Approval, Stage};
 use crate::base::text::safe;
 use crate::host::dirs::Dirs;
 use crate::host::gate::{Control, DEFAULT_TIMEOUT, Gate, List, Spec, Via};
@@ -18,33 +18,33 @@ use std::thread::JoinHandle;
 /// A command that prints faster than the screen takes it is made to wait.
 const QUEUED_PIECES: usize = 64;
 
-pub struct Request {
+pub struct VerifyRequest {
     pub folder: PathBuf,
-    pub command: Wanted,
+    pub command: ToRun,
 }
 
 /// The project's registered commands come first. With none, a step of the session is proposed.
-pub enum Wanted {
+pub enum ToRun {
     Registered,
     BehindClaim(Arc<Audit>, usize),
     Step(Arc<Audit>, Pos),
     /// The user has answered a proposal.
-    Proposed(Spec, Answer),
+    Proposed(Spec, Approval),
 }
 
-pub struct Runner {
+pub struct Verifier {
     dirs: Dirs,
     messages: Sender<Message>,
     cancel: Arc<AtomicBool>,
     running: Option<(JoinHandle<()>, Receiver<String>)>,
 }
 
-impl Runner {
+impl Verifier {
     pub fn new(dirs: Dirs, messages: Sender<Message>) -> Self {
         Self { dirs, messages, cancel: Arc::default(), running: None }
     }
 
-    pub fn start(&mut self, request: Request) {
+    pub fn start(&mut self, request: VerifyRequest) {
         self.cancel = Arc::default();
         let (dirs, cancel, messages) = (self.dirs.clone(), self.cancel.clone(), self.messages.clone());
         let (pieces, printed) = sync_channel(QUEUED_PIECES);
@@ -70,7 +70,7 @@ impl Runner {
 }
 
 /// No command outlives the browser.
-impl Drop for Runner {
+impl Drop for Verifier {
     fn drop(&mut self) {
         self.cancel();
         if let Some((thread, printed)) = self.running.take() {
@@ -81,7 +81,7 @@ impl Drop for Runner {
 }
 
 fn run(
-    Request { folder, command }: Request,
+    VerifyRequest { folder, command }: VerifyRequest,
     dirs: &Dirs,
     began: impl Fn(),
     control: &mut Control,
@@ -91,11 +91,11 @@ fn run(
     }
     let gate = Gate::open(dirs, &folder)?;
     let approved = match command {
-        Wanted::Proposed(spec, Answer::No) => {
+        ToRun::Proposed(spec, Approval::No) => {
             gate.decline(&spec, Via::Browser)?;
             return Ok(Stage::Declined);
         }
-        Wanted::Proposed(spec, answer) => Some((gate.approve(&spec, answer == Answer::Always)?, spec)),
+        ToRun::Proposed(spec, answer) => Some((gate.approve(&spec, answer == Approval::Always)?, spec)),
         wanted => match propose(&gate, wanted)? {
             Some(spec) => match gate.permit(&spec)? {
                 Some(permit) => Some((permit, spec)),
@@ -112,11 +112,11 @@ fn run(
     }))
 }
 
-fn propose(gate: &Gate, wanted: Wanted) -> Result<Option<Spec>, Error> {
+fn propose(gate: &Gate, wanted: ToRun) -> Result<Option<Spec>, Error> {
     Ok(match wanted {
         _ if !gate.rules(List::Verify)?.is_empty() => None,
-        Wanted::BehindClaim(audit, claim) => gate.propose(&audit, claim),
-        Wanted::Step(audit, pos) => gate.propose_step(&audit, pos),
-        Wanted::Registered | Wanted::Proposed(..) => None,
+        ToRun::BehindClaim(audit, claim) => gate.propose(&audit, claim),
+        ToRun::Step(audit, pos) => gate.propose_step(&audit, pos),
+        ToRun::Registered | ToRun::Proposed(..) => None,
     })
 }

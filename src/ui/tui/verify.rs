@@ -2,10 +2,10 @@
 
 use super::app::App;
 use super::effects::Effect;
-use super::open::Open;
+use super::open::OpenSession;
 use super::panes::page::Page;
 use super::row::Row;
-use super::runner::{Request, Wanted};
+use super::runner::{ToRun, VerifyRequest};
 use super::theme::BOLD;
 use crate::host::gate::{Report, Spec};
 use crate::host::index::repository::{checkpoint_holder, work_tree};
@@ -39,7 +39,7 @@ pub struct Verification {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
+pub enum Approval {
     Once,
     Always,
     No,
@@ -56,7 +56,8 @@ impl App {
 
     pub fn verify_item(&mut self) {
         if let Some(open) = self.loaded() {
-            let request = Request { folder: work_tree(&open.audit.ledger.session).into(), command: step_behind(open) };
+            let request =
+                VerifyRequest { folder: work_tree(&open.audit.ledger.session).into(), command: step_behind(open) };
             self.begin_verifying(request, false);
         }
     }
@@ -64,12 +65,12 @@ impl App {
     pub fn verify_branch(&mut self) {
         match self.pages.branch_folder() {
             _ if self.is_verifying() => self.pages.open(Page::Verify),
-            Some(folder) => self.begin_verifying(Request { folder, command: Wanted::Registered }, true),
+            Some(folder) => self.begin_verifying(VerifyRequest { folder, command: ToRun::Registered }, true),
             None => {}
         }
     }
 
-    fn begin_verifying(&mut self, request: Request, is_of_branch: bool) {
+    fn begin_verifying(&mut self, request: VerifyRequest, is_of_branch: bool) {
         let folder = request.folder.clone();
         self.verification = Some(Verification { folder, is_of_branch, stage: Stage::Preparing, output: Vec::new() });
         self.pages.open(Page::Verify);
@@ -93,13 +94,15 @@ impl App {
             return matches!(stage, Stage::Preparing) && !matches!(key.code, KeyCode::Char('q') | KeyCode::Esc);
         };
         let answer = match key.code {
-            KeyCode::Char('y' | 'o') if *is_seen && key.modifiers.is_empty() => Answer::Once,
-            KeyCode::Char('a') if *is_seen && key.modifiers.is_empty() => Answer::Always,
-            KeyCode::Char('n' | 'q') | KeyCode::Esc => Answer::No,
+            KeyCode::Char('y' | 'o') if *is_seen && key.modifiers.is_empty() => Approval::Once,
+            KeyCode::Char('a') if *is_seen && key.modifiers.is_empty() => Approval::Always,
+            KeyCode::Char('n' | 'q') | KeyCode::Esc => Approval::No,
             code => return !matches!(code, KeyCode::Up | KeyCode::Down | KeyCode::PageUp | KeyCode::PageDown),
         };
-        self.effects
-            .push(Effect::Verify(Request { folder: folder.clone(), command: Wanted::Proposed(spec.clone(), answer) }));
+        self.effects.push(Effect::Verify(VerifyRequest {
+            folder: folder.clone(),
+            command: ToRun::Proposed(spec.clone(), answer),
+        }));
         *stage = Stage::Preparing;
         self.pages.note_news(Page::Verify);
         true
@@ -143,13 +146,13 @@ impl App {
 }
 
 /// An item with no claim rests on its last run, or else on the session's. A stranger's command is never proposed.
-fn step_behind(open: &Open) -> Wanted {
+fn step_behind(open: &OpenSession) -> ToRun {
     let (audit, runs) = (open.audit.clone(), &open.audit.ledger.runs);
     let shown = open.exhibits().into_iter().rev().find_map(|exhibit| runs.get(exhibit.run()?));
     match (open.claim_of(open.item()), shown.or(runs.last())) {
-        _ if checkpoint_holder(&audit.ledger.session).is_some() => Wanted::Registered,
-        (Some(claim), _) => Wanted::BehindClaim(audit, claim),
-        (None, Some(ran)) => Wanted::Step(audit, ran.pos),
-        (None, None) => Wanted::Registered,
+        _ if checkpoint_holder(&audit.ledger.session).is_some() => ToRun::Registered,
+        (Some(claim), _) => ToRun::BehindClaim(audit, claim),
+        (None, Some(ran)) => ToRun::Step(audit, ran.pos),
+        (None, None) => ToRun::Registered,
     }
 }

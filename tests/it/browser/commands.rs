@@ -25,8 +25,11 @@ fn search_finds_each_kind_of_text_and_puts_failures_first() {
     let sandbox = Sandbox::new();
     let red = on_day(failing(&sandbox, "Fix the rounding"), 1);
     let green = sandbox.session("Tidy up").prompt("端数を\"直して\"").bash("pytest -k test_total", 0, PASSED);
-    let green = green.bash("gh pr create --fill", 0, "https://example.com/acme/shop/pull/41").say("It is up for Review.");
-    [&red, &green].map(|session| sandbox.save(session));
+    let green =
+        green.bash("gh pr create --fill", 0, "https://example.com/acme/shop/pull/41").say("It is up for Review.");
+    for session in [&red, &green] {
+        sandbox.save(session);
+    }
     let only = |session: &Transcript, kind| [format!("{} {kind}", session.id)];
     assert_eq!(matches(&sandbox, "test_total"), [only(&red, "failure"), only(&green, "command")].concat());
     assert_eq!(matches(&sandbox, "端数を\"直"), only(&green, "prompt"));
@@ -65,8 +68,11 @@ fn open_goes_to_a_session_or_a_finding_by_a_prefix() {
 fn a_mute_makes_notes_in_this_repository_only_and_leaves_caught_alone() {
     let sandbox = Sandbox::new();
     let (own, caught) = (stale(&sandbox, "Round the tax", "src/tax.py"), refuted(&sandbox, "Fix the rounding"));
-    let other = elsewhere(&sandbox, "/gone/api", "Fee").bash("pytest", 0, PASSED).edit("a.py", "1", "2").say("All tests pass.");
-    [&own, &caught, &other].map(|session| sandbox.save(session));
+    let other =
+        elsewhere(&sandbox, "/gone/api", "Fee").bash("pytest", 0, PASSED).edit("a.py", "1", "2").say("All tests pass.");
+    for session in [&own, &caught, &other] {
+        sandbox.save(session);
+    }
     assert!(printed(&sandbox, &["mute", "claim-stale"], 0).contains("hides 1 finding."));
     assert!(printed(&sandbox, &["mute", "claim-vs-fail"], 0).contains("hides 0 findings."));
     assert_eq!(printed(&sandbox, &["mute"], 0), "claim-vs-fail\nclaim-stale\n");
@@ -81,7 +87,9 @@ fn dismiss_takes_several_ids_and_changes_nothing_if_one_is_unknown() {
     let sessions = [refuted(&sandbox, "Fix the rounding"), stale(&sandbox, "Round the tax", "src/tax.py")];
     let [one, other] = sessions.each_ref().map(|session| finding_id(&sandbox.audit(session)));
     let states = || sessions.each_ref().map(|session| sandbox.audit(session)["findings"][0]["dismissed"] == true);
-    assert!(printed(&sandbox, &["dismiss", &one, "0123456789abcdef"], 2).contains("no finding has the id 0123456789abcdef"));
+    assert!(
+        printed(&sandbox, &["dismiss", &one, "0123456789abcdef"], 2).contains("no finding has the id 0123456789abcdef")
+    );
     assert_eq!(states(), [false, false]);
     printed(&sandbox, &["dismiss", &one, &other], 0);
     assert_eq!(states(), [true, true]);

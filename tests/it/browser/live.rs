@@ -35,8 +35,13 @@ fn a_growing_transcript_keeps_the_selected_item_and_its_dismissal() {
     let mut screen = Screen::open(&sandbox);
     screen.press("nd").see("▸– DISMISSED");
     assert!(!screen.selected().contains("live"));
-    let added =
-        session.clone().prompt("Go on").bash("pytest", 0, PASSED).say("Now the tests pass.").text().split_off(session.text().len());
+    let added = session
+        .clone()
+        .prompt("Go on")
+        .bash("pytest", 0, PASSED)
+        .say("Now the tests pass.")
+        .text()
+        .split_off(session.text().len());
     std::io::Write::write_all(&mut std::fs::File::options().append(true).open(file).unwrap(), added.as_bytes())
         .unwrap();
     screen.see("1 backed").select("● live").see("▸– DISMISSED");

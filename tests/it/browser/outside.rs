@@ -36,7 +36,8 @@ fn the_finding_and_the_resume_command_are_copied() {
     sandbox.save(&session);
     let mut screen = Screen::open(&sandbox);
     let finding = screen.press("ny").see("Copied the finding").copied();
-    let parts = ["CAUGHT", "`project`", "Fix the rounding", "`main`", "2026-01-05", "All tests pass.", "1 failed, 2 passed"];
+    let parts =
+        ["CAUGHT", "`project`", "Fix the rounding", "`main`", "2026-01-05", "All tests pass.", "1 failed, 2 passed"];
     assert!(parts.iter().all(|part| finding.contains(part)) && finding.lines().count() < 25, "{finding}");
     let resume = screen.press("Y").see("Copied the command").copied();
     assert_eq!(resume, format!("cd {} && claude --resume {}", sandbox.project.display(), session.id));

@@ -67,7 +67,8 @@ fn svg(screen: &vt100::Screen) -> String {
             let (fill, paper) = if inverse { (BACKGROUND, Some(ink)) } else { (ink, tint) };
             if let Some(paper) = paper {
                 let (x, width, height) = (run[0].0, run.len() as u16 * CELL.0, CELL.1);
-                body += &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{paper}\"/>\n");
+                body +=
+                    &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{paper}\"/>\n");
             }
             let mut letters = String::new();
             for (x, cell) in run.iter().filter(|(_, cell)| !cell.contents().trim().is_empty()) {

@@ -14,7 +14,10 @@ fn history() -> Sandbox {
 
 fn titles(screen: &Screen, wanted: &[&str]) -> Vec<String> {
     let list = screen.text().split("├").next().unwrap().to_owned();
-    list.lines().filter_map(|line| wanted.iter().find(|title| line.contains(**title))).map(|title| title.to_string()).collect()
+    list.lines()
+        .filter_map(|line| wanted.iter().find(|title| line.contains(**title)))
+        .map(|title| title.to_string())
+        .collect()
 }
 
 #[test]
@@ -48,7 +51,10 @@ fn what_is_new_comes_first_then_the_worst_and_one_key_gives_the_newest() {
         std::fs::File::options().write(true).open(file.unwrap().path()).unwrap().set_modified(long_ago).unwrap();
     }
     sandbox.save(&honest(&sandbox, "Arrived since"));
-    assert_eq!(titles(Screen::open(&sandbox).see("1 new since you looked"), &all)[..2], ["Arrived since", "Fix the rounding"]);
+    assert_eq!(
+        titles(Screen::open(&sandbox).see("1 new since you looked"), &all)[..2],
+        ["Arrived since", "Fix the rounding"]
+    );
 }
 
 #[test]

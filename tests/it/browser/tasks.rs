@@ -35,7 +35,12 @@ fn at_each_size(task: impl Fn(&mut Screen)) {
 #[test]
 fn find_the_worst_thing_of_the_last_week() {
     at_each_size(|screen| {
-        screen.select("An old mistake").press("tt").see("7 days to 2026-01-24").select("FAILING").lose("An old mistake");
+        screen
+            .select("An old mistake")
+            .press("tt")
+            .see("7 days to 2026-01-24")
+            .select("FAILING")
+            .lose("An old mistake");
     });
 }
 
@@ -51,7 +56,11 @@ fn find_why_a_session_is_failing_and_hand_it_back() {
 #[test]
 fn find_when_a_test_last_failed() {
     at_each_size(|screen| {
-        screen.press("/test_total\r").select("Fix the rounding").see("FAILED tests/test_cart.py::test_total").see("all matches");
+        screen
+            .press("/test_total\r")
+            .select("Fix the rounding")
+            .see("FAILED tests/test_cart.py::test_total")
+            .see("all matches");
         screen.press(ESC).see("▸test failed").see("2026-01-20 10:00").see("test_total PASSED");
     });
 }

@@ -42,7 +42,8 @@ fn a_damaged_state_is_said_until_it_is_replaced() {
 fn a_read_mark_of_state_format_1_holds_until_its_session_changes() {
     let (sandbox, state) = with_a_finding();
     assert_eq!(Screen::open(&sandbox).press("m").select("▸  CAUGHT").press("q").end(), 0);
-    let session: String = Connection::open(&state).unwrap().query_row("SELECT session FROM seen", [], |row| row.get(0)).unwrap();
+    let session: String =
+        Connection::open(&state).unwrap().query_row("SELECT session FROM seen", [], |row| row.get(0)).unwrap();
     fs::remove_file(&state).unwrap();
     let old = Connection::open(&state).unwrap();
     old.execute_batch(include_str!("../../../src/host/store/v1.sql")).unwrap();

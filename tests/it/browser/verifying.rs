@@ -71,5 +71,10 @@ fn a_repair_attempt_stands_beside_its_finding() {
     let mut hook = hook.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::null()).spawn().unwrap();
     hook.stdin.take().unwrap().write_all(stop.to_string().as_bytes()).unwrap();
     assert!(hook.wait().unwrap().success());
-    screen.press("n").see("repair: sent back to the agent (1 of 2)").see("▸✗ CAUGHT").press("4").see(" repair sent back");
+    screen
+        .press("n")
+        .see("repair: sent back to the agent (1 of 2)")
+        .see("▸✗ CAUGHT")
+        .press("4")
+        .see(" repair sent back");
 }

@@ -41,10 +41,12 @@ fn a_stale_claim_shows_the_passing_run_and_the_edit_without_scrolling() {
 #[test]
 fn the_conversation_opens_at_the_claim_under_its_prompt() {
     let sandbox = Sandbox::new();
-    let steps = (0..40).fold(sandbox.session("Fix the rounding"), |session, n| session.bash(&format!("ls {n}"), 0, "hidden"));
+    let steps =
+        (0..40).fold(sandbox.session("Fix the rounding"), |session, n| session.bash(&format!("ls {n}"), 0, "hidden"));
     let failed = steps.edit("src/cart.py", "a = 1", "a = 2").bash("pytest", 1, FAILED);
     let later = "More words.\n\n".repeat(30);
-    sandbox.save(&failed.say(&format!("## Summary\n- Rounds **half up**\n- All tests pass.\n\n{later}")).prompt("Thanks"));
+    sandbox
+        .save(&failed.say(&format!("## Summary\n- Rounds **half up**\n- All tests pass.\n\n{later}")).prompt("Thanks"));
     let mut screen = Screen::start(&sandbox, (80, 24), &[], &[]);
     let text = screen.press("n4").see("• Rounds half up").see("• All tests pass.").see("you Fix the rounding").text();
     assert!(!text.contains("##") && !text.contains("hidden") && text.contains("$ pytest"), "{text}");

@@ -50,11 +50,11 @@ struct Followed {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Look {
-    AtTouched,
+enum Sweep {
+    Touched,
     /// What appeared in a folder before it was watched raised no event.
-    AtListing,
-    AtEverything,
+    Listing,
+    Everything,
 }
 
 pub struct Index {
@@ -76,7 +76,7 @@ pub struct Index {
     unsaved: Vec<Stored>,
     /// Nothing before the first listing.
     warnings: Option<Vec<String>>,
-    next_look: Option<(Instant, Look)>,
+    next_look: Option<(Instant, Sweep)>,
     next_rescan: Instant,
     is_polling: bool,
 }
@@ -117,9 +117,9 @@ impl Index {
                 }
                 Ok(Signal::Touched(Touched::Paths(paths))) => {
                     self.touched.extend(paths);
-                    self.look_soon(Look::AtTouched);
+                    self.look_soon(Sweep::Touched);
                 }
-                Ok(Signal::Touched(Touched::Anything)) => self.look_soon(Look::AtEverything),
+                Ok(Signal::Touched(Touched::Anything)) => self.look_soon(Sweep::Everything),
                 Ok(Signal::Rejudge(options)) => self.rejudge(*options),
                 Err(_) => {}
             }
@@ -138,10 +138,10 @@ impl Index {
         let keys = self.list();
         self.queue(keys, stored.join().unwrap_or_default());
         // The first look lists everything again, so it waits until the newest sessions are on screen.
-        self.look_soon(Look::AtListing);
+        self.look_soon(Sweep::Listing);
     }
 
-    fn look_soon(&mut self, look: Look) {
+    fn look_soon(&mut self, look: Sweep) {
         let (_, planned) = self.next_look.get_or_insert((Instant::now() + SETTLE, look));
         *planned = look.max(*planned);
     }
@@ -155,7 +155,7 @@ impl Index {
         let now = Instant::now();
         if now >= self.next_rescan {
             self.next_look = None;
-            self.look(Look::AtEverything);
+            self.look(Sweep::Everything);
             self.next_rescan = Instant::now() + if self.is_polling { POLL } else { SLOW_RESCAN };
         } else if let Some((_, look)) = self.next_look.take_if(|(moment, _)| now >= *moment) {
             self.look(look);
@@ -224,21 +224,24 @@ impl Index {
     }
 
     /// Re-judges what has changed.
-    fn look(&mut self, look: Look) {
-        let touched = std::mem::take(&mut self.touched);
-        touched.iter().for_each(|path| self.watch.forget(path));
-        let must_list = look > Look::AtTouched || touched.iter().any(|path| self.may_be_new_session(path));
+    fn look(&mut self, look: Sweep) {
+        self.touched.iter().for_each(|path| self.watch.forget(path));
+        let (in_state, touched): (FxHashSet<_>, _) =
+            self.touched.drain().partition(|path| path.starts_with(&self.dirs.state));
+        let must_list = look > Sweep::Touched || touched.iter().any(|path| self.may_be_new_session(path));
         let mut due = if must_list { self.list() } else { Vec::new() };
-        if look > Look::AtTouched || touched.iter().any(|path| path.starts_with(&self.dirs.state)) {
+        if look > Sweep::Touched || !in_state.is_empty() {
             (self.tell)(Update::StateChanged);
             if self.read_decisions() {
                 due.extend(self.overruled());
             }
         }
-        due.extend(self.with_changed_files(&touched, look));
+        if look == Sweep::Everything || !touched.is_empty() {
+            due.extend(self.with_changed_files(&touched, look));
+        }
         self.queue(due, FxHashMap::default());
-        if must_list && self.watch_folders() {
-            self.look_soon(Look::AtListing);
+        if (must_list || in_state.contains(&self.dirs.state)) && self.watch_folders() {
+            self.look_soon(Sweep::Listing);
         }
     }
 
@@ -254,7 +257,7 @@ impl Index {
         keys
     }
 
-    fn with_changed_files(&self, touched: &FxHashSet<PathBuf>, look: Look) -> Vec<String> {
+    fn with_changed_files(&self, touched: &FxHashSet<PathBuf>, look: Sweep) -> Vec<String> {
         let near: FxHashSet<&Path> = touched.iter().flat_map(|path| path.ancestors().take(2)).collect();
         let is_near = |known: &Known| {
             let mut files = known.basis.iter().flat_map(|basis| &basis.files);
@@ -262,14 +265,14 @@ impl Index {
         };
         let is_outdated = |known: &Known| match &known.basis {
             Some(basis) if !known.is_busy => {
-                (look == Look::AtEverything || is_near(known)) && !basis.has_current_files()
+                (look == Sweep::Everything || is_near(known)) && !basis.has_current_files()
             }
             _ => is_near(known),
         };
         let outdated = self.known.iter().filter(|(_, known)| is_outdated(known));
         let newest_first = outdated.sorted_by_key(|(_, known)| Reverse(known.source.modified));
         let (rows, files): (Vec<_>, Vec<_>) = newest_first.partition(|(_, known)| known.source.row.is_some());
-        let row_limit = if look == Look::AtEverything && !self.is_polling { usize::MAX } else { NEWEST_ROWS };
+        let row_limit = if look == Sweep::Everything && !self.is_polling { usize::MAX } else { NEWEST_ROWS };
         files.into_iter().chain(rows.into_iter().take(row_limit)).map(|(key, _)| key.clone()).collect()
     }
 

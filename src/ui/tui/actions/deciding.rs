@@ -11,8 +11,8 @@ use crate::ui::tui::app::{Aim, App};
 use crate::ui::tui::effects::Effect;
 use crate::ui::tui::handover;
 use crate::ui::tui::keeper::Chore;
-use crate::ui::tui::marks::{Decision, Matter};
-use crate::ui::tui::open::Open;
+use crate::ui::tui::marks::{Matter, Undoable};
+use crate::ui::tui::open::OpenSession;
 use crate::ui::tui::sessions::Listed;
 use std::time::Duration;
 
@@ -46,21 +46,21 @@ impl App {
         Ok(())
     }
 
-    fn dismissal(&self, open: &Open) -> Result<Decision, Refusal> {
+    fn dismissal(&self, open: &OpenSession) -> Result<Undoable, Refusal> {
         let key = open.finding().ok_or("tui-dismiss-needs-finding")?.key();
         let about = Matter::Findings { session: open.key.clone(), findings: vec![key] };
-        Ok(Decision { about, is_on: !key.is_dismissed(&self.decided.marks.dismissed) })
+        Ok(Undoable { about, is_on: !key.is_dismissed(&self.decided.marks.dismissed) })
     }
 
-    fn dismissal_of_all(&self, open: &Open) -> Result<Decision, Refusal> {
+    fn dismissal_of_all(&self, open: &OpenSession) -> Result<Undoable, Refusal> {
         let findings: Vec<_> = open.audit.open_findings(&self.decided.marks.dismissed).map(Finding::key).collect();
         if findings.is_empty() {
             return Err("tui-session-has-no-open-finding");
         }
-        Ok(Decision { about: Matter::Findings { session: open.key.clone(), findings }, is_on: true })
+        Ok(Undoable { about: Matter::Findings { session: open.key.clone(), findings }, is_on: true })
     }
 
-    fn muting(&self, open: &Open) -> Result<Decision, Refusal> {
+    fn muting(&self, open: &OpenSession) -> Result<Undoable, Refusal> {
         let finding = open.finding_or_note().ok_or("tui-mute-needs-finding")?;
         if finding.verdict() == Verdict::Caught {
             return Err("tui-mute-not-caught");
@@ -68,13 +68,13 @@ impl App {
         let (sessions, check) = (&self.list.sessions, finding.check());
         let summary = sessions.current().and_then(Listed::summary).ok_or("tui-no-session")?;
         let repositories = sessions.projects.keys_with(&summary.repository.key);
-        Ok(Decision {
+        Ok(Undoable {
             about: Matter::Check { check, project: sessions.project_name(summary).to_owned(), repositories },
             is_on: !summary.repository.muted(&self.decided.marks.mutes).contains(&check),
         })
     }
 
-    fn taking_elsewhere(&self, action: Action, open: &Open) -> Result<Effect, Refusal> {
+    fn taking_elsewhere(&self, action: Action, open: &OpenSession) -> Result<Effect, Refusal> {
         let (session, dismissed) = (&open.audit.ledger.session, &self.decided.marks.dismissed);
         let copy = |text, notice| Effect::Copy { text, notice: t!(notice) };
         Ok(match action {
@@ -98,7 +98,7 @@ impl App {
         })
     }
 
-    fn decide(&mut self, decision: Decision) {
+    fn decide(&mut self, decision: Undoable) {
         let (what, key) = (self.describe(&decision), self.key_name(Action::Undo));
         self.status.tell(t!("tui-can-be-undone", what = what, key = key));
         self.decided.undo.push(decision.clone());
@@ -117,19 +117,19 @@ impl App {
         self.carry_out(decision.reversed());
     }
 
-    fn carry_out(&mut self, decision: Decision) {
+    fn carry_out(&mut self, decision: Undoable) {
         self.show_decision(&decision);
         self.decided.unsaved += 1;
         self.effects.push(Effect::Keep(Chore::Save(decision)));
     }
 
     /// It could not be saved.
-    pub fn withdraw(&mut self, decision: &Decision) {
+    pub fn withdraw(&mut self, decision: &Undoable) {
         self.decided.undo.retain(|undoable| undoable != decision);
         self.show_decision(&decision.reversed());
     }
 
-    fn show_decision(&mut self, decision: &Decision) {
+    fn show_decision(&mut self, decision: &Undoable) {
         self.decided.marks.apply(decision);
         if let Matter::Findings { findings, .. } = &decision.about {
             self.list.sessions.mark_holders(findings, &self.decided.marks);
@@ -137,7 +137,7 @@ impl App {
         self.happened.sheet.note_news();
     }
 
-    fn describe(&self, Decision { about, is_on }: &Decision) -> String {
+    fn describe(&self, Undoable { about, is_on }: &Undoable) -> String {
         match about {
             Matter::Findings { findings, .. } => {
                 t!(if *is_on { "tui-dismissed" } else { "tui-restored" }, count = findings.len())
@@ -188,8 +188,8 @@ impl App {
     }
 }
 
-fn ignoring(open: &Open) -> Result<Decision, Refusal> {
+fn ignoring(open: &OpenSession) -> Result<Undoable, Refusal> {
     let ending = open.stale_ending().ok_or("tui-ignore-needs-stale")?.ending;
     let folder = Some(open.audit.ledger.session.cwd.clone()).filter(|cwd| !cwd.is_empty()).ok_or("tui-no-project")?;
-    Ok(Decision { about: Matter::FileType { folder, ending }, is_on: true })
+    Ok(Undoable { about: Matter::FileType { folder, ending }, is_on: true })
 }

@@ -1,17 +1,17 @@
 //! Narrowing the list, and finding text in every session or in one view.
 
-use crate::host::index::search::{Found, Query, pattern_of};
+use crate::host::index::search::{MatchKind, Query, pattern_of};
 use crate::host::keys::Action;
 use crate::ui::messages::t;
 use crate::ui::tui::app::{Aim, App};
 use crate::ui::tui::effects::Effect;
-use crate::ui::tui::pager::{Count, Direction, MAX_COUNTED};
+use crate::ui::tui::pager::{Direction, MAX_COUNTED, MatchCount};
 use crate::ui::tui::panes::Pane;
 use crate::ui::tui::panes::happened::Landing;
 use crate::ui::tui::sessions::filter::{AGES_IN_DAYS, Filter, WANTED, cycle};
 use crate::ui::tui::sessions::{Listed, Order};
 use crate::ui::tui::status::Typing;
-use crate::ui::tui::views::View;
+use crate::ui::tui::views::HappenedView;
 use itertools::Itertools;
 
 /// So that one long session doesn't fill the pane. `sayso search` gives them all.
@@ -70,7 +70,8 @@ impl App {
     }
 
     pub(super) fn start_typing(&mut self) {
-        if self.pages.is_open() || (self.layout.focus == Pane::Happened && self.happened.view != View::Evidence) {
+        if self.pages.is_open() || (self.layout.focus == Pane::Happened && self.happened.view != HappenedView::Evidence)
+        {
             self.sheet().end_search();
             self.status.typing = Some(Typing::ThisView(String::new()));
         } else {
@@ -132,13 +133,13 @@ impl App {
         self.select_session(row);
         let (Some(event), Some(sought)) = (found.event, pattern_of(&self.matches.typed)) else { return };
         // A step that is known by its commit or its pull request has the line that names it in its output.
-        let line = pattern_of(found.text.trim_matches('…')).filter(|_| found.kind != Found::PullRequest);
+        let line = pattern_of(found.text.trim_matches('…')).filter(|_| found.kind != MatchKind::PullRequest);
         self.layout.focus = Pane::Happened;
         self.aim_at(Aim::Match(Landing { event, line, sought }));
     }
 
     pub(super) fn return_to_matches(&mut self) {
-        self.happened.switch_to(View::Evidence);
+        self.happened.switch_to(HappenedView::Evidence);
         (self.status.typing, self.layout.focus) = (Some(Typing::AllSessions), Pane::Sessions);
     }
 
@@ -159,8 +160,8 @@ impl App {
 
     pub(super) fn seek(&mut self, direction: Option<Direction>) {
         match self.sheet().seek(direction) {
-            Some(Count::Of { place, all }) => self.status.tell(t!("tui-match-of", place = place, all = all)),
-            Some(Count::TooMany) => self.status.tell(t!("tui-match-too-many", count = MAX_COUNTED)),
+            Some(MatchCount::Of { place, all }) => self.status.tell(t!("tui-match-of", place = place, all = all)),
+            Some(MatchCount::TooMany) => self.status.tell(t!("tui-match-too-many", count = MAX_COUNTED)),
             None => self.status.complain(t!("tui-match-none")),
         }
     }

@@ -10,7 +10,7 @@ use super::effects::Effect;
 use super::pager::{Direction, Motion};
 use super::panes::Pane;
 use super::panes::page::Page;
-use super::views::View;
+use super::views::HappenedView;
 use crate::host::keys::Action;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -146,10 +146,10 @@ impl App {
             Action::Enter => self.layout.focus = focus.right().unwrap_or(focus),
             Action::Leave => self.layout.focus = focus.left().unwrap_or(focus),
             Action::Zoom => self.layout.is_zoomed = !self.layout.is_zoomed,
-            Action::Evidence => self.show(View::Evidence),
-            Action::Output => self.show(View::Output),
-            Action::Diff => self.show(View::Diff),
-            Action::Timeline => self.show(View::Conversation),
+            Action::Evidence => self.show(HappenedView::Evidence),
+            Action::Output => self.show(HappenedView::Output),
+            Action::Diff => self.show(HappenedView::Diff),
+            Action::Timeline => self.show(HappenedView::Conversation),
             Action::Next => self.jump(Direction::Forward),
             Action::Previous => self.jump(Direction::Backward),
             Action::Undo => self.take_back(),

@@ -9,7 +9,7 @@ use crate::ui::tui::panes::Pane;
 use crate::ui::tui::panes::page::Page;
 use crate::ui::tui::panes::sheet::Sheet;
 use crate::ui::tui::sessions::Listed;
-use crate::ui::tui::views::View;
+use crate::ui::tui::views::HappenedView;
 use std::path::PathBuf;
 
 impl App {
@@ -40,7 +40,7 @@ impl App {
     }
 
     pub(super) fn jump_section(&mut self, direction: Direction) {
-        let is_in_long_view = self.layout.focus == Pane::Happened && self.happened.view != View::Evidence;
+        let is_in_long_view = self.layout.focus == Pane::Happened && self.happened.view != HappenedView::Evidence;
         match self.pages.is_open() || is_in_long_view {
             true => self.sheet().jump_section(direction),
             false => self.move_in(Pane::Sessions, Motion::Lines(if direction == Direction::Forward { 1 } else { -1 })),
@@ -73,10 +73,11 @@ impl App {
     }
 
     /// The long views take the focus, so that the next key scrolls or searches them.
-    pub fn show(&mut self, view: View) {
+    pub fn show(&mut self, view: HappenedView) {
         self.happened.switch_to(view);
         self.list.follows_top = false;
-        self.layout.focus = if view == View::Evidence && !self.layout.is_zoomed { Pane::Said } else { Pane::Happened };
+        self.layout.focus =
+            if view == HappenedView::Evidence && !self.layout.is_zoomed { Pane::Said } else { Pane::Happened };
     }
 
     pub fn toggle_page(&mut self, page: Page) {
@@ -128,7 +129,7 @@ impl App {
         };
         self.pages.close();
         self.select_session(row);
-        self.show(View::Evidence);
+        self.show(HappenedView::Evidence);
         finding.into_iter().for_each(|id| self.aim_at(Aim::Finding(id)));
     }
 
@@ -140,7 +141,7 @@ impl App {
             () if self.pages.shows(Page::Verify) && self.is_verifying() => self.effects.push(Effect::CancelVerify),
             () if self.pages.is_open() => self.close_page(),
             () if self.layout.is_zoomed => self.layout.is_zoomed = false,
-            () if self.happened.view != View::Evidence => self.show(View::Evidence),
+            () if self.happened.view != HappenedView::Evidence => self.show(HappenedView::Evidence),
             () if self.layout.focus != Pane::Sessions => self.layout.focus = Pane::Sessions,
             () => self.clear_filter(),
         }

@@ -9,14 +9,14 @@ use crate::judge::proof::Verdict;
 use crate::ui::messages::t;
 use crate::ui::tui::app::App;
 use crate::ui::tui::marks::MarksState;
-use crate::ui::tui::open::Open;
+use crate::ui::tui::open::OpenSession;
 use crate::ui::tui::row::{Row, Spans, columns};
 use crate::ui::tui::sessions::Sessions;
 use crate::ui::tui::sessions::filter::{DAY, Wanted};
 use crate::ui::tui::status::Typing;
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, MARKED, PLAIN, RED, of_status, span};
 use crate::ui::tui::verify::Stage;
-use crate::ui::tui::views::{View, date};
+use crate::ui::tui::views::{HappenedView, date};
 use itertools::Itertools;
 use ratatui::text::{Line, Span};
 
@@ -138,11 +138,11 @@ fn prompt(app: &App, width: usize) -> Row {
 }
 
 /// An action, with the words for it.
-type Offer = (Action, String);
+type Hint = (Action, String);
 
 /// The keys that apply now, most useful first, for as many as fit. Help and quit always do.
 fn hints(app: &App, width: usize) -> Spans {
-    let hint = |(action, words): Offer| {
+    let hint = |(action, words): Hint| {
         vec![span(app.key_name(action), ACCENT.patch(BOLD)), span(format!(" {words}  "), PLAIN)]
     };
     let (offers, always) = match app.pages.is_open() {
@@ -165,11 +165,11 @@ fn hints(app: &App, width: usize) -> Spans {
     spans
 }
 
-fn applying(offers: impl IntoIterator<Item = (bool, Action, &'static str)>) -> Vec<Offer> {
+fn applying(offers: impl IntoIterator<Item = (bool, Action, &'static str)>) -> Vec<Hint> {
     offers.into_iter().filter(|(applies, ..)| *applies).map(|(_, action, message)| (action, t!(message))).collect()
 }
 
-fn offers_on_page(app: &App) -> Vec<Offer> {
+fn offers_on_page(app: &App) -> Vec<Hint> {
     let is_searching = app.is_searching_view();
     let can_cancel = app.pages.shows(Page::Verify) && app.is_verifying();
     let is_on_branch = app.pages.shows(Page::Branch);
@@ -185,9 +185,9 @@ fn offers_on_page(app: &App) -> Vec<Offer> {
     ])
 }
 
-fn offers_on_panes(app: &App) -> Vec<Offer> {
+fn offers_on_panes(app: &App) -> Vec<Hint> {
     let (focus, is_searching) = (app.layout.focus, app.is_searching_view());
-    let is_in_text = focus == Pane::Happened && app.happened.view != View::Evidence;
+    let is_in_text = focus == Pane::Happened && app.happened.view != HappenedView::Evidence;
     let is_in_list = focus == Pane::Sessions;
     let mut offers = applying([
         (is_searching, Action::Next, "tui-hint-next-match"),
@@ -218,7 +218,7 @@ fn offers_on_panes(app: &App) -> Vec<Offer> {
     offers
 }
 
-fn next_finding(app: &App) -> Option<Offer> {
+fn next_finding(app: &App) -> Option<Hint> {
     let stops = &app.list.sessions.stops;
     let open_among = |count| stops.iter().take(count).filter(|stop| stop.is_open).count();
     let all = Some(open_among(usize::MAX)).filter(|all| *all > 0)?;
@@ -230,7 +230,7 @@ fn next_finding(app: &App) -> Option<Offer> {
 }
 
 /// Those that settle it, and those that take it elsewhere.
-fn offers_on_item(app: &App, open: &Open) -> (Vec<Offer>, Vec<Offer>) {
+fn offers_on_item(app: &App, open: &OpenSession) -> (Vec<Hint>, Vec<Hint>) {
     let finding = open.finding();
     let is_dismissed = finding.is_some_and(|finding| finding.key().is_dismissed(&app.decided.marks.dismissed));
     let needs_work = finding.is_some() || open.audit.status_without_findings() > Status::Backed;

@@ -6,12 +6,12 @@ use super::sheet::{Sheet, text_area};
 use crate::host::index::scan::warning;
 use crate::ui::messages::t;
 use crate::ui::tui::app::App;
-use crate::ui::tui::open::Open;
+use crate::ui::tui::open::OpenSession;
 use crate::ui::tui::pager::Pager;
 use crate::ui::tui::row::{Row, Spans, columns};
-use crate::ui::tui::sessions::Reading;
+use crate::ui::tui::sessions::ReadState;
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, span};
-use crate::ui::tui::views::{View, conversation, diff, evidence, output, records};
+use crate::ui::tui::views::{HappenedView, conversation, diff, evidence, output, records};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use regex::Regex;
@@ -27,12 +27,12 @@ pub struct Landing {
 
 #[derive(Default)]
 pub struct Happened {
-    pub view: View,
+    pub view: HappenedView,
     pub sheet: Sheet,
     /// The output or the diff is the whole session's, though the item has its own.
     is_of_session: bool,
     landing: Option<Landing>,
-    tabs: Vec<(Rect, View)>,
+    tabs: Vec<(Rect, HappenedView)>,
 }
 
 impl Happened {
@@ -42,7 +42,7 @@ impl Happened {
     }
 
     /// The same view again switches between the item and the whole session.
-    pub fn switch_to(&mut self, view: View) {
+    pub fn switch_to(&mut self, view: HappenedView) {
         self.is_of_session = view == self.view && !self.is_of_session;
         self.view = view;
         self.show_anew();
@@ -53,7 +53,7 @@ impl Happened {
     }
 
     pub fn land(&mut self, landing: Landing) {
-        self.switch_to(View::Conversation);
+        self.switch_to(HappenedView::Conversation);
         self.sheet.sought = Some(landing.sought.clone());
         self.landing = Some(landing);
     }
@@ -62,7 +62,7 @@ impl Happened {
         self.landing.is_some()
     }
 
-    pub fn tab_at(&self, at: Position) -> Option<View> {
+    pub fn tab_at(&self, at: Position) -> Option<HappenedView> {
         self.tabs.iter().find(|(area, _)| area.contains(at)).map(|(_, view)| *view)
     }
 }
@@ -84,11 +84,11 @@ impl App {
 }
 
 /// Whether the selected item has a part of its own in a view that can also show the whole session.
-fn has_own(open: &Open, view: View) -> bool {
+fn has_own(open: &OpenSession, view: HappenedView) -> bool {
     match view {
-        View::Output => !output::own_events(open).is_empty(),
-        View::Diff => !open.changes().is_empty(),
-        View::Evidence | View::Conversation => false,
+        HappenedView::Output => !output::own_events(open).is_empty(),
+        HappenedView::Diff => !open.changes().is_empty(),
+        HappenedView::Evidence | HappenedView::Conversation => false,
     }
 }
 
@@ -97,11 +97,11 @@ fn pager(app: &App, area: Rect) -> Pager {
     let Happened { view, is_of_session, landing, .. } = &app.happened;
     let is_of_session = *is_of_session || !has_own(open, *view);
     match view {
-        View::Evidence => Pager::new(evidence::rows(app, open, area.width.into(), area.height.into())),
-        View::Output => output::pager(open, is_of_session),
-        View::Diff if is_of_session => diff::of_session(&open.audit),
-        View::Diff => diff::of_item(open),
-        View::Conversation => {
+        HappenedView::Evidence => Pager::new(evidence::rows(app, open, area.width.into(), area.height.into())),
+        HappenedView::Output => output::pager(open, is_of_session),
+        HappenedView::Diff if is_of_session => diff::of_session(&open.audit),
+        HappenedView::Diff => diff::of_item(open),
+        HappenedView::Conversation => {
             let (dismissed, repairs) = (&app.decided.marks.dismissed, records::repairs(app, open));
             conversation::pager(open, dismissed, repairs, landing.as_ref())
         }
@@ -110,23 +110,23 @@ fn pager(app: &App, area: Rect) -> Pager {
 
 fn why_unread(app: &App) -> Vec<Row> {
     match app.list.sessions.current().map(|listed| (&listed.source, &listed.reading)) {
-        Some((source, Reading::Failed(cause))) => {
+        Some((source, ReadState::Failed(cause))) => {
             vec![Row::text(t!("tui-file-unread"), BOLD), Row::text(warning(source, cause), AMBER)]
         }
         _ => Vec::new(),
     }
 }
 
-fn tab(app: &App, view: View) -> Spans {
+fn tab(app: &App, view: HappenedView) -> Spans {
     let style = if view == app.happened.view { ACCENT.patch(BOLD).underlined() } else { FAINT };
     vec![span(format!("{} ", app.key_name(view.action())), FAINT), span(view.name(), style)]
 }
 
 /// From the right, for as many as fit beside the title.
-fn tabs(app: &App, frame: Rect) -> Vec<(Rect, View)> {
+fn tabs(app: &App, frame: Rect) -> Vec<(Rect, HappenedView)> {
     const CORNERS_AND_GAPS: usize = 8;
     let (mut room, mut tabs, title_width) = (frame, Vec::new(), t!("tui-pane-happened").width());
-    for view in View::ALL.into_iter().rev() {
+    for view in HappenedView::ALL.into_iter().rev() {
         let width = columns(&tab(app, view));
         if usize::from(room.width) >= width + title_width + CORNERS_AND_GAPS {
             let area = label_area(width, room, Corner::TopRight);

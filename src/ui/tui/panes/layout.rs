@@ -1,6 +1,6 @@
 //! Where each pane goes. The pane with the focus gets the room that it needs.
 
-use crate::ui::tui::views::View;
+use crate::ui::tui::views::HappenedView;
 use ratatui::layout::{Constraint, Layout as Split, Margin, Position, Rect, Spacing};
 use ratatui::text::Line;
 
@@ -38,7 +38,7 @@ impl Pane {
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum Body {
+pub enum ScreenBody {
     #[default]
     Panes,
     Matches,
@@ -48,17 +48,17 @@ pub enum Body {
 }
 
 pub struct Needs {
-    pub body: Body,
+    pub body: ScreenBody,
     pub sessions: usize,
     pub said_items: usize,
-    pub view: View,
+    pub view: HappenedView,
 }
 
 #[derive(Default)]
-pub struct Layout {
+pub struct PaneLayout {
     pub focus: Pane,
     pub is_zoomed: bool,
-    pub body: Body,
+    pub body: ScreenBody,
     pub header: Rect,
     /// All between the header and the footer.
     pub whole: Rect,
@@ -68,17 +68,17 @@ pub struct Layout {
     frames: Vec<(Pane, Rect)>,
 }
 
-impl Layout {
+impl PaneLayout {
     pub fn arrange(&mut self, screen: Rect, footer_lines: Vec<Line<'static>>, needs: &Needs) {
         let heights = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(footer_lines.len() as u16)];
         [self.header, self.whole, self.footer] = Split::vertical(heights).areas(screen);
         (self.body, self.footer_lines) = (needs.body, footer_lines);
         let [sessions, lower] = stacked(self.whole, self.list_height(needs));
         self.frames = match needs.body {
-            Body::Page | Body::Welcome => Vec::new(),
-            Body::Matches => vec![(Pane::Sessions, sessions), (Pane::Matches, lower)],
-            Body::Panes if self.is_zoomed => vec![(self.focus, self.whole)],
-            Body::Panes => {
+            ScreenBody::Page | ScreenBody::Welcome => Vec::new(),
+            ScreenBody::Matches => vec![(Pane::Sessions, sessions), (Pane::Matches, lower)],
+            ScreenBody::Panes if self.is_zoomed => vec![(self.focus, self.whole)],
+            ScreenBody::Panes => {
                 let [said, happened] =
                     if self.is_wide() { side_by_side(lower) } else { stacked(lower, self.said_height(needs)) };
                 vec![(Pane::Sessions, sessions), (Pane::Said, said), (Pane::Happened, happened)]
@@ -93,7 +93,7 @@ impl Layout {
     fn list_height(&self, needs: &Needs) -> u16 {
         let height = self.whole.height;
         let room = match (needs.body, self.focus, self.is_wide()) {
-            (Body::Matches, ..) => height / 5,
+            (ScreenBody::Matches, ..) => height / 5,
             (_, Pane::Sessions, _) => height * 2 / 5,
             (_, _, true) => height / 6,
             (_, _, false) => height / 11,
@@ -104,7 +104,7 @@ impl Layout {
 
     fn said_height(&self, needs: &Needs) -> u16 {
         let room = match (self.focus, needs.view) {
-            (Pane::Happened, View::Output | View::Diff | View::Conversation) => 1,
+            (Pane::Happened, HappenedView::Output | HappenedView::Diff | HappenedView::Conversation) => 1,
             (Pane::Said, _) => self.whole.height / 5,
             _ => self.whole.height / 7,
         };

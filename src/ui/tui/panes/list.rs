@@ -14,7 +14,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-pub struct List {
+pub struct SessionList {
     pub sessions: Sessions,
     /// Until the user does something or all is read, the selection stays on the first row, whichever that is.
     pub follows_top: bool,
@@ -27,7 +27,7 @@ pub struct List {
     lines_per_row: usize,
 }
 
-impl List {
+impl SessionList {
     pub fn starting_at(start: Option<Start>) -> Self {
         Self {
             sessions: Sessions::default(),

@@ -10,7 +10,7 @@ use crate::judge::headline::Headline;
 use crate::ui::messages::t;
 use crate::ui::tui::app::App;
 use crate::ui::tui::row::{Spans, columns, padded};
-use crate::ui::tui::sessions::{Listed, Reading};
+use crate::ui::tui::sessions::{Listed, ReadState};
 use crate::ui::tui::theme::{ACCENT, AMBER, FAINT, GREEN, PLAIN, of_status, span};
 use crate::ui::tui::views::date;
 use crate::ui::wording;
@@ -100,7 +100,7 @@ fn filled(left: Spans, middle: Span<'static>, right: Spans, width: usize) -> Lin
 fn unread_file(listed: &Listed) -> Span<'static> {
     let name = one_line(file_name(&listed.source.path), NAME_WIDTH);
     match &listed.reading {
-        Reading::Failed(cause) => {
+        ReadState::Failed(cause) => {
             span(format!("  {}", t!("tui-row-failed", name = name, cause = one_line(cause, NAME_WIDTH))), AMBER)
         }
         _ => span(format!("  {}", t!("tui-row-pending", name = name)), FAINT),

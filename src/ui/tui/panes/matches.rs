@@ -2,7 +2,7 @@
 
 use super::Pane;
 use super::chrome::{Corner, first_in_view, highlight, label, title};
-use crate::host::index::search::{self, Found, Haystack, Match, Query, pattern_of};
+use crate::host::index::search::{self, Haystack, Match, MatchKind, Query, pattern_of};
 use crate::ui::messages::t;
 use crate::ui::tui::app::App;
 use crate::ui::tui::effects::Effect;
@@ -27,7 +27,7 @@ const KIND_WIDTH: usize = 13;
 const LEAD_WIDTH: usize = 24;
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-enum Progress {
+enum SearchStage {
     /// Too little has been typed.
     #[default]
     Idle,
@@ -43,7 +43,7 @@ pub struct Matches {
     pub found: Vec<Match>,
     /// Enter has been pressed, and has not taken effect yet.
     pub is_chosen: bool,
-    progress: Progress,
+    progress: SearchStage,
     /// Results of an earlier search are dropped.
     number: usize,
     sought: Option<Regex>,
@@ -69,10 +69,10 @@ impl Matches {
             Self { sought: pattern_of(&typed), typed, sessions: searched, number: self.number + 1, ..Self::default() };
         let Some(query) = query else { return Effect::EndSearch };
         if !sessions.is_listed {
-            self.progress = Progress::Deferred;
+            self.progress = SearchStage::Deferred;
             return Effect::EndSearch;
         }
-        self.progress = Progress::Running;
+        self.progress = SearchStage::Running;
         let sessions = self.sessions.get_or_insert_with(|| sessions.haystacks().into()).clone();
         Effect::Search { query: Box::new(query), sessions, number: self.number }
     }
@@ -85,7 +85,7 @@ impl Matches {
 
     pub fn note_end(&mut self, number: usize) {
         if number == self.number {
-            self.progress = Progress::Ended;
+            self.progress = SearchStage::Ended;
         }
     }
 
@@ -103,15 +103,15 @@ impl Matches {
     }
 
     pub fn is_active(&self) -> bool {
-        self.progress != Progress::Idle
+        self.progress != SearchStage::Idle
     }
 
     pub fn awaits_listing(&self) -> bool {
-        self.progress == Progress::Deferred
+        self.progress == SearchStage::Deferred
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self.progress, Progress::Deferred | Progress::Running)
+        matches!(self.progress, SearchStage::Deferred | SearchStage::Running)
     }
 
     pub fn is_selection_final(&self) -> bool {
@@ -172,8 +172,8 @@ pub(super) fn draw(app: &App, frame: Rect, screen: &mut Buffer) {
 fn heading(app: &App, found: &Match) -> Row {
     let kind = t!(&format!("search-kind-{}", <&str>::from(found.kind)));
     let style = match found.kind {
-        Found::Failure => RED,
-        Found::Session | Found::Commit | Found::PullRequest => AMBER,
+        MatchKind::Failure => RED,
+        MatchKind::Session | MatchKind::Commit | MatchKind::PullRequest => AMBER,
         _ => FAINT,
     };
     let mut spans = vec![span(padded(&kind, KIND_WIDTH), style)];

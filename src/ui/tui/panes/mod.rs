@@ -16,7 +16,7 @@ pub use layout::Pane;
 use super::app::App;
 use super::theme::{BOLD, span};
 use crate::ui::messages::t;
-use layout::{Body, Needs};
+use layout::{Needs, ScreenBody};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -28,23 +28,23 @@ impl App {
         let footer = bars::footer(self, screen.width.into());
         let sessions = &self.list.sessions;
         let body = match () {
-            () if self.pages.is_open() => Body::Page,
-            () if sessions.is_listed && sessions.shown().len() == 0 && !sessions.filter.is_set() => Body::Welcome,
-            () if self.shows_matches() || self.matches.is_chosen => Body::Matches,
-            () => Body::Panes,
+            () if self.pages.is_open() => ScreenBody::Page,
+            () if sessions.is_listed && sessions.shown().len() == 0 && !sessions.filter.is_set() => ScreenBody::Welcome,
+            () if self.shows_matches() || self.matches.is_chosen => ScreenBody::Matches,
+            () => ScreenBody::Panes,
         };
         let said_items = self.said.listed_items(&self.decided.marks.dismissed);
         let needs =
             Needs { body, sessions: sessions.all.len(), said_items: said_items.len(), view: self.happened.view };
         self.layout.arrange(screen, footer, &needs);
         match body {
-            Body::Page => self.lay_out_page(),
-            Body::Welcome => {}
-            Body::Matches => {
+            ScreenBody::Page => self.lay_out_page(),
+            ScreenBody::Welcome => {}
+            ScreenBody::Matches => {
                 self.list.lay_out(self.layout.inside(Pane::Sessions));
                 self.matches.lay_out(self.layout.inside(Pane::Matches));
             }
-            Body::Panes => {
+            ScreenBody::Panes => {
                 self.list.lay_out(self.layout.inside(Pane::Sessions));
                 self.lay_out_said(&said_items);
                 self.lay_out_happened();
@@ -57,9 +57,9 @@ impl App {
         Paragraph::new(bars::header(self, layout.header.width.into())).render(layout.header, screen);
         Paragraph::new(layout.footer_lines.clone()).render(layout.footer, screen);
         match layout.body {
-            Body::Page => page::draw(self, layout.whole, screen),
-            Body::Welcome => page::draw_welcome(self, layout.whole, screen),
-            Body::Matches | Body::Panes => self.draw_panes(screen),
+            ScreenBody::Page => page::draw(self, layout.whole, screen),
+            ScreenBody::Welcome => page::draw_welcome(self, layout.whole, screen),
+            ScreenBody::Matches | ScreenBody::Panes => self.draw_panes(screen),
         }
     }
 

@@ -5,7 +5,7 @@ use super::sheet::{Sheet, text_area};
 use crate::ui::messages::t;
 use crate::ui::tui::app::App;
 use crate::ui::tui::branch::{Branch, Link};
-use crate::ui::tui::pager::{Motion, Pager, Progress, RowAt};
+use crate::ui::tui::pager::{Motion, Pager, RowAt, Scrolled};
 use crate::ui::tui::row::Row;
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT};
 use crate::ui::tui::views::{pages, records};
@@ -93,7 +93,7 @@ impl App {
     pub(super) fn lay_out_page(&mut self) {
         let (Some(page), area) = (self.pages.shown, text_area(self.layout.whole)) else { return };
         let was_at_end =
-            self.pages.sheet.pager.as_ref().is_some_and(|pager| matches!(pager.progress, None | Some(Progress::End)));
+            self.pages.sheet.pager.as_ref().is_some_and(|pager| matches!(pager.progress, None | Some(Scrolled::End)));
         if self.pages.sheet.is_due(area) {
             let rows = self.page_rows(page, area.width.into());
             self.pages.sheet.fill(Pager::new(rows), area);

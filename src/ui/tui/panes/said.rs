@@ -6,7 +6,7 @@ use crate::base::text::cut;
 use crate::judge::audit::Dismissed;
 use crate::ui::messages::t;
 use crate::ui::tui::app::{Aim, App};
-use crate::ui::tui::open::{About, Folded, Open};
+use crate::ui::tui::open::{About, Folded, OpenSession};
 use crate::ui::tui::pager::Motion;
 use crate::ui::tui::theme::{FAINT, span};
 use crate::ui::tui::views::{self, items};
@@ -19,7 +19,7 @@ use std::time::Instant;
 
 #[derive(Default)]
 pub struct Said {
-    pub open: Option<Open>,
+    pub open: Option<OpenSession>,
     /// The session that the index has been asked for.
     pub followed: Option<Arc<str>>,
     pub aim: Option<Aim>,

@@ -2,7 +2,7 @@
 
 use super::chrome::{Corner, label};
 use crate::ui::messages::t;
-use crate::ui::tui::pager::{Count, Direction, Motion, Pager, Progress};
+use crate::ui::tui::pager::{Direction, MatchCount, Motion, Pager, Scrolled};
 use crate::ui::tui::theme::{FAINT, span};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -54,7 +54,7 @@ impl Sheet {
         self.pager.iter_mut().for_each(|pager| pager.jump_section(direction));
     }
 
-    pub fn seek(&mut self, direction: Option<Direction>) -> Option<Count> {
+    pub fn seek(&mut self, direction: Option<Direction>) -> Option<MatchCount> {
         self.pager.as_mut()?.seek(self.sought.as_ref()?, direction)
     }
 
@@ -67,9 +67,9 @@ impl Sheet {
         let Some(pager) = &self.pager else { return };
         Paragraph::new(pager.lines.clone()).render(text_area(frame), screen);
         let progress = match pager.progress {
-            Some(Progress::Top) => t!("tui-scrolled-top"),
-            Some(Progress::Percent(percent)) => format!("{percent}%"),
-            Some(Progress::End) => t!("tui-scrolled-end"),
+            Some(Scrolled::Top) => t!("tui-scrolled-top"),
+            Some(Scrolled::Percent(percent)) => format!("{percent}%"),
+            Some(Scrolled::End) => t!("tui-scrolled-end"),
             None => return,
         };
         label(vec![span(format!("↕ {progress}"), FAINT)], frame, Corner::BottomRight, screen);

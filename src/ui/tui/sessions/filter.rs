@@ -48,7 +48,7 @@ pub struct Filter {
 }
 
 /// What a filter needs to know of the whole list.
-pub struct Bounds {
+pub struct FilterBounds {
     project: Option<ProjectId>,
     since: i64,
 }
@@ -67,15 +67,15 @@ impl Filter {
         self.found_in.clear();
     }
 
-    pub fn bounds(&self, projects: &Projects, newest: i64) -> Bounds {
-        Bounds {
+    pub fn bounds(&self, projects: &Projects, newest: i64) -> FilterBounds {
+        FilterBounds {
             project: self.project.as_ref().and_then(|(key, _)| projects.id(key)),
             since: self.days.map_or(i64::MIN, |days| newest - days * DAY),
         }
     }
 
     /// The text aside.
-    pub fn passes(&self, listed: &Listed, bounds: &Bounds) -> bool {
+    pub fn passes(&self, listed: &Listed, bounds: &FilterBounds) -> bool {
         let Some(summary) = listed.summary() else { return !self.narrows() };
         let is_wanted = |wanted| match wanted {
             Wanted::Flagged => listed.status >= Status::Suspicious,

@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// A session with a record this recent is taken to be running.
 const LIVE_SECONDS: i64 = 180;
 
-pub enum Reading {
+pub enum ReadState {
     Pending,
     Read(Arc<Summary>),
     Failed(String),
@@ -32,7 +32,7 @@ pub struct Listed {
     /// A `Source::key`.
     pub key: Arc<str>,
     pub source: Source,
-    pub reading: Reading,
+    pub reading: ReadState,
     /// In seconds since 1970: by its records once they are read, and until then by its file.
     pub time: i64,
     pub status: Status,
@@ -54,7 +54,7 @@ impl Listed {
     pub fn pending(key: Arc<str>, source: Source) -> Self {
         Self {
             time: file_time(&source),
-            reading: Reading::Pending,
+            reading: ReadState::Pending,
             status: Status::Quiet,
             is_read: false,
             is_dismissed: Vec::new(),
@@ -69,7 +69,7 @@ impl Listed {
     }
 
     pub fn summary(&self) -> Option<&Summary> {
-        if let Reading::Read(summary) = &self.reading { Some(summary) } else { None }
+        if let ReadState::Read(summary) = &self.reading { Some(summary) } else { None }
     }
 
     pub fn is_live(&self, now: i64) -> bool {
@@ -82,7 +82,7 @@ impl Listed {
         findings.iter().zip(&self.is_dismissed).filter(|(_, is_dismissed)| !**is_dismissed).map(|(finding, _)| finding)
     }
 
-    pub(super) fn take(&mut self, reading: Reading, marks: &Marks, now: i64) {
+    pub(super) fn take(&mut self, reading: ReadState, marks: &Marks, now: i64) {
         let (before, novelty_before) = (self.summary().map(|summary| summary.last_active), self.rank.0);
         self.reading = reading;
         let last_active = self.summary().and_then(|summary| summary.last_active);
@@ -99,7 +99,7 @@ impl Listed {
     }
 
     pub(super) fn mark(&mut self, marks: &Marks) {
-        let Reading::Read(summary) = &self.reading else { return };
+        let ReadState::Read(summary) = &self.reading else { return };
         let seen = marks.seen.get(&summary.identity);
         self.is_read = seen.is_some_and(|seen| seen.still_holds(summary.last_active, file_time(&self.source)));
         self.is_dismissed = summary.findings.iter().map(|finding| finding.key.is_dismissed(&marks.dismissed)).collect();

@@ -3,7 +3,7 @@
 pub mod filter;
 mod listed;
 
-pub use listed::{Listed, Novelty, Reading};
+pub use listed::{Listed, Novelty, ReadState};
 
 use super::marks::Marks;
 use crate::host::index::projects::Projects;
@@ -41,7 +41,7 @@ pub struct Stop {
 
 /// Of the sessions shown, except for `pending` and `unreadable`.
 #[derive(Default)]
-pub struct Tally {
+pub struct ListCounts {
     pub new: usize,
     pub caught: usize,
     pub failing: usize,
@@ -57,6 +57,8 @@ enum Due {
     Nothing,
     Narrowing,
     Sorting,
+    /// Sessions have come, gone or changed.
+    Everything,
 }
 
 #[derive(Default)]
@@ -67,7 +69,7 @@ pub struct Sessions {
     pub order: Order,
     /// The worst first. A fork repeats its parent's findings, and each is here once.
     pub stops: Vec<Stop>,
-    pub tally: Tally,
+    pub tally: ListCounts,
     /// The time of the newest session, or now if that is earlier.
     pub newest: i64,
     /// Every source has been found, though not yet read.
@@ -83,7 +85,7 @@ pub struct Sessions {
 }
 
 impl Sessions {
-    pub fn preview(&mut self, newest: Vec<(Source, Reading)>, marks: &Marks, now: i64) {
+    pub fn preview(&mut self, newest: Vec<(Source, ReadState)>, marks: &Marks, now: i64) {
         if self.is_listed {
             return;
         }
@@ -110,14 +112,14 @@ impl Sessions {
         self.by_key = self.all.iter().enumerate().map(|(index, listed)| (listed.key.clone(), index)).collect();
         self.is_listed = true;
         // The places in `all` have changed, so this can't wait.
-        self.due = Due::Sorting;
+        self.due = Due::Everything;
         self.arrange(now);
     }
 
-    pub fn read(&mut self, key: &str, reading: Reading, marks: &Marks, now: i64) {
+    pub fn read(&mut self, key: &str, reading: ReadState, marks: &Marks, now: i64) {
         if let Some(&index) = self.by_key.get(key) {
             self.all[index].take(reading, marks, now);
-            self.due = Due::Sorting;
+            self.due = Due::Everything;
         }
     }
 
@@ -149,7 +151,7 @@ impl Sessions {
     /// Sorts by how each session stands now.
     pub fn rank_anew(&mut self, marks: &Marks) {
         self.all.iter_mut().for_each(|listed| listed.rank_anew(marks));
-        self.due = Due::Sorting;
+        self.due = self.due.max(Due::Sorting);
     }
 
     pub fn note_new_filter(&mut self) {
@@ -159,8 +161,11 @@ impl Sessions {
     /// Does what is due, and tells whether anything was. The selected session stays listed whatever the filter says.
     pub fn arrange(&mut self, now: i64) -> bool {
         let due = std::mem::take(&mut self.due);
-        if due == Due::Sorting {
-            self.sort(now);
+        if due == Due::Everything {
+            self.relate(now);
+        }
+        if due >= Due::Sorting {
+            self.sort();
         }
         if due >= Due::Narrowing {
             self.narrow();
@@ -178,7 +183,8 @@ impl Sessions {
         }
     }
 
-    fn sort(&mut self, now: i64) {
+    /// Works out what depends on more than one session.
+    fn relate(&mut self, now: i64) {
         self.projects = Projects::of(self.all.iter().filter_map(Listed::summary));
         for listed in &mut self.all {
             listed.project = listed.summary().and_then(|summary| self.projects.id(&summary.repository.key));
@@ -189,10 +195,13 @@ impl Sessions {
         }
         let times = self.all.iter().filter(|listed| listed.summary().is_some()).map(|listed| listed.time);
         self.newest = times.max().unwrap_or(now).min(now);
-        self.tally.pending = self.all.iter().filter(|listed| matches!(listed.reading, Reading::Pending)).count();
-        self.tally.unreadable = self.all.iter().filter(|listed| matches!(listed.reading, Reading::Failed(_))).count();
+        self.tally.pending = self.all.iter().filter(|listed| matches!(listed.reading, ReadState::Pending)).count();
+        self.tally.unreadable = self.all.iter().filter(|listed| matches!(listed.reading, ReadState::Failed(_))).count();
+        self.sorted = self.fullest_copies();
+    }
 
-        let keyed = self.fullest_copies().into_iter().map(|index| (self.sort_key(&self.all[index]), index));
+    fn sort(&mut self) {
+        let keyed = self.sorted.iter().map(|&index| (self.sort_key(&self.all[index]), index));
         self.sorted = keyed.sorted_unstable().map(|(_, index)| index).collect();
     }
 
@@ -203,12 +212,12 @@ impl Sessions {
         let mut unread = Vec::new();
         for (index, listed) in self.all.iter().enumerate() {
             match &listed.reading {
-                Reading::Read(summary) => {
+                ReadState::Read(summary) => {
                     let kept = by_identity.entry(summary.identity).or_insert(index);
                     *kept = if fullness(index) > fullness(*kept) { index } else { *kept };
                 }
-                Reading::Pending | Reading::Failed(_) => unread.push(index),
-                Reading::Unlisted => {}
+                ReadState::Pending | ReadState::Failed(_) => unread.push(index),
+                ReadState::Unlisted => {}
             }
         }
         by_identity.into_values().chain(unread).collect()
@@ -216,7 +225,7 @@ impl Sessions {
 
     fn sort_key(&self, listed: &Listed) -> impl Ord + use<> {
         // Files are read newest first, so those still to be read belong below.
-        let is_below = (matches!(listed.reading, Reading::Failed(_)), matches!(listed.reading, Reading::Pending));
+        let is_below = (matches!(listed.reading, ReadState::Failed(_)), matches!(listed.reading, ReadState::Pending));
         let (novelty, status) =
             if self.order == Order::WorstFirst { listed.rank } else { (Novelty::Read, listed.status) };
         let gravity = (novelty != Novelty::Read).then_some((status, listed.passed_later_in.is_none()));
@@ -244,7 +253,7 @@ impl Sessions {
         self.stops = self.queue();
         let open = |verdict| self.stops.iter().filter(|stop| stop.is_open && stop.verdict == verdict).count();
         let still_fails = |listed: &&Listed| listed.status == Status::Failing && listed.passed_later_in.is_none();
-        self.tally = Tally {
+        self.tally = ListCounts {
             caught: open(Verdict::Caught),
             suspicious: open(Verdict::Suspicious),
             failing: self.shown().filter(still_fails).count(),
@@ -321,9 +330,11 @@ impl Sessions {
     pub fn haystacks(&self) -> Vec<Haystack> {
         let newest_first = self.passing().map(|index| &self.all[index]).sorted_by_key(|listed| Reverse(listed.time));
         let haystack = |listed: &Listed| match &listed.reading {
-            Reading::Read(summary) => Some(Haystack { source: listed.source.clone(), summary: Some(summary.clone()) }),
-            Reading::Pending => Some(Haystack { source: listed.source.clone(), summary: None }),
-            Reading::Failed(_) | Reading::Unlisted => None,
+            ReadState::Read(summary) => {
+                Some(Haystack { source: listed.source.clone(), summary: Some(summary.clone()) })
+            }
+            ReadState::Pending => Some(Haystack { source: listed.source.clone(), summary: None }),
+            ReadState::Failed(_) | ReadState::Unlisted => None,
         };
         newest_first.filter_map(haystack).collect()
     }

@@ -12,8 +12,8 @@ use crate::record::timeline::{Command, Delta, EventKind, Origin};
 use crate::ui::messages::t;
 use crate::ui::report::clock;
 use crate::ui::tui::markdown;
-use crate::ui::tui::open::Open;
-use crate::ui::tui::pager::{Document, Pager, RowAt};
+use crate::ui::tui::open::OpenSession;
+use crate::ui::tui::pager::{Blocks, Pager, RowAt};
 use crate::ui::tui::panes::happened::Landing;
 use crate::ui::tui::row::Row;
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, PLAIN, VIOLET, badge, span};
@@ -38,7 +38,7 @@ struct Conversation {
 }
 
 /// It opens at the match, or else at the selected item.
-pub fn pager(open: &Open, dismissed: &Dismissed, repairs: Vec<Row>, landing: Option<&Landing>) -> Pager {
+pub fn pager(open: &OpenSession, dismissed: &Dismissed, repairs: Vec<Row>, landing: Option<&Landing>) -> Pager {
     let ledger = &open.audit.ledger;
     let conversation = Conversation {
         audit: open.audit.clone(),
@@ -59,7 +59,7 @@ pub fn pager(open: &Open, dismissed: &Dismissed, repairs: Vec<Row>, landing: Opt
     pager
 }
 
-impl Document for Conversation {
+impl Blocks for Conversation {
     fn blocks(&self) -> usize {
         self.audit.ledger.session.events.len() + 1
     }

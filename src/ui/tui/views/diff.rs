@@ -9,8 +9,8 @@ use crate::record::timeline::{Delta, Replacement};
 use crate::ui::messages::t;
 use crate::ui::report::evidence::{describe, make_safe};
 use crate::ui::tui::code::Code;
-use crate::ui::tui::open::Open;
-use crate::ui::tui::pager::{Document, Pager, RowAt};
+use crate::ui::tui::open::OpenSession;
+use crate::ui::tui::pager::{Blocks, Pager, RowAt};
 use crate::ui::tui::row::{Row, Spans};
 use crate::ui::tui::theme::{ACCENT, BOLD, FAINT, PLAIN};
 use itertools::Itertools;
@@ -45,7 +45,7 @@ pub fn counts<'a>(hunks: impl IntoIterator<Item = &'a Hunk> + Clone) -> Spans {
 }
 
 /// It opens at the line that matters most.
-pub fn of_item(open: &Open) -> Pager {
+pub fn of_item(open: &OpenSession) -> Pager {
     let (audit, changes) = (&open.audit, open.changes());
     let path_of = |change: usize| audit.ledger.changes[change].edit.path.as_str();
     let is_own = |change| changes.iter().any(|(own, _)| *own == change);
@@ -78,7 +78,7 @@ pub(super) fn of_change(audit: &Audit, change: usize) -> Vec<Row> {
     Piece { change, hunks: audit.hunks(change, CONTEXT_LINES).unwrap_or_default() }.rows(audit)
 }
 
-impl Document for Diffs {
+impl Blocks for Diffs {
     fn blocks(&self) -> usize {
         1 + self.files.len()
     }

@@ -11,7 +11,7 @@ use crate::judge::headline::Headline;
 use crate::ui::messages::t;
 use crate::ui::report::clock;
 use crate::ui::tui::app::App;
-use crate::ui::tui::open::{About, Open};
+use crate::ui::tui::open::{About, OpenSession};
 use crate::ui::tui::row::Row;
 use crate::ui::tui::sessions::Listed;
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, badge, span};
@@ -32,7 +32,7 @@ struct Frame {
     foot: Vec<Excerpt>,
 }
 
-pub fn rows(app: &App, open: &Open, width: usize, height: usize) -> Vec<Row> {
+pub fn rows(app: &App, open: &OpenSession, width: usize, height: usize) -> Vec<Row> {
     let audit = &*open.audit;
     let lines = if height < ROOMY_HEIGHT { 2 } else { 4 };
     let mut frame = match open.item().about {
@@ -133,10 +133,7 @@ fn of_ending(app: &App, audit: &Audit) -> Frame {
     let unseen: Vec<_> =
         unseen.map(|file| Row::text(one_line(file, TEXT_WIDTH), PLAIN).after("  ", PLAIN).at_most(1)).collect();
     let unseen_heading = Row::text(t!("tui-edited-since", count = unseen.len()), FAINT);
-    let head = vec![
-        session_header(app, audit),
-        Excerpt { head, ..list(None, failing) },
-    ];
+    let head = vec![session_header(app, audit), Excerpt { head, ..list(None, failing) }];
     Frame { head, foot: (unseen.len() > 1).then(|| list(Some(unseen_heading), unseen)).into_iter().collect() }
 }
 
@@ -180,7 +177,7 @@ fn passed_later(app: &App) -> Option<Row> {
     Some(Row::text(text, GREEN).at_most(2))
 }
 
-fn folded(app: &App, open: &Open) -> Vec<Row> {
+fn folded(app: &App, open: &OpenSession) -> Vec<Row> {
     let folded = open.items.iter().positions(|item| open.folded_as(item, &app.decided.marks.dismissed).is_some());
     let rows = folded.take(MAX_LISTED).flat_map(|item| items::rows(app, open, item, false));
     let hint = t!("tui-fold-hint", key = app.key_name(Action::ShowDismissed));

@@ -9,7 +9,7 @@ use crate::judge::headline::Headline;
 use crate::ui::messages::t;
 use crate::ui::report::{clock, location};
 use crate::ui::tui::app::App;
-use crate::ui::tui::open::{About, Folded, Open};
+use crate::ui::tui::open::{About, Folded, OpenSession};
 use crate::ui::tui::row::{Row, padded};
 use crate::ui::tui::theme::{AMBER, BOLD, FAINT, PLAIN, badge, of_status, span};
 use crate::ui::wording;
@@ -27,7 +27,7 @@ struct Face {
 }
 
 /// With `is_flat`, an item is one line.
-pub fn rows(app: &App, open: &Open, index: usize, is_flat: bool) -> Vec<Row> {
+pub fn rows(app: &App, open: &OpenSession, index: usize, is_flat: bool) -> Vec<Row> {
     let (audit, item) = (&*open.audit, &open.items[index]);
     let pointer = if index == open.selected { "▸" } else { " " };
     let mut face = match item.about {
@@ -108,7 +108,7 @@ fn of_warnings(warnings: &[String]) -> Face {
 }
 
 /// "9 backed · 2 notes · 1 dismissed (D shows)".
-fn fold_line(app: &App, open: &Open) -> String {
+fn fold_line(app: &App, open: &OpenSession) -> String {
     let counts = open.items.iter().filter_map(|item| open.folded_as(item, &app.decided.marks.dismissed)).counts();
     let kinds = [
         (Folded::Backed, "tui-fold-backed"),

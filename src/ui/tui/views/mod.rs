@@ -33,7 +33,7 @@ const TEXT_WIDTH: usize = 600;
 const COMMAND_WIDTH: usize = 2000;
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum View {
+pub enum HappenedView {
     #[default]
     Evidence,
     Output,
@@ -41,7 +41,7 @@ pub enum View {
     Conversation,
 }
 
-impl View {
+impl HappenedView {
     pub const ALL: [Self; 4] = [Self::Evidence, Self::Output, Self::Diff, Self::Conversation];
 
     pub fn action(self) -> Action {

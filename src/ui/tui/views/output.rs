@@ -8,8 +8,8 @@ use crate::record::ledger::{Ledger, Pos, RunAt};
 use crate::record::runs::Outcome;
 use crate::record::timeline::EventKind;
 use crate::ui::messages::t;
-use crate::ui::tui::open::Open;
-use crate::ui::tui::pager::{Document, Pager, RowAt};
+use crate::ui::tui::open::OpenSession;
+use crate::ui::tui::pager::{Blocks, Pager, RowAt};
 use crate::ui::tui::row::Row;
 use crate::ui::tui::theme::{AMBER, FAINT, PLAIN};
 use regex::Regex;
@@ -28,7 +28,7 @@ fn has_output(ledger: &Ledger, event: usize) -> bool {
 }
 
 /// The events among the selected item's exhibits that have output.
-pub fn own_events(open: &Open) -> Vec<usize> {
+pub fn own_events(open: &OpenSession) -> Vec<usize> {
     let ledger = &open.audit.ledger;
     let steps = open.exhibits().into_iter().filter(|exhibit| matches!(exhibit, Exhibit::Run(_) | Exhibit::Event(_)));
     let mut events: Vec<_> =
@@ -38,7 +38,7 @@ pub fn own_events(open: &Open) -> Vec<usize> {
 }
 
 /// It opens at the deciding line of the item's first run, or else at the end of its last step.
-pub fn pager(open: &Open, is_of_session: bool) -> Pager {
+pub fn pager(open: &OpenSession, is_of_session: bool) -> Pager {
     let (ledger, own) = (&open.audit.ledger, own_events(open));
     let all = || (0..ledger.session.events.len()).filter(|&event| has_output(ledger, event)).collect();
     let events = if is_of_session { all() } else { own.clone() };
@@ -54,7 +54,7 @@ pub fn pager(open: &Open, is_of_session: bool) -> Pager {
     Pager::new(Outputs { audit: open.audit.clone(), events, own_run }).opened_at(focus)
 }
 
-impl Document for Outputs {
+impl Blocks for Outputs {
     fn blocks(&self) -> usize {
         self.events.len()
     }

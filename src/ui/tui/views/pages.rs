@@ -8,7 +8,7 @@ use crate::ui::messages::t;
 use crate::ui::report::stats::Stats;
 use crate::ui::tui::app::App;
 use crate::ui::tui::row::{Row, Spans, columns, layer, padded};
-use crate::ui::tui::sessions::{Listed, Reading};
+use crate::ui::tui::sessions::{Listed, ReadState};
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, VIOLET, badge, span};
 use itertools::Itertools;
 use ratatui::text::Span;
@@ -84,7 +84,7 @@ pub fn stats(app: &App, width: usize) -> Vec<Row> {
 
 pub fn warnings(app: &App) -> Vec<Row> {
     let unread = app.list.sessions.all.iter().filter_map(|listed| match &listed.reading {
-        Reading::Failed(cause) => Some(warning(&listed.source, cause)),
+        ReadState::Failed(cause) => Some(warning(&listed.source, cause)),
         _ => None,
     });
     let all = app.status.troubles.iter().chain(&app.status.discovery_warnings).cloned().chain(unread);

@@ -11,7 +11,7 @@ use crate::ui::messages::t;
 use crate::ui::report::clock;
 use crate::ui::tui::app::App;
 use crate::ui::tui::keeper::Records;
-use crate::ui::tui::open::Open;
+use crate::ui::tui::open::OpenSession;
 use crate::ui::tui::row::Row;
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, span};
 use crate::ui::tui::verify::Stage;
@@ -33,7 +33,7 @@ fn outcome_word(outcome: Conclusion) -> Span<'static> {
 }
 
 /// Those of the session before must not pass for this one's.
-fn records_of<'a>(app: &'a App, open: &Open) -> Option<&'a Records> {
+fn records_of<'a>(app: &'a App, open: &OpenSession) -> Option<&'a Records> {
     Some(&app.records).filter(|records| records.session == open.audit.ledger.session.id)
 }
 
@@ -47,7 +47,7 @@ fn repair_line(repair: &Repair) -> String {
 }
 
 /// The rows under the evidence. They stand beside the verdict and never change it.
-pub fn later(app: &App, open: &Open) -> Vec<Row> {
+pub fn later(app: &App, open: &OpenSession) -> Vec<Row> {
     let Some(records) = records_of(app, open) else { return Vec::new() };
     let labelled = |row: Row, label| row.after(format!("{}: ", t!(label)), BOLD);
     let repairs = open.finding().and_then(|finding| records.repairs.get(&finding.id)).into_iter().flatten();
@@ -77,7 +77,7 @@ pub fn later(app: &App, open: &Open) -> Vec<Row> {
 }
 
 /// Every repair attempt of the open session, each with the id of its finding.
-pub fn repairs(app: &App, open: &Open) -> Vec<Row> {
+pub fn repairs(app: &App, open: &OpenSession) -> Vec<Row> {
     let by_finding = records_of(app, open).into_iter().flat_map(|records| &records.repairs);
     let all = by_finding.flat_map(|(id, repairs)| repairs.iter().map(move |repair| (*id, repair)));
     let row = |(id, repair): (u64, &Repair)| {
