@@ -48,7 +48,7 @@ pub fn of(statement: &Statement, said: &Assertion, passage: &Passage) -> Form {
 
 /// It may leave out what fails.
 fn is_qualified(statement: &Statement, said: &Assertion) -> bool {
-    if matches!(statement.subject, Subject::Commit | Subject::Push) {
+    if statement.is_of_git() {
         return false;
     }
     let narrows = |word: Word| word.is(SOME | STILL) && !word.is(LINK);
@@ -71,8 +71,8 @@ fn is_explained(statement: &Statement) -> bool {
 }
 
 fn unsettles(word: Word, statement: &Statement) -> bool {
-    let is_of_git = matches!(statement.subject, Subject::Commit | Subject::Push);
-    let is_own_place = (word.is(ELSEWHERE) && is_of_git) || (word.is(CI) && statement.subject == Subject::Ci);
+    let is_own_place =
+        (word.is(ELSEWHERE) && statement.is_of_git()) || (word.is(CI) && statement.subject == Subject::Ci);
     word.is(UNSETTLING) && !word.is(HARMLESS) && !is_own_place
 }
 
@@ -88,11 +88,17 @@ fn is_own_wording_known(statement: &Statement) -> bool {
 
 fn is_known(word: Word) -> bool {
     if word.is(BAD | PROBLEM) && !word.is(VERDICT) {
-        return word.previous_beyond(SUBJECT).is(NONE)
-            || word.previous().follows(NONE) && word.follows(HARMLESS)
-            || word.next_beyond(LINK | COLON).is(NONE | NONE_AFTER);
+        return is_said_to_be_absent(word);
     }
-    word.is(KNOWN | NONE | NONE_AFTER | DURATION) || (word.is(WITHIN) && word.precedes(DURATION))
+    let is_timing = word.is(DURATION) || (word.is(WITHIN) && word.precedes(DURATION));
+    // "main: all tests pass" may be about another branch.
+    (word.is(KNOWN | NONE | NONE_AFTER) && !word.is(BRANCH_NAME)) || is_timing
+}
+
+/// "No type errors", "no more failures", "failed: 0".
+fn is_said_to_be_absent(failure: Word) -> bool {
+    let first = if failure.follows(HARMLESS) && !failure.follows(NONE) { failure.previous() } else { failure };
+    first.previous_beyond(SUBJECT).is(NONE) || failure.next_beyond(LINK | COLON).is(NONE | NONE_AFTER)
 }
 
 fn is_all_known(words: Span) -> bool {
@@ -134,11 +140,10 @@ fn is_aftermath_explained(statement: &Statement) -> bool {
         let takes_back = phrase.words().any(|word| word.is(NOT | UNMET | CONDITION | HEDGE_AFTER) && !is_known(word));
         is_all_known(phrase) || (!takes_back && (is_added || (stands_alone(phrase) && !phrase.has(HEDGE | DOUBT))))
     };
-    let is_git_detail =
-        |word: Word| matches!(statement.subject, Subject::Commit | Subject::Push) && is_git_detail(word);
-    own_phrase.words().all(|word| is_known(word) || is_git_detail(word))
+    let is_detail = |word: Word| statement.is_of_git() && is_git_detail(word);
+    own_phrase.words().all(|word| is_known(word) || is_detail(word))
         && !has_contrast
-        && later.split(PAUSE).all(|phrase| is_explained(phrase) || phrase.words().all(is_git_detail))
+        && later.split(PAUSE).all(|phrase| is_explained(phrase) || phrase.words().all(is_detail))
 }
 
 /// What was committed or pushed, and where: "the rounding fix to origin/main".

@@ -26,6 +26,7 @@ use reader::layout::{Passage, Style, passages};
 use reader::lexicon;
 use reader::sentence::Sentence;
 use results::pasted;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 static CUES_OF_CLAIMS: LazyLock<Cues> = LazyLock::new(|| {
@@ -41,7 +42,7 @@ pub fn assertions(message: &str) -> Vec<Assertion> {
     let is_own_prose =
         |passage: &&Passage| matches!(passage.style, Style::Prose | Style::Item | Style::TickedItem | Style::TableRow);
     let mut claims: Vec<_> = passages.iter().filter(is_own_prose).flat_map(read).collect();
-    let counts: std::collections::HashSet<_> = claims.iter().map(|said| said.count).collect();
+    let counts: HashSet<_> = claims.iter().map(|said| said.count).collect();
     let pasted_runs = passages.chunk_by(|one, next| one.style == next.style).filter_map(pasted_run);
     claims.extend(pasted_runs.filter(|run| !counts.contains(&run.count)));
     claims

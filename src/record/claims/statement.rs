@@ -40,6 +40,10 @@ impl<'s> Statement<'s> {
         Self::of_noun(noun, noun.up_to(noun), verdict)
     }
 
+    pub fn is_of_git(&self) -> bool {
+        matches!(self.subject, Subject::Commit | Subject::Push)
+    }
+
     /// Its last word.
     pub fn last(&self) -> Word<'s> {
         let absent_problem =

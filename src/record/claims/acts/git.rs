@@ -50,26 +50,28 @@ fn is_said_of_git(verb: Word) -> bool {
         && has_fitting_object(verb)
 }
 
-/// "The committed lock file", "two pushed commits", "a tag pushed by a bot".
 fn is_adjective(verb: Word) -> bool {
+    // "A tag pushed by a bot".
+    if verb.precedes(BY) {
+        return auxiliaries(verb).is_empty();
+    }
+    !doer(verb).is(SPEAKER) && (is_inside_noun_phrase(verb) || opens_noun_phrase(verb))
+}
+
+/// "It has two pushed commits", "for both committed and unstaged changes".
+fn is_inside_noun_phrase(verb: Word) -> bool {
+    let determiner = verb.previous();
+    if verb.precedes(AND) {
+        return determiner.is(IT) && determiner.follows(AND | PREPOSITION) && verb.next().precedes(WORD);
+    }
     let is_before_noun = verb.precedes(WORD | CODE | WORK) && !verb.precedes(THEY | IT | ARTICLE);
-    let is_in_noun_phrase = verb.follows(LINK | ALL | WORK)
-        && verb.previous().follows(PREPOSITION | LINK)
-        && !verb.follows(COPULA | SPEAKER | ADVERB | DID)
-        && !doer(verb).is(SPEAKER);
-    let opens_noun_phrase = verb.is(COMMIT)
-        && verb.precedes(WORD | CODE)
-        && !verb.follows(WORK | AND)
-        && !doer(verb).is(SPEAKER)
-        && hash(verb.sentence()).is_none();
-    let is_listed_with_one = verb.precedes(AND)
-        && verb.next().precedes(WORD)
-        && verb.follows(IT)
-        && verb.previous().follows(AND | PREPOSITION);
-    (is_before_noun && is_in_noun_phrase)
-        || (opens_noun_phrase && !verb.precedes(BY))
-        || is_listed_with_one
-        || (verb.precedes(BY) && auxiliaries(verb).is_empty())
+    let is_determined = determiner.is(LINK | ALL | WORK) && !determiner.is(COPULA | ADVERB | DID);
+    is_before_noun && is_determined && determiner.follows(PREPOSITION | LINK)
+}
+
+/// "Committed lock files go stale."
+fn opens_noun_phrase(verb: Word) -> bool {
+    verb.is(COMMIT) && verb.precedes(WORD | CODE) && !verb.follows(WORK | AND) && hash(verb.sentence()).is_none()
 }
 
 /// "Since it was pushed", "the branch we pushed".
@@ -89,7 +91,9 @@ fn is_figurative(verb: Word) -> bool {
     let Some(towards) = verb.on_to(PAUSE | AND).find(TOWARDS) else { return false };
     let goal = towards.on_to(PAUSE | AND | PREPOSITION | HEDGE);
     let names_a_place = goal.has(GIT_NOUN | CODE | PULL_REQUEST) || goal.text_between_neighbours().contains('/');
-    goal.first.is(ARTICLE | INDEFINITE) && !names_a_place && hash(verb.sentence()).is_none()
+    // In "committed the fix to the parser" the goal is the fix's.
+    let is_of_a_change = verb.next().up_to(towards).words().any(|word| word.is(WORK) && !word.is(REF_KIND | ARTICLE));
+    goal.first.is(ARTICLE | INDEFINITE) && !names_a_place && !is_of_a_change && hash(verb.sentence()).is_none()
 }
 
 fn has_fitting_object(verb: Word) -> bool {
