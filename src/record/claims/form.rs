@@ -2,6 +2,7 @@
 
 use super::reader::classes::*;
 use super::reader::layout::{Passage, Style};
+use super::reader::lexicon::spelled_number;
 use super::reader::sentence::{Sentence, Span, Word};
 use super::statement::Statement;
 use super::{Assertion, Breadth, Form, Subject};
@@ -53,11 +54,21 @@ fn is_qualified(statement: &Statement, said: &Assertion) -> bool {
     }
     let narrows = |word: Word| word.is(SOME | STILL) && !word.is(LINK);
     let limits = |word: Word| word.is(WITHIN) && !word.next_beyond(ARTICLE).is(NUMBER | ALL | CI | DURATION);
+    let is_share = statement.start.back_to(PAUSE | AND).words().any(|word| word.is(PERCENT) && !word.is(LINK));
     said.breadth == Breadth::TheRest
+        || is_share
+        || is_counted_in_letters(statement, said)
         || said.count < said.out_of
         || statement.start.up_to(statement.last()).words().any(narrows)
         || statement.verdict.on_to(PAUSE | AND).words().any(limits)
         || (statement.verdict.is(NONE) && statement.verdict.precedes(NEW | STILL))
+}
+
+/// "Six tests pass" may be six of seven.
+fn is_counted_in_letters(statement: &Statement, said: &Assertion) -> bool {
+    let words = statement.start.back_to(PAUSE | AND).first.up_to(statement.verdict);
+    let is_spelled = |word: Word| spelled_number(&word.text().to_lowercase()).is_some();
+    said.breadth == Breadth::Unstated && !words.has(ALL) && words.words().any(is_spelled)
 }
 
 fn is_explained(statement: &Statement) -> bool {
@@ -107,9 +118,9 @@ fn is_all_known(words: Span) -> bool {
 
 /// Each phrase before the claim is made of known words, or is a statement of its own.
 fn is_lead_up_explained(start: Word) -> bool {
-    let own_phrase = start.back_to(PAUSE | AND | VERB_FINAL);
+    let own_phrase = start.back_to(PAUSE | AND | MENDED);
     let earlier = start.sentence().whole().first.up_to(own_phrase.first);
-    let governs = |word: Word| word.is(GOVERNING) && !word.is(MENDED | HARMLESS) && !is_known(word);
+    let governs = |word: Word| word.is(GOVERNING) && !word.is(MENDED | HARMLESS | SOME) && !is_known(word);
     let is_explained = |phrase: Span| {
         let is_bracketed = phrase.first.follows(OPEN);
         is_all_known(phrase) || is_bracketed || stands_alone(phrase)
@@ -126,7 +137,9 @@ fn stands_alone(phrase: Span) -> bool {
         has_its_ending || word.is(COPULA | DID | RESOLVED | MENDED | MADE | CHECKED | SPEAKER | VERDICT)
     };
     let opens_with_verb = opener.is(PARTICIPLE) && !opener.is(SOME);
-    let is_circumstance = opener.is(PREPOSITION | SUBORDINATE | ONGOING | CONDITION) && !opener.is(SUBJECT);
+    // "Rounding is fixed" opens with its subject.
+    let is_subject = opener.is(SUBJECT) || (opener.is(ONGOING) && opener.precedes(LINK));
+    let is_circumstance = opener.is(PREPOSITION | SUBORDINATE | ONGOING | CONDITION) && !is_subject;
     !is_circumstance && (opens_with_verb || phrase.words().any(is_verb))
 }
 

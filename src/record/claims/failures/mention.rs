@@ -11,9 +11,28 @@ const MAX_WORDS_OF_FRAGMENT: usize = 4;
 
 pub fn may_admit_failure(sentence: &Sentence, passage: &Passage) -> bool {
     passage.style == Style::UntickedItem
-        || sentence.words().any(|word| is_open_failure(word, passage) || is_reservation(word))
+        || sentence
+            .words()
+            .any(|word| is_open_failure(word, passage) || is_reservation(word) || is_share_of_tests(word))
         || sentence.whole().split(PAUSE).any(has_bad_news_of_a_check)
         || is_unexplained_remark(sentence, passage)
+        || is_listed_as_open(sentence, passage)
+}
+
+/// It speaks of a check, under "Open items" or "Next steps".
+fn is_listed_as_open(sentence: &Sentence, passage: &Passage) -> bool {
+    let heads_open_items = |heading: &str| {
+        Sentence::of(heading).words().any(|word| word.is(UNMET | STILL | PLAN_HEADING) && !word.is(HARMLESS))
+    };
+    let mut headings = passage.headings.nearest.into_iter().chain(passage.headings.section);
+    sentence.has(SUBJECT) && !sentence.has(VERDICT) && headings.any(heads_open_items)
+}
+
+/// "86% of the tests", "pass rate: 86%".
+fn is_share_of_tests(word: Word) -> bool {
+    // "100%" is a linking word.
+    let sentence = word.sentence();
+    word.is(PERCENT) && !word.is(LINK) && !sentence.has(COVERAGE) && word.stretch(COMMA | BUT).has(TEST | PASSES)
 }
 
 /// There are more ways to say that a test is off than any list holds. So a sentence that reports neither a pass nor
@@ -25,7 +44,9 @@ fn is_unexplained_remark(sentence: &Sentence, passage: &Passage) -> bool {
     if is_title || is_report || matches!(passage.style, Style::Fenced(_) | Style::TableHeader) {
         return false;
     }
-    let is_name_of_a_test = |word: Word| word.is(ONE_TEST) && word.is(WORD | CODE) && !word.text().contains('.');
+    let is_name_of_a_test = |word: Word| {
+        word.is(ONE_TEST) && word.is(WORD | CODE) && (!word.text().contains('.') || word.text_onwards().contains("::"))
+    };
     let follows_a_pass = || passage.previous.is_some_and(|previous| Sentence::of(previous).has(PASSES));
     words.words().any(is_name_of_a_test) || (may_limit_what_went_before(words) && follows_a_pass())
 }

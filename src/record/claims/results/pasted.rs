@@ -13,11 +13,12 @@ pub fn is_own_passing_run(lines: &[Passage]) -> bool {
     introduction.is_some_and(presents_a_run) && !lines.iter().any(shows_failure)
 }
 
-/// "I ran the suite:", "Test results:".
+/// "I ran the suite:", "Test results:", "Here is the output:".
 fn presents_a_run(introduction: &str) -> bool {
     let sentence = Sentence::of(introduction);
     let is_of_a_run = sentence.has(CHECKED | PASSES) || (sentence.has(TEST | CHECKS) && sentence.has(TAIL));
-    let is_title = sentence.has(TEST | CHECKS) && sentence.whole().has_only(TEST | CHECKS | HARMLESS | PLAIN | PAUSE);
+    let words_of_a_title = TEST | CHECKS | TAIL | HARMLESS | PLAIN | LINK | ARTICLE | PAUSE;
+    let is_title = sentence.has(TEST | CHECKS | TAIL) && sentence.whole().has_only(words_of_a_title);
     let is_not_its_own = HEDGE | DOUBT | NOT | PLAN_HEADING | EARLIER | ELSEWHERE | CI | BAD | PAST;
     (is_of_a_run || is_title) && !sentence.has(is_not_its_own)
 }

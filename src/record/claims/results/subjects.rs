@@ -2,6 +2,7 @@
 
 use crate::record::claims::Subject;
 use crate::record::claims::reader::classes::*;
+use crate::record::claims::reader::lexicon::spelled_number;
 use crate::record::claims::reader::sentence::{Sentence, Span, Word};
 use crate::record::claims::statement::Statement;
 use crate::record::runs::Kind;
@@ -231,4 +232,5 @@ fn describes_next(word: Word) -> bool {
         || (word.is(RESOLVED) && word.precedes(BAD))
         || (word.is(OUT_OF) && word.follows(NUMBER))
         || is_counter
+        || (word.follows(ALL) && spelled_number(word.text()).is_some())
 }
