@@ -4,7 +4,7 @@ mod candidates;
 pub mod git;
 mod history;
 
-use super::gate::List;
+use super::gate::{List, Spec};
 use super::index::summary::Summary;
 use super::project::Project;
 use super::source::Source;
@@ -15,6 +15,7 @@ use crate::base::text::safe;
 use crate::judge::audit::{Audit, audit};
 use crate::judge::options::Options;
 use crate::judge::review::{self, Contribution, Review, Target, TipTree, Trail, Work};
+use crate::record::receipt::Via;
 use candidates::Candidate;
 use git::{Git, Span};
 use history::Repository;
@@ -73,12 +74,18 @@ pub fn review(
         warnings.extend(session.warnings.first().map(|warning| format!("session {}: {warning}", session.id)));
     }
 
-    let receipts = store.map(|store| store.receipts(&project)).transpose()?.unwrap_or_default();
-    let registered = store.map(|store| store.rules(&project.key, List::Verify)).transpose()?;
+    let mut receipts = store.map(|store| store.receipts(&project)).transpose()?.unwrap_or_default();
+    let registered = store.map(|store| store.rules(&project.key, List::Verify)).transpose()?.unwrap_or_default();
+    // The browser runs either the registered commands, which is a `sayso verify`, or one that it proposed.
+    for receipt in receipts.iter_mut().filter(|receipt| receipt.via == Via::Browser) {
+        if receipt.commands.iter().map(|ran| ran.shown.clone()).eq(registered.iter().map(Spec::shown)) {
+            receipt.via = Via::Verify;
+        }
+    }
     Ok(Reviewed {
         review: review::review(target, sessions, diff, &receipts, options),
         warnings: warnings.iter().map(|warning| safe(warning)).collect(),
-        can_verify: registered.is_some_and(|commands| !commands.is_empty()),
+        can_verify: !registered.is_empty(),
         is_checked_out: !git.is_bare() && git.head().as_ref() == Some(&span.tip),
     })
 }

@@ -14,6 +14,7 @@ mod moves;
 mod patch;
 mod place;
 mod receipts;
+mod rewrites;
 mod runs;
 mod tip;
 mod work;
@@ -165,6 +166,20 @@ impl Review {
 
     pub fn open_findings<'a>(&'a self, dismissed: &'a Dismissed) -> impl Iterator<Item = &'a Found> {
         self.findings.iter().filter(|found| !self.finding(found).1.key().is_dismissed(dismissed))
+    }
+
+    /// The commit of the range whose work a run was made on, whatever later code it still speaks for.
+    pub fn commit_of(&self, look: &Look) -> Option<usize> {
+        match look.origin {
+            Origin::Session { session, run, .. } => {
+                let Contribution { audit, work, .. } = &self.sessions[session];
+                work.commit_at(&audit.ledger, audit.ledger.runs[run].pos)
+            }
+            Origin::Receipt { .. } if look.is_on_tip() => self.range.commits.len().checked_sub(1),
+            Origin::Receipt { .. } => {
+                self.range.commits.iter().position(|commit| look.commit.as_ref() == Some(&commit.id))
+            }
+        }
     }
 
     /// Indexes of the sessions behind a commit.

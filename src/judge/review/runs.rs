@@ -191,9 +191,14 @@ impl<'a> Runs<'a> {
         let changes = self.stint.place.edits_to(path).iter().map(|change| &self.ledger.changes[*change]);
         let mut earlier = changes.filter(|change| change.pos <= ran.saw && !change.is_cosmetic);
         let Some(last) = earlier.next_back() else { return false };
+        // The file was staged, edited again, and committed as it had been staged.
+        let was_staged_earlier = anchor.patch.files.iter().any(|file| {
+            let is_earlier = |change: &usize| self.ledger.changes[*change].pos < last.pos;
+            file.path == path && file.fit == Fit::Exact && file.changes.iter().all(is_earlier)
+        });
         let is_pending = last.undoes.is_none()
             && self.stint.moves.stayed(last.pos.next()..ran.saw)
-            && !self.stint.may_have_committed(path, &(last.pos..anchor.pos.next()));
+            && (was_staged_earlier || !self.stint.may_have_committed(path, &(last.pos..anchor.pos.next())));
         if !is_pending {
             return false;
         }

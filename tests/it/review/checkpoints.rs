@@ -115,6 +115,17 @@ fn a_damaged_checkpoint_is_a_warning() {
 }
 
 #[test]
+fn an_oversized_checkpoint_is_a_warning() {
+    let shop = Shop::new();
+    shop.teammates_commit(FOLDER_ID);
+    let part = "\n".repeat(2 << 20);
+    let names: Vec<_> = (1..=65).map(|number| format!("0/full.jsonl.{number:03}")).collect();
+    shop.checkpoint(FOLDER_ID, &names.iter().map(|name| (name.as_str(), part.as_str())).collect::<Vec<_>>());
+    let review = shop.review(&[]);
+    assert_eq!(review["warnings"][0], format!("checkpoint {FOLDER_ID}: larger than the limit of 128 MiB"));
+}
+
+#[test]
 fn no_path_in_a_checkpoint_is_read() {
     let shop = Shop::new();
     let private = shop.sandbox.home.join("private");

@@ -130,6 +130,25 @@ fn another_users_repository_needs_safe_directory_from_wherever_git_takes_it() {
 
 #[cfg(unix)]
 #[test]
+fn the_documented_pre_push_hook_stops_untested_code() {
+    use std::os::unix::fs::PermissionsExt;
+    let shop = Shop::new();
+    let script =
+        include_str!("../../../docs/review.md").split("```sh\n").find(|block| block.starts_with("#!")).unwrap();
+    let script = script.split("```").next().unwrap().replace("sayso", env!("CARGO_BIN_EXE_sayso"));
+    let hook = shop.sandbox.write(".git/hooks/pre-push", &script);
+    std::fs::set_permissions(hook, std::fs::Permissions::from_mode(0o755)).unwrap();
+    shop.git(&["remote", "add", "-f", "origin", shop.clone_with(&["--bare"]).to_str().unwrap()]);
+    let pushes = || shop.sandbox.command("git", &["push", "origin", "topic"]).output().unwrap().status.success();
+    shop.tested_fee().commit("Raise the fee").save();
+    assert!(pushes());
+    shop.change(TAX, "20", "25");
+    shop.commit("Raise the tax");
+    assert!(!pushes());
+}
+
+#[cfg(unix)]
+#[test]
 fn no_program_that_the_repository_names_is_run() {
     let shop = Shop::new();
     let mark = shop.sandbox.home.join("ran");

@@ -4,6 +4,8 @@
 mod action;
 mod checkpoints;
 mod clones;
+#[cfg(unix)]
+mod pane;
 mod reports;
 mod rewrites;
 mod verdicts;

@@ -141,6 +141,15 @@ fn a_tested_file_that_was_left_out_of_the_commit_is_not_in_the_tip() {
 }
 
 #[test]
+fn an_edit_made_after_staging_is_not_in_the_commit() {
+    for (commit, verdict) in [("commit -m Raise", "unverified"), ("commit -am Raise", "verified")] {
+        let shop = Shop::new();
+        shop.agent().edit(FEE, "* 2", "* 4").git("add -A").edit(FEE, "* 4", "* 3").pytest(GREEN).git(commit).save();
+        assert_eq!(shop.review(&["main..HEAD"])["verdict"], verdict);
+    }
+}
+
+#[test]
 fn red_at_the_tip_is_failing_until_a_later_session_mends_it() {
     let shop = Shop::new();
     shop.agent().edit(FEE, "* 2", "* 4").pytest(RED).commit("Raise the fee").say("One test still fails.").save();

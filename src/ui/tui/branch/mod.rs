@@ -100,8 +100,7 @@ impl Branch {
             let row = Row::new(vec![title]).tail(vec![span(recorded.agent, FAINT)]).at_most(1);
             rows.push((row, Some(self.link(session, None))));
         }
-        let id = &review.range.commits[commit].id;
-        for look in review.looks.iter().filter(|look| look.commit.as_deref().unwrap_or_default() == id) {
+        for look in review.looks.iter().filter(|look| review.commit_of(look) == Some(commit)) {
             let link = match look.origin {
                 Origin::Session { session, .. } => Some(self.link(session, None)),
                 Origin::Receipt { .. } => None,
