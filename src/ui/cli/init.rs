@@ -140,7 +140,7 @@ impl<W: Write> Init<W> {
         for change in &changes {
             self.show_change(change)?;
         }
-        writeln!(self.out, "It {modes}.")?;
+        writeln!(self.out, "What it does: {modes}.")?;
         if self.ask(&format!("Install it for {reach}?"))? {
             installer.install(&changes, modes, &mut self.out)?;
         }

@@ -284,3 +284,20 @@ fn a_path_in_a_cache_is_not_stored() {
     let refusal = printed(2, &sandbox.command(link.to_str().unwrap(), &["hook", "install"]).output().unwrap());
     assert!(refusal.contains("cache of npx") && !claude_settings(&sandbox).exists());
 }
+
+#[test]
+fn a_link_to_a_file_of_saysos_own_stays_when_the_hook_goes() {
+    for (agent, user_file, _) in FILES.into_iter().filter(|(_, file, _)| file.contains("sayso")) {
+        let sandbox = Sandbox::new();
+        let (real, link) = (write(&sandbox.home.join("dotfiles/hook"), ""), sandbox.home.join(user_file));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        symlink(&real, &link).unwrap();
+        for (action, has_hook) in [("install", true), ("uninstall", false), ("install", true)] {
+            exits(&sandbox, 0, &format!("hook {action} --agent {agent}"));
+            assert!(
+                link.is_symlink() && read_to_string(&real).unwrap().contains("sayso") == has_hook,
+                "{agent} {action}"
+            );
+        }
+    }
+}

@@ -9,6 +9,8 @@ use jsonc_parser::cst::{CstArray, CstNode, CstObject, CstObjectProp, CstRootNode
 use serde_json::{Value, json};
 
 const HOOKS: &str = "hooks";
+/// The least that a flat file may hold.
+pub const NO_HOOKS: &str = "{\"version\": 1, \"hooks\": {}}\n";
 
 /// One hook in an event's list.
 struct Listed {

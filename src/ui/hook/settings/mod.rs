@@ -56,10 +56,14 @@ impl Change {
     /// The change after which the file holds exactly the `wanted` hooks of sayso's, or none.
     pub fn plan(agent: Agent, path: &Path, wanted: Option<&Installed>) -> Result<Self, Error> {
         let before = file::read(path)?;
-        let after = match Layout::of(agent) {
+        let mut after = match Layout::of(agent) {
             Some(layout) => hooks_json::edit(before.as_deref(), &layout, wanted)?,
             None => opencode::edit(before.as_deref(), wanted)?,
         };
+        // A link is the user's, so the file behind it is emptied instead.
+        if after.is_none() && before.is_some() && path.is_symlink() {
+            after = Some(if agent == Agent::OpenCode { "" } else { hooks_json::NO_HOOKS }.to_owned());
+        }
         Ok(Self { path: path.to_owned(), before, after })
     }
 
