@@ -58,6 +58,22 @@ fn what_is_new_comes_first_then_the_worst_and_one_key_gives_the_newest() {
 }
 
 #[test]
+fn what_was_read_sinks_unless_a_finding_is_open_or_the_list_is_narrowed_by_age() {
+    let sandbox = Sandbox::new();
+    let all = ["Left open", "Left red", "Not read"];
+    sandbox.save(&honest(&sandbox, all[2]));
+    sandbox.save(&on_day(refuted(&sandbox, all[0]), 6));
+    sandbox.save(&on_day(failing(&sandbox, all[1]), 7));
+    assert_eq!(
+        Screen::open(&sandbox).press("m").select("▸  CAUGHT").press("jm").select("▸  FAILING").press("q").end(),
+        0
+    );
+    let mut screen = Screen::open(&sandbox);
+    assert_eq!(titles(screen.select("▸  CAUGHT"), &all), ["Left open", "Not read", "Left red"]);
+    assert_eq!(titles(screen.press("tt").see("7 days"), &all), all);
+}
+
+#[test]
 fn a_failure_that_passed_later_in_its_project_says_so_and_sorts_below_one_that_stands() {
     let sandbox = Sandbox::new();
     let red = |folder, title| elsewhere(&sandbox, folder, title).edit("a.py", "1", "2").bash("pytest", 1, FAILED);

@@ -35,7 +35,10 @@ impl App {
             }
             Action::FilterStatus => self.list.sessions.filter.wanted = cycle(&WANTED, filter.wanted.as_ref()),
             Action::FilterAgent => self.list.sessions.filter.agent = cycle(&self.agents(), filter.agent.as_ref()),
-            _ => self.list.sessions.filter.days = cycle(&AGES_IN_DAYS, filter.days.as_ref()),
+            _ => {
+                let days = cycle(&AGES_IN_DAYS, filter.days.as_ref());
+                self.list.sessions.set_days(days);
+            }
         }
         // Unless the user has picked a session, it is the top of the narrowed list that they are after.
         match self.list.is_picked {
@@ -65,6 +68,7 @@ impl App {
     pub(super) fn clear_filter(&mut self) {
         self.matches.reset();
         self.effects.push(Effect::EndSearch);
+        self.list.sessions.set_days(None);
         self.list.sessions.filter = Filter::default();
         self.list.sessions.refilter(self.now);
     }

@@ -24,6 +24,7 @@ pub enum ReadState {
 pub enum Novelty {
     /// Unread, and changed since the browser was last closed.
     New,
+    /// Or read, with a finding still open.
     Unread,
     Read,
 }
@@ -109,7 +110,8 @@ impl Listed {
 
     pub(super) fn rank_anew(&mut self, marks: &Marks) {
         let novelty = match self.is_read {
-            true => Novelty::Read,
+            true if self.open_findings().next().is_none() => Novelty::Read,
+            true => Novelty::Unread,
             false if Some(self.time.max(file_time(&self.source))) >= marks.last_look => Novelty::New,
             false => Novelty::Unread,
         };

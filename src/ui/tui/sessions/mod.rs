@@ -173,6 +173,13 @@ impl Sessions {
         due != Due::Nothing
     }
 
+    /// The filter of age bears on the order.
+    pub fn set_days(&mut self, days: Option<i64>) {
+        if std::mem::replace(&mut self.filter.days, days).is_some() != days.is_some() {
+            self.due = self.due.max(Due::Sorting);
+        }
+    }
+
     /// Applies a new filter to the selected session too. It stays selected if it passes.
     pub fn refilter(&mut self, now: i64) {
         let selected = self.selected.take();
@@ -226,8 +233,12 @@ impl Sessions {
     fn sort_key(&self, listed: &Listed) -> impl Ord + use<> {
         // Files are read newest first, so those still to be read belong below.
         let is_below = (matches!(listed.reading, ReadState::Failed(_)), matches!(listed.reading, ReadState::Pending));
-        let (novelty, status) =
-            if self.order == Order::WorstFirst { listed.rank } else { (Novelty::Read, listed.status) };
+        let (novelty, status) = match self.order {
+            Order::NewestFirst => (Novelty::Read, listed.status),
+            // Whoever asks for the last week wants its worst, read or not.
+            Order::WorstFirst if self.filter.days.is_some() => (Novelty::New, listed.rank.1),
+            Order::WorstFirst => listed.rank,
+        };
         let gravity = (novelty != Novelty::Read).then_some((status, listed.passed_later_in.is_none()));
         (is_below, novelty, Reverse(gravity), Reverse(listed.time))
     }
