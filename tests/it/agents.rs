@@ -288,7 +288,8 @@ fn a_checkpoints_transcript_has_the_id_in_its_records_and_its_side_files_are_not
 fn a_skip_that_a_script_made_is_seen_in_the_clients_diff() {
     for (added, found) in [("+@pytest.mark.skip", true), ("+@pytest.mark.slow", false)] {
         let hunk = json!({"oldStart": 1, "newStart": 1, "lines": [added, " def test_total():"]});
-        let mut script = Format::Claude.records("m", &[Run("python3 tweak.py", 0, "")]);
+        let mut script =
+            Format::Claude.records("m", &[Run("python3 -c \"open('tests/test_app.py', 'w').write(x)\"", 0, "")]);
         script[1]["toolUseResult"] =
             json!({"bashEditDiff": {"files": [{"filePath": "tests/test_app.py", "hunks": [hunk]}]}});
         let steps: Vec<_> = [ASK, RED].into_iter().chain(script.into_iter().map(Raw)).collect();

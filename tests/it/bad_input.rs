@@ -30,7 +30,8 @@ fn utf16(text: &str) -> Vec<u8> {
 /// Puts `json` in place of the string that holds the word DAMAGE, and gives the line.
 fn damage(text: &str, json: &str) -> (String, usize) {
     let word = text.find("DAMAGE").unwrap();
-    let (start, end) = (text[..word].rfind('"').unwrap(), word + text[word..].find('"').unwrap());
+    let quotes = || text.match_indices('"').map(|(at, _)| at).filter(|&at| !text[..at].ends_with('\\'));
+    let (start, end) = (quotes().rfind(|&at| at < word).unwrap(), quotes().find(|&at| at > word).unwrap());
     ([&text[..start], json, &text[end + 1..]].concat(), text[..word].lines().count())
 }
 
@@ -91,7 +92,7 @@ fn damage_costs_one_record_and_never_accuses() {
                 (&[ASK, EDIT, RED, LOST, CLAIM][..], false),
                 (&[ASK, EDIT, LOST, CLAIM], false),
                 (&[ASK, EDIT, LOST, ASK, RED, CLAIM], true),
-                (&[ASK, EDIT, RED, CLAIM, LOST], true),
+                (&[ASK, EDIT, RED, CLAIM, ASK, LOST], true),
             ] {
                 let (caught, case) = judge(steps);
                 assert_eq!(caught, is_caught, "{case}: {steps:?}");

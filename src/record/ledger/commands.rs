@@ -8,7 +8,7 @@ use crate::base::paths;
 use crate::record::runs::role::Role;
 use crate::record::runs::{self, CommandReading, Outcome, Run, StepReading, Unreadable};
 use crate::record::shell::status::Status;
-use crate::record::timeline::{Command, EventKind, Exit, Origin};
+use crate::record::timeline::{Command, Delta, EventKind, Exit, Origin};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -49,8 +49,13 @@ impl Builder<'_, '_> {
             return;
         }
         let span = Pos::of(event)..Pos::of(event + 1);
-        let told: HashSet<_> = within(&self.ledger.changes, span.clone()).map(|(_, it)| it.edit.path.clone()).collect();
-        let script = within(&self.ledger.blind_spots, span).next().map(|(_, spot)| spot.pos);
+        // A step may name the file and not the change, and then the client's hunks say more.
+        let (vague, exact): (Vec<_>, Vec<_>) = within(&self.ledger.changes, span.clone())
+            .map(|(_, it)| it)
+            .partition(|it| it.edit.delta == Delta::Unknown);
+        let told: HashSet<_> = exact.iter().map(|it| it.edit.path.clone()).collect();
+        let blind_spot = within(&self.ledger.blind_spots, span).next().map(|(_, spot)| spot.pos);
+        let script = vague.first().map(|it| it.pos).or(blind_spot);
         // A run's own products, such as snapshots and reports, do not make it stale.
         let Some(pos) = script.or(reading.runs.is_empty().then_some(Pos::of(event))) else { return };
         let pos = self.ledger.changes.last().map_or(pos, |last| last.pos.max(pos));

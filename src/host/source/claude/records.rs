@@ -5,7 +5,7 @@ use super::tools::OpenCalls;
 use super::wire::{Block, Record};
 use crate::host::files::Files;
 use crate::host::source::builder::{Builder, Slot};
-use crate::host::source::json::{Damage, Json};
+use crate::host::source::json::{Damage, Json, unescape};
 use crate::host::source::lineage::Lineage;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use std::hash::{Hash, Hasher};
@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
         builder.at = record.timestamp.parse().ok().or(builder.at);
         match record.uuid {
             "" => builder.record = builder.line_id(),
-            uuid => uuid.clone_into(&mut builder.record),
+            uuid => (*unescape(uuid)).clone_into(&mut builder.record),
         }
         builder.enter(&record.cwd);
         builder.on_branch(&record.git_branch);

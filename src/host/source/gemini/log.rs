@@ -30,7 +30,7 @@ pub struct Log<'a> {
 
 /// What tells a call from all others. It is also the id of its record.
 pub fn call_key(message: Json, call: Json) -> String {
-    format!("{}:{}", message.word("id"), call.word("id"))
+    format!("{}:{}", message.text("id"), call.text("id"))
 }
 
 impl<'a> Log<'a> {

@@ -109,7 +109,7 @@ impl Reader<'_> {
 
     fn message(&mut self, builder: &mut Builder, message: Json, log: &Log) -> Result<(), Damage> {
         builder.at = message.time("timestamp").or(builder.at);
-        builder.record = message.word("id").to_owned();
+        builder.record = message.text("id").into_owned();
         match message.need_word("type")? {
             "user" => self.user(builder, message)?,
             "gemini" => {

@@ -6,7 +6,7 @@
 mod escapes;
 mod index;
 
-pub use escapes::replace_lone_surrogates;
+pub use escapes::{decode as unescape, replace_lone_surrogates};
 pub use index::Parser;
 
 use index::{MAX_RECORD_BYTES, MAX_VALUES, Node};
