@@ -5,7 +5,7 @@ use super::moves::{Kind, Moves};
 use super::patch::{Fit, Patch};
 use super::place::Place;
 use crate::record::claims::Subject;
-use crate::record::ledger::{GitAct, GitResult, Ledger, Pos, within};
+use crate::record::ledger::{GitAct, GitResult, Ledger, Maker, Pos, within};
 use std::ops::RangeInclusive;
 
 /// A commit's time is cut to the second, and so may a record's be.
@@ -228,12 +228,23 @@ impl Matcher<'_> {
         self.in_range(last.hash.as_deref()?)
     }
 
-    /// The last commit that a merge or a rebase of the session wrote.
+    /// The commit at which a merge or a rebase of the session ended.
     fn stamped_during(&self, pos: Pos) -> Option<usize> {
         let during = self.seconds_of(pos)?;
-        let is_rewritten = |commit: &Commit| commit.is_merge() || commit.authored < *during.start();
         let last = self.range.commits.iter().rposition(|commit| during.contains(&commit.committed))?;
-        is_rewritten(&self.range.commits[last]).then_some(last)
+        let commit = &self.range.commits[last];
+        // A rebase stamps many commits at once, and the range may stop short of the last.
+        let ends_rebase = commit.authored < *during.start() && self.top_subject(pos) == Some(&commit.subject);
+        (commit.is_merge() || ends_rebase).then_some(last)
+    }
+
+    /// The subject of the newest commit after a rebase: as git then showed it, or else of the session's last commit.
+    fn top_subject(&self, rebase: Pos) -> Option<&String> {
+        let commits = || self.ledger.git.iter().filter(|act| act.act == Subject::Commit && act.maker == Maker::Git);
+        let next_commit = commits().find(|act| act.pos > rebase).map_or(Pos::END, |act| act.pos);
+        let mut views = self.ledger.git_views.iter().filter(|view| (rebase..next_commit).contains(&view.pos));
+        let shown = views.find_map(|view| view.commits.first()).map(|commit| &commit.subject);
+        shown.or_else(|| commits().rfind(|act| act.pos < rebase)?.subject.as_ref())
     }
 }
 

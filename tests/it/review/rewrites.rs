@@ -68,6 +68,21 @@ fn tests_after_the_sessions_own_rebase_count() {
 }
 
 #[test]
+fn a_rebase_that_printed_no_hash_is_known_by_its_time_and_only_its_last_commit_was_tested() {
+    let shop = Shop::new();
+    let agent = shop.agent().edit(FEE, "* 2", "* 3").git("commit -am Raise --date 2026-01-01T00:00:00Z");
+    let agent = agent.edit(FEE, "- 1", "- 2").git("commit -am Refund --date 2026-01-01T00:00:00Z");
+    shop.advance_main(TAX, "20", "25");
+    let agent = agent.bash("git rebase main", "Successfully rebased and updated refs/heads/topic.");
+    let call: Value = serde_json::from_str(agent.transcript.records.iter().nth_back(1).unwrap()).unwrap();
+    let mut rebase = shop.sandbox.command("git", &["rebase", "main"]);
+    assert!(rebase.env("GIT_COMMITTER_DATE", call["timestamp"].as_str().unwrap()).output().unwrap().status.success());
+    agent.pytest(GREEN).save();
+    assert_eq!(shop.verdict(), "verified");
+    assert_eq!(shop.review(&["main..HEAD~1"])["verdict"], "unverified");
+}
+
+#[test]
 fn a_squash_keeps_the_verdict() {
     let shop = Shop::new();
     let id =
