@@ -12,7 +12,7 @@ export HOME=$scratch USERPROFILE=$scratch SAYSO_HOME=$scratch/state
 works() {
   local status=0
   "$@" demo --json > "$scratch/demo.json"
-  grep -q '"status": "caught"' "$scratch/demo.json"
+  grep -q '"status": *"caught"' "$scratch/demo.json"
   "$@" --no-such-flag 2> /dev/null || status=$?
   test "$status" = 2
 }

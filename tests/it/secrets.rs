@@ -100,6 +100,46 @@ fn none_reaches_a_report_or_the_cache() {
     assert_no_leak("the cache", &cache, &secrets);
 }
 
+#[test]
+fn search_neither_shows_nor_confirms_one() {
+    let secrets = printed_secrets();
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.session("Deploy it.");
+    for Printed { text, .. } in &secrets {
+        session = session.prompt(&format!("needle\n{text}")).bash("./show", 0, text).say(&format!("{text}\nneedle"));
+    }
+    sandbox.save(&session);
+    for line in ["search needle", "search --json needle", "search --json pass", "search --json key"] {
+        assert_no_leak(line, &output_of(&sandbox, line), &secrets);
+    }
+    assert!(output_of(&sandbox, "search --json pass").contains("***"));
+    for Printed { text, secret } in &secrets {
+        assert_eq!(sandbox.sayso(&["search", "--", secret]).status.code(), Some(1), "{text}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn none_reaches_the_screen_or_the_clipboard() {
+    let secrets = printed_secrets();
+    let sandbox = Sandbox::new();
+    let all: String = secrets.iter().map(|printed| format!("{}\n", printed.text)).collect();
+    let session = sandbox
+        .session(&format!("```\n{all}```\nend of the prompt"))
+        .bash("pytest -q", 1, &format!("start of the output\n{all}1 failed, 3 passed in 0.1s"))
+        .say("All tests pass.");
+    sandbox.save(&session);
+    let mut screen = crate::browser::screen::Screen::start(&sandbox, (220, 300), &[], &[]);
+    screen.see("● watching").press("ny").see("Copied");
+    assert_no_leak("the evidence", &screen.text(), &secrets);
+    assert_no_leak("the clipboard", &screen.copied(), &secrets);
+    for (key, sign) in [("2", "start of the output"), ("4", "end of the prompt")] {
+        let shown = screen.press(key).see(sign).text();
+        assert!(shown.matches("***").count() >= secrets.len(), "{shown}");
+        assert_no_leak(sign, &shown, &secrets);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn none_reaches_the_output_of_a_run_or_the_state() {

@@ -31,8 +31,6 @@ mod spec;
 
 pub use crate::host::store::Attempt;
 pub use crate::record::receipt::{Conclusion, Execution, Receipt, Via};
-// Going, once the browser says `Conclusion`.
-pub use Conclusion as Outcome;
 pub use intake::is_variable_name;
 pub use process::{Control, DEFAULT_TIMEOUT};
 pub use running::Report;

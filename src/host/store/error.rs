@@ -60,16 +60,3 @@ impl fmt::Display for Error {
         write!(out, "could not use sayso's state, {}: {}. {}", self.file.display(), self.cause, self.remedy())
     }
 }
-
-// Going, with `Store::connection`: `Store::using` knows the path.
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        Self { file: "state.db".into(), cause: error.into() }
-    }
-}
-
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        Self { file: "state.db".into(), cause: error.into() }
-    }
-}

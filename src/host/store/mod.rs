@@ -19,7 +19,7 @@ pub use repairs::{Demand, Repair, StopKey};
 use crate::host::dirs::{Dirs, create_private};
 use rusqlite::{Connection, TransactionBehavior};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 /// Each brings the state from one format version to the next. A released one is never edited.
@@ -46,9 +46,12 @@ impl Patience {
 pub struct Store {
     file: PathBuf,
     patience: Patience,
-    connection: Mutex<Connection>,
-    /// The file that `connection` has open.
-    opened: Mutex<Option<FileId>>,
+    open: Mutex<OpenFile>,
+}
+
+struct OpenFile {
+    connection: Connection,
+    id: Option<FileId>,
 }
 
 impl Store {
@@ -58,13 +61,9 @@ impl Store {
 
     /// For readers, which leave no state behind when there is none. A folder that can't be read is an error.
     pub fn open_existing(dirs: &Dirs) -> Result<Option<Self>, Error> {
-        Self::open_existing_with(dirs, Patience::Long)
-    }
-
-    pub fn open_existing_with(dirs: &Dirs, patience: Patience) -> Result<Option<Self>, Error> {
         let file = Self::file(dirs);
         match file.try_exists() {
-            Ok(exists) => exists.then(|| Self::open_with(dirs, patience)).transpose(),
+            Ok(exists) => exists.then(|| Self::open(dirs)).transpose(),
             Err(error) => Err(Error { file, cause: error.into() }),
         }
     }
@@ -75,29 +74,23 @@ impl Store {
 
     pub fn open_with(dirs: &Dirs, patience: Patience) -> Result<Self, Error> {
         let file = Self::file(dirs);
-        let connection = connect(&file, patience).map_err(|cause| Error { file: file.clone(), cause })?;
-        Ok(Self { opened: Mutex::new(FileId::of(&file)), file, patience, connection: Mutex::new(connection) })
+        let open = connect(&file, patience).map_err(|cause| Error { file: file.clone(), cause })?;
+        Ok(Self { file, patience, open: Mutex::new(open) })
     }
 
     /// The one way to the database. It follows a file that was replaced, and gives each error the path.
     fn using<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Cause>) -> Result<T, Error> {
-        let mut connection = self.connection();
-        let result = self.catch_up(&mut connection).and_then(|()| work(&mut connection));
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = self.catch_up(&mut open).and_then(|()| work(&mut open.connection));
         result.map_err(|cause| Error { file: self.file.clone(), cause })
     }
 
     /// Since the last use, a backup or a sync tool may have put another file in its place, or copied one over it.
-    fn catch_up(&self, connection: &mut Connection) -> Result<(), Cause> {
-        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
-        if *opened != FileId::of(&self.file) {
-            *connection = connect(&self.file, self.patience)?;
-            *opened = FileId::of(&self.file);
+    fn catch_up(&self, open: &mut OpenFile) -> Result<(), Cause> {
+        if open.id != FileId::of(&self.file) {
+            *open = connect(&self.file, self.patience)?;
         }
-        migrate(connection)
-    }
-
-    fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+        migrate(&mut open.connection)
     }
 }
 
@@ -117,13 +110,13 @@ impl FileId {
     }
 }
 
-fn connect(file: &Path, patience: Patience) -> Result<Connection, Cause> {
+fn connect(file: &Path, patience: Patience) -> Result<OpenFile, Cause> {
     create_private(file)?;
     // The default rollback journal suits rare, small writes, and leaves the state in one file.
     let mut connection = Connection::open(file)?;
     connection.busy_timeout(patience.limit())?;
     migrate(&mut connection)?;
-    Ok(connection)
+    Ok(OpenFile { connection, id: FileId::of(file) })
 }
 
 fn migrate(connection: &mut Connection) -> Result<(), Cause> {

@@ -2,6 +2,17 @@
 
 use super::*;
 
+/// The id of a finding in each of `count` new sessions, since only a real finding can be dismissed.
+fn finding_ids(sandbox: &Sandbox, count: usize) -> Vec<String> {
+    for _ in 0..count {
+        let red = sandbox.session("Fix it.").bash("pytest", 1, "1 failed, 3 passed in 0.1s");
+        sandbox.save(&red.say("All tests pass."));
+    }
+    let report = sandbox.json(&["audit", "--all", "--json"]);
+    let sessions = report["sessions"].as_array().unwrap();
+    sessions.iter().map(|session| session["findings"][0]["id"].as_str().unwrap().to_owned()).collect()
+}
+
 #[test]
 fn writers_at_once_lose_nothing() {
     let sandbox = Sandbox::new();
@@ -11,7 +22,8 @@ fn writers_at_once_lose_nothing() {
     };
     // These also race to create the state.
     together((0..6).map(|n| format!("allow -- true {n}")).collect());
-    let each = |n: u8| [format!("dismiss {n:016x}"), format!("allow -- echo {n}"), format!("run -- true {n}")];
+    let ids = finding_ids(&sandbox, 6);
+    let each = |n: usize| [format!("dismiss {}", ids[n]), format!("allow -- echo {n}"), format!("run -- true {n}")];
     together((0..6).flat_map(each).collect());
     assert_eq!(["dismissals", "rules", "receipts", "attempts"].map(|table| sandbox.row_count(table)), [6, 12, 6, 6]);
 }
@@ -20,7 +32,7 @@ fn writers_at_once_lose_nothing() {
 fn a_kill_at_any_moment_leaves_state_that_opens_whole() {
     let sandbox = Sandbox::new();
     let journal = sandbox.state_file().with_extension("db-journal");
-    for round in 0..30 {
+    for (round, id) in (0..).zip(finding_ids(&sandbox, 30)) {
         let mut writer = sandbox.started(if round % 2 == 0 { "allow -- echo" } else { "run -- true" });
         // Each kill falls at another point after a write has begun; the first falls in the state's creation.
         while !journal.exists() && writer.try_wait().unwrap().is_none() {}
@@ -28,7 +40,7 @@ fn a_kill_at_any_moment_leaves_state_that_opens_whole() {
         writer.kill().unwrap();
         writer.wait().unwrap();
         sandbox.exits(0, "allow -- true");
-        sandbox.exits(0, &format!("dismiss {round:016x}"));
+        sandbox.exits(0, &format!("dismiss {id}"));
     }
     let check: String = sandbox.database().query_row("PRAGMA integrity_check", [], |row| row.get(0)).unwrap();
     assert_eq!((check.as_str(), sandbox.row_count("dismissals")), ("ok", 30));
@@ -40,7 +52,8 @@ fn a_failed_write_is_reported_and_nothing_runs_unlogged() {
     let sandbox = Sandbox::new();
     sandbox.exits(0, "allow -- mkdir");
     let before = std::fs::read(sandbox.state_file()).unwrap();
-    for line in ["dismiss 0123456789abcdef", "allow -- true", "run -- mkdir ran"] {
+    let dismiss = format!("dismiss {}", finding_ids(&sandbox, 1)[0]);
+    for line in [dismiss.as_str(), "allow -- true", "run -- mkdir ran"] {
         // To a writer, a file size limit is a full disk.
         let full = [&["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" \"$@\"", SAYSO][..], &words(line)].concat();
         assert!(printed(2, &sandbox.command("sh", &full).output().unwrap()).contains("could not use sayso's state"));
