@@ -23,7 +23,7 @@ pub enum Report {
     Skipped,
     Busy,
     /// It is stored if any of its commands ran.
-    Done(Receipt),
+    Done(Box<Receipt>),
 }
 
 impl Report {
@@ -90,7 +90,7 @@ impl Gate {
             .and_then(|()| File::options().write(true).open(&self.lock_file))
             .map_err(failed)?;
         match lock.try_lock() {
-            Ok(()) => self.run_all(jobs, via, control).map(Report::Done),
+            Ok(()) => self.run_all(jobs, via, control).map(Box::new).map(Report::Done),
             Err(TryLockError::Error(error)) => Err(failed(error)),
             Err(TryLockError::WouldBlock) => {
                 jobs.iter().try_for_each(|job| self.log_not_run(job.spec.shown(), via, Conclusion::Busy, BUSY))?;

@@ -11,7 +11,6 @@ mod rules;
 
 pub use attempt::Attempt;
 pub use error::{Cause, Error};
-pub use health::Health;
 pub use marks::Seen;
 pub use mutes::Mutes;
 pub use repairs::{Demand, Repair, StopKey};

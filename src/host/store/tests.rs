@@ -1,3 +1,4 @@
+use super::health::Health;
 use super::*;
 use crate::judge::checks::Check;
 
