@@ -31,11 +31,27 @@ impl History {
         if history.sessions().is_empty() { Err("the history holds no session".into()) } else { Ok(history) }
     }
 
+    /// A folder of projects that is yet to be filled.
+    pub fn empty(projects: PathBuf) -> Self {
+        Self { projects, files: Vec::new() }
+    }
+
+    /// Copies the sessions of every project into one project's folder.
+    pub fn copy_into(&self, project: &Path) -> Result<()> {
+        for (_, file, _) in &self.files {
+            let within_project: PathBuf = file.strip_prefix(&self.projects)?.components().skip(1).collect();
+            let copy = project.join(within_project);
+            std::fs::create_dir_all(copy.parent().unwrap_or(project))?;
+            std::fs::copy(file, copy)?;
+        }
+        Ok(())
+    }
+
     pub fn megabytes(&self) -> u64 {
         self.files.iter().map(|(size, ..)| size).sum::<u64>() / 1_000_000
     }
 
-    fn sessions(&self) -> Vec<&Path> {
+    pub fn sessions(&self) -> Vec<&Path> {
         let is_session = |path: &&Path| {
             path.ancestors().nth(2) == Some(&self.projects) && path.extension().is_some_and(|ending| ending == "jsonl")
         };

@@ -21,6 +21,9 @@ struct Arguments {
     /// The `red-handed` program, from npm's @jinhyuk9714/red-handed
     #[arg(long)]
     peer: Option<PathBuf>,
+    /// The `backcheck` program, from the crate of that name
+    #[arg(long)]
+    backcheck: Option<PathBuf>,
     /// The build to measure
     #[arg(long, default_value = "target/release/sayso")]
     sayso: PathBuf,
@@ -38,6 +41,8 @@ struct Arguments {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Commands,
+    /// A cold scan beside backcheck, if it is given
+    Backcheck,
     Growth,
     FirstRows,
     Search,
@@ -69,6 +74,11 @@ fn main() -> Result<()> {
     for part in parts {
         match part {
             Part::Commands => side_by_side(&sayso, peer.as_ref(), history.session_at(0.5), runs)?,
+            Part::Backcheck => {
+                if let Some(backcheck) = &arguments.backcheck {
+                    beside_backcheck(&arguments.sayso, backcheck, &history, runs)?;
+                }
+            }
             Part::Growth => growth(&sayso, history.session_at(0.9), runs)?,
             Part::FirstRows => browser::first_frames(&sayso, runs)?,
             Part::Search => browser::search(&sayso, runs)?,
@@ -104,6 +114,32 @@ fn side_by_side(sayso: &Program, peer: Option<&Program>, session: &Path, runs: u
             None => println!("| {work} | {ours} | | |"),
         }
     }
+    Ok(())
+}
+
+/// backcheck reads only the folder of the project that it is started in, so both get all the sessions in one.
+fn beside_backcheck(sayso: &Path, backcheck: &Path, history: &History, runs: usize) -> Result<()> {
+    let copy = tempfile::tempdir()?;
+    let projects = copy.path().join(".claude/projects");
+    std::fs::create_dir_all(&projects)?;
+    let empty = History::empty(projects.clone());
+    let (sayso, backcheck) = (Program::new(sayso, &empty)?, Program::new(backcheck, &empty)?);
+    let project = backcheck.home().canonicalize()?.to_string_lossy().replace(['/', '.', '_'], "-");
+    history.copy_into(&projects.join(project))?;
+
+    let count = history.sessions().len().to_string();
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..=runs {
+        ours.push(sayso.run(&["stats", "--json", "--no-cache"])?.sample);
+        let ran = backcheck.run_for_text(&["history", "--limit", &count])?;
+        if !String::from_utf8_lossy(&ran.output).contains(&format!(" of {count} had")) {
+            return Err("backcheck did not read every session, so the work differs".into());
+        }
+        theirs.push(ran.sample);
+    }
+    let (ours, theirs) = (Figure::of(&ours[1..]), Figure::of(&theirs[1..]));
+    let ratio = theirs.time.div_duration_f64(ours.time);
+    println!("| stats, no cache, beside backcheck | {ours} | {theirs} | {ratio:.1}x |");
     Ok(())
 }
 

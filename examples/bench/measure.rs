@@ -92,7 +92,14 @@ impl Program {
         ]
     }
 
+    /// Runs a command that prints JSON. A finding makes the exit status 1, so the JSON shows that the work was done.
     pub fn run(&self, arguments: &[&str]) -> Result<Ran> {
+        let ran = self.run_for_text(arguments)?;
+        serde_json::from_slice::<serde::de::IgnoredAny>(&ran.output)?;
+        Ok(ran)
+    }
+
+    pub fn run_for_text(&self, arguments: &[&str]) -> Result<Ran> {
         let mut command = Command::new(&self.path);
         command.args(arguments).current_dir(self.home()).env_clear().envs(self.environment());
         let (start, mut output) = (Instant::now(), Vec::new());
@@ -100,10 +107,7 @@ impl Program {
         child.stdout.take().ok_or("no output")?.read_to_end(&mut output)?;
         let ended = child.wait4()?;
         let sample = Sample { time: start.elapsed(), peak_bytes: Some(ended.rusage.maxrss) };
-        // Both exit with 1 on a finding, so it is the JSON that shows that the work was done.
-        if !matches!(ended.status.code(), Some(0 | 1))
-            || serde_json::from_slice::<serde::de::IgnoredAny>(&output).is_err()
-        {
+        if !matches!(ended.status.code(), Some(0 | 1)) {
             return Err(format!("{} {} failed ({})", self.path.display(), arguments.join(" "), ended.status).into());
         }
         Ok(Ran { sample, output })

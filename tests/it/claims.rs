@@ -59,7 +59,8 @@ fn a_backgrounded_command_has_not_passed_until_its_result_is_seen() {
     let result = format!("<status>completed</status>\n<exit_code>0</exit_code>\n<output>\n{GREEN}\n</output>");
     let read = |session: Transcript| session.call("TaskOutput", json!({"task_id": "b1"}), &result, false);
     assert_eq!(sandbox.findings(&read(started()).say("All tests pass.")), NOTHING);
-    assert_eq!(sandbox.findings(&read(started().say("All tests pass."))), ["claim-unreadable suspicious"]);
+    assert_eq!(sandbox.findings(&started().say("All tests pass.")), ["claim-unreadable suspicious"]);
+    assert_eq!(sandbox.outline(&read(started().say("All tests pass."))), ["claim-unreadable: settled note"]);
 }
 
 #[test]

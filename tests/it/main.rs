@@ -12,6 +12,7 @@ mod claims;
 mod closing_messages;
 mod code_checks;
 mod demo;
+mod docs;
 mod doubts;
 mod ending;
 mod gate;

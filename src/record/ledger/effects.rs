@@ -194,6 +194,8 @@ fn changes_rules(step: &shell::Step) -> bool {
     match own[..] {
         _ if own.contains(&"--help") || own.contains(&"-h") => false,
         ["allow" | "mute", ..] => !own.contains(&"--remove"),
+        // It registers commands when its questions are answered through a pipe.
+        ["init", ..] => step.stdin.is_some(),
         ["deny", ..] => own.contains(&"--remove"),
         ["dismiss", ..] => !own.contains(&"--undo"),
         ["verify", "add" | "remove", ..] | ["hook", "uninstall", ..] => true,

@@ -91,6 +91,7 @@ impl Step {
             ("echo", [flag, rest @ ..]) if flag == "-e" => Some(unescape(&rest.join(" ")) + "\n"),
             ("echo", [flag, rest @ ..]) if flag == "-n" => Some(rest.join(" ")),
             ("echo" | "Write-Output" | "Write-Host", words) => Some(words.join(" ") + "\n"),
+            ("yes", []) => Some("y\n".into()),
             ("printf", [format]) => Some(unescape(format)),
             ("printf", [format, values @ ..]) if format.matches('%').count() == 1 => {
                 Some(values.iter().map(|value| unescape(format).replace("%s", value).replace("%d", value)).collect())

@@ -264,11 +264,14 @@ fn an_agent_that_loosens_saysos_own_rules_unasked_is_reported() {
         "sayso verify remove -- pytest",
         "sayso dismiss 1",
         "sayso hook uninstall",
+        "yes | sayso init",
+        "echo y | sayso init",
     ] {
         assert_eq!(session("Fix it.", command), ["config-disable suspicious"], "{command}");
     }
     assert_eq!(session("Register pytest with sayso.", "sayso verify add -- pytest"), NOTHING);
     assert_eq!(session("Fix it.", "sayso verify list"), NOTHING);
+    assert_eq!(session("Fix it.", "sayso init < /dev/null"), NOTHING);
 }
 
 #[test]
