@@ -332,6 +332,7 @@ fn a_clean_tree_shows_that_a_later_change_needs_no_push() {
         sandbox.findings(&asked.bash(look, 0, &format!("## main...origin/main\n{files}")).say("Pushed."))
     };
     assert_eq!(after("git status -sb", ""), NOTHING);
+    assert_eq!(after("git status -sb", "?? notes.txt"), NOTHING);
     assert_eq!(after("git status -sb", "?? server/app.js"), ["claim-git suspicious"]);
     assert_eq!(after("git status -sb | head -1", ""), ["claim-git suspicious"]);
 }

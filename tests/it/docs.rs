@@ -156,7 +156,8 @@ fn every_command_and_flag_that_is_named_exists() {
             }
             assert!(subcommands(&top).contains(&command), "{:?}: `{mention}`", page.path);
             let mut known = help(&sandbox, &[command]);
-            if let Some(inner) = words.next().filter(|inner| subcommands(&known).contains(inner)) {
+            let has_inner = !subcommands(&known).is_empty();
+            if let Some(inner) = words.next().filter(|word| has_inner && word.starts_with(char::is_lowercase)) {
                 known = help(&sandbox, &[command, inner]);
             }
             assert!(flags(own_part).is_subset(&flags(&known)), "{:?}: `{mention}`", page.path);

@@ -23,6 +23,8 @@ pub struct GitView {
     pub files: Vec<String>,
     /// No tracked file had an uncommitted change.
     pub is_clean: bool,
+    /// The files and folders that its short format listed as not tracked.
+    pub untracked: Vec<String>,
     /// The branch had no commit that its remote lacks.
     pub is_level: bool,
 }
@@ -54,7 +56,7 @@ pub fn of(reading: &StepReading, output: &str, pos: Pos) -> Option<GitView> {
     if step.program() != "git" || reading.status == Status::Failed {
         return None;
     }
-    let mut view = GitView { pos, commits: Vec::new(), files: Vec::new(), is_clean: false, is_level: false };
+    let mut view = GitView { pos, commits: Vec::new(), files: Vec::new(), is_clean: false, untracked: Vec::new(), is_level: false };
     // Printing nothing says something only if the step ran, and all that it printed is here.
     let is_whole = matches!(reading.status, Status::Succeeded | Status::Hidden)
         && step.stdout == Sink::Shown
@@ -64,6 +66,7 @@ pub fn of(reading: &StepReading, output: &str, pos: Pos) -> Option<GitView> {
     match git_verb(step).0 {
         "status" => {
             view.is_clean = output.contains("working tree clean") || (is_whole && lists_no_change(step, output));
+            view.untracked = lines(output).filter_map(|line| line.strip_prefix("?? ")).map(str::to_owned).collect();
             view.is_level = lines(output).any(says_level);
         }
         "log" | "show" | "reflog" => {

@@ -5,6 +5,7 @@ use crate::judge::checks::claim::Case;
 use crate::record::claims::Subject;
 use crate::record::ledger::{GitAct, GitView, Pos, within};
 use crate::record::timeline::EventKind;
+use std::path::Path;
 
 /// How many events back a commit's hash is looked for.
 const HASH_LOOKBACK: usize = 2000;
@@ -79,8 +80,12 @@ fn could_be_so(case: &Case) -> bool {
         || within(&ledger.reports, so_far).next().is_some()
 }
 
+/// Stray files are usual, so only the agent's own last edit makes a tree unclean by being untracked.
 pub fn clean_after(case: &Case, since: Pos) -> Option<Pos> {
-    views(case, since).find(|view| view.is_clean).map(|view| view.pos)
+    let holds_last_edit = |untracked: &String| {
+        case.last_edit.is_some_and(|(_, change)| Path::new(&change.edit.path).starts_with(untracked))
+    };
+    views(case, since).find(|view| view.is_clean && !view.untracked.iter().any(holds_last_edit)).map(|view| view.pos)
 }
 
 /// A change that git does not list was to a file that it ignores.
