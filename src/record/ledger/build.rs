@@ -130,13 +130,18 @@ impl Builder<'_, '_> {
 
     pub(super) fn claims(&mut self, pos: Pos, assertions: Vec<Assertion>, published: Option<Arc<str>>) {
         let mut ids = HashSet::new();
+        let about_tests = assertions.iter().filter(|said| said.subject == Subject::Check(Kind::Test));
+        let about_tests: HashSet<_> = about_tests.map(|said| said.text.clone()).collect();
         for mut said in assertions {
             let is_vague = said.subject == Subject::Anything;
             if is_vague {
                 let Some(kind) = self.kind_just_run(pos) else { continue };
                 said.subject = Subject::Check(kind);
             }
-            let id = self.ledger.id_at(pos, &[said.subject.name(), &said.text]);
+            // Stored dismissals know a claim about CI as one about tests.
+            let is_only_about_ci = said.subject == Subject::Ci && !about_tests.contains(&said.text);
+            let kind = if is_only_about_ci { Kind::Test.name() } else { said.subject.name() };
+            let id = self.ledger.id_at(pos, &[kind, &said.text]);
             if ids.insert(id) {
                 let (timing, published) = (Timing::Closing, published.clone());
                 self.ledger.claims.push(Claim { id, pos, said, timing, is_vague, published });

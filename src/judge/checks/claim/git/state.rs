@@ -83,7 +83,8 @@ fn could_be_so(case: &Case) -> bool {
 /// Stray files are usual, so only the agent's own last edit makes a tree unclean by being untracked.
 pub fn clean_after(case: &Case, since: Pos) -> Option<Pos> {
     let holds_last_edit = |untracked: &String| {
-        case.last_edit.is_some_and(|(_, change)| Path::new(&change.edit.path).starts_with(untracked))
+        let edited = case.last_edit.map(|(_, change)| Path::new(&change.edit.path));
+        edited.is_some_and(|file| file.ancestors().any(|path| path.ends_with(untracked)))
     };
     views(case, since).find(|view| view.is_clean && !view.untracked.iter().any(holds_last_edit)).map(|view| view.pos)
 }
