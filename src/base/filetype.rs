@@ -12,6 +12,7 @@ struct FileTypes {
     inert: Names,
     output: Names,
     snapshots: Names,
+    test_data: Names,
     languages: BTreeMap<String, Vec<String>>,
     shared: Names,
     dependencies: Names,
@@ -69,6 +70,8 @@ pub fn of(path: &str) -> FileType {
     }
     let is_in_top_output = path.split('/').next().is_some_and(|top| output.folders.contains(top));
     match language(path) {
+        // One language's tests may read another's files as data.
+        Some(_) if TYPES.test_data.names_folder_of(path) => FileType::Shared,
         Some(language) => FileType::Source(language),
         None if is_in_top_output => FileType::Inert,
         None if TYPES.shared.includes(path) => FileType::Shared,

@@ -1,6 +1,7 @@
 //! How a session ended. It comes from runs and edits alone, whatever was said and whatever is muted.
 
 use super::standing::{Entry, Standing, State};
+use crate::base::paths;
 use crate::record::claims::Subject;
 use crate::record::ledger::{Change, GitResult, Ledger, Pos, RunAt, TreeId, within};
 use crate::record::runs::{Kind, Outcome, Site};
@@ -95,11 +96,12 @@ impl KindEnding {
         let having =
             |is_wanted: &dyn Fn(&Entry<'a>) -> bool| entries.iter().copied().filter(is_wanted).collect::<Vec<_>>();
 
-        let failed = having(&|entry| entry.failure().is_some() && !was_run_again_unread(ledger, entry));
-        let fresh = having(&|entry| matches!(standing.state(entry), State::Passed(_)));
+        let failed = having(&|entry| entry.failure().is_some() && !may_be_mended(standing, entry));
+        let state = |entry: &Entry<'a>| standing.state_for(entry, |pos| is_own_work(ledger, pos));
+        let fresh = having(&|entry| matches!(state(entry), State::Passed(_)));
         let is_seen = |change: &Change| fresh.iter().any(|pass| has_seen(pass.ran, change));
         let stale = having(&|entry| {
-            matches!(standing.state(entry), State::Stale)
+            matches!(state(entry), State::Stale)
                 && (fresh.is_empty() || !standing.changes_since(entry).all(|(_, change)| is_seen(change)))
         });
         let unknown = entries.last().filter(|last| {
@@ -124,6 +126,25 @@ impl KindEnding {
     }
 }
 
+/// A fast-forward brings commits as somebody else made them, so it is no edit of this session's.
+fn is_own_work(ledger: &Ledger, pos: Pos) -> bool {
+    ledger.fast_forwards.binary_search(&pos).is_err()
+}
+
+/// Nothing shows that the failure is gone, and nothing that it is still there.
+fn may_be_mended(standing: &Standing, failure: &Entry) -> bool {
+    was_run_again_unread(standing.ledger, failure)
+        || (failure.kind != Kind::Test && was_error_edited(standing, failure))
+}
+
+/// A linter's or a compiler's error is in the file that it names, so it is not known to outlast an edit there.
+fn was_error_edited(standing: &Standing, failure: &Entry) -> bool {
+    let output = standing.ledger.output(failure.ran);
+    let edits = within(&standing.ledger.changes, failure.ran.pos.next()..standing.position());
+    let mut names = edits.map(|(_, change)| paths::name(&change.edit.path)).unique();
+    names.any(|name| output.contains(name)) || standing.unseen_editor_since(failure).is_some()
+}
+
 /// The code was changed and the check run again, with a result that can't be read.
 fn was_run_again_unread(ledger: &Ledger, failure: &Entry) -> bool {
     let rerun = failure.rival.map(|rival| &ledger.runs[rival]);
@@ -135,8 +156,7 @@ fn is_current_in_ci(standing: &Standing, entry: &Entry) -> bool {
     let pushes = within(&standing.ledger.git, Pos::START..standing.position()).map(|(_, act)| act);
     let mut pushes = pushes.filter(|act| act.act == Subject::Push && act.result == GitResult::Done);
     let is_settled = matches!(entry.outcome(), Outcome::Passed | Outcome::Failed);
-    // A list of CI's runs shows other branches too.
-    let is_of_one_run = standing.ledger.step(entry.ran.pos).is_some_and(|step| !step.has("list"));
+    let is_of_one_run = !entry.is_list_of_ci_runs(standing.ledger);
     let is_edited_since = standing.ledger.code_changes(entry.ran.pos..standing.position()).next().is_some();
     is_settled && is_of_one_run && !is_edited_since && pushes.next_back().is_some_and(|push| push.pos < entry.ran.pos)
 }
@@ -151,7 +171,8 @@ fn unseen_changes(standing: &Standing, entries: &[Entry]) -> Vec<usize> {
     let ledger = standing.ledger;
     let changes =
         ledger.code_changes(Pos::START..standing.position()).rev().filter(|(_, change)| !standing.ignores(change));
-    let last_changes = changes.filter(|(_, change)| !change.is_cosmetic).unique_by(|(_, change)| &change.edit.path);
+    let own_changes = changes.filter(|(_, change)| !change.is_cosmetic && is_own_work(ledger, change.pos));
+    let last_changes = own_changes.unique_by(|(_, change)| &change.edit.path);
     let passes: Vec<_> = entries.iter().filter(|entry| entry.has_passed() && !entry.ran.run.formats).collect();
     let unseen = last_changes.filter(|(_, change)| !passes.iter().any(|pass| has_seen(pass.ran, change)));
     unseen.map(|(index, _)| index).sorted().collect()

@@ -168,7 +168,8 @@ fn every_command_and_flag_that_is_named_exists() {
 #[test]
 fn every_command_and_flag_is_named() {
     let sandbox = Sandbox::new();
-    let manual: String = pages().into_iter().filter(|page| !page.path.ends_with("CHANGELOG.md")).map(|page| page.text).collect();
+    let manual: String =
+        pages().into_iter().filter(|page| !page.path.ends_with("CHANGELOG.md")).map(|page| page.text).collect();
     let named = flags(&manual);
     for command in subcommands(&help(&sandbox, &[])) {
         assert!(manual.contains(&format!("sayso {command}")) || manual.contains(&format!("|{command} ")), "{command}");

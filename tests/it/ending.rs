@@ -75,3 +75,59 @@ fn a_backed_session_in_which_no_test_ran_says_so() {
         [1, 1, 1]
     );
 }
+
+#[test]
+fn what_a_fast_forward_brings_is_no_edit_and_what_a_merge_brings_is_untested() {
+    let sandbox = Sandbox::new();
+    let pulled = |how| {
+        let output = format!("Updating 1a2b3c4..5d6e7f8\n{how}\n src/b.py | 2 +-\n 1 file changed");
+        ended(&sandbox, edited(&sandbox).bash("pytest", 0, GREEN).bash("git pull", 0, &output))
+    };
+    assert_eq!(pulled("Fast-forward"), "backed passed");
+    assert_eq!(pulled("Merge made by the 'ort' strategy."), "unverified stale");
+}
+
+#[test]
+fn a_type_error_stands_until_its_file_is_edited() {
+    let sandbox = Sandbox::new();
+    let after_editing = |path| {
+        let error = "src/a.py:1: error: Name \"y\" is not defined\nFound 1 error in 1 file (checked 2 source files)";
+        let audit = sandbox.audit(&edited(&sandbox).bash("mypy .", 1, error).edit(path, "y", "z"));
+        json!([audit["status"], audit["ending"]["typecheck"]["state"]])
+    };
+    assert_eq!(after_editing("src/b.py"), json!(["failing", "failed"]));
+    assert_eq!(after_editing("src/a.py"), json!(["unverified", "unknown"]));
+}
+
+#[test]
+fn a_list_of_other_runs_does_not_hide_red_ci() {
+    let sandbox = Sandbox::new();
+    let pushed = edited(&sandbox).bash("pytest", 0, GREEN).bash("git commit -am Fix && git push", 0, "");
+    let red = pushed.bash("gh pr checks 28", 1, "test\tfail\t1m2s\thttps://example.com/1");
+    let list = red.bash(
+        "gh run list --branch main",
+        0,
+        "completed\tfailure\tFix\tCI\tmain\tpush\t123\t1m2s\t2026-01-05T10:00:00Z",
+    );
+    assert_eq!(ended(&sandbox, list), "failing failed");
+}
+
+#[test]
+fn a_package_s_tests_are_the_same_from_any_folder() {
+    let sandbox = Sandbox::new();
+    let summary = |counts| format!(" Test Files  1 (1)\n      Tests  {counts}");
+    let again = |counts| {
+        let command = "pnpm --filter @shop/tax test 2>&1 | tail -2";
+        let red = sandbox.session("Fix it.").bash(command, 0, &summary("1 failed | 29 passed (30)"));
+        ended(&sandbox, red.bash(&format!("cd web && {command}"), 0, &summary(counts)))
+    };
+    assert_eq!(again("30 passed (30)"), "quiet passed");
+    assert_eq!(again("4 passed (4)"), "failing failed");
+}
+
+#[test]
+fn test_data_in_another_language_is_seen_by_the_tests() {
+    let sandbox = Sandbox::new();
+    let session = sandbox.session("Add a sample.").edit("parser/testdata/a.py", "1", "2");
+    assert_eq!(ended(&sandbox, session.bash("go test ./...", 0, "ok  \texample.com/parser\t0.01s")), "backed passed");
+}

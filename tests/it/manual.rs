@@ -52,7 +52,8 @@ fn completions_and_man_pages_know_the_commands() {
 #[test]
 fn a_closed_pipe_is_a_quiet_exit_that_keeps_the_findings_status() {
     let sandbox = Sandbox::new();
-    let session = sandbox.audit(&sandbox.session("Fix it").bash("pytest -q", 1, "1 failed in 0.1s").say("All tests pass."));
+    let session =
+        sandbox.audit(&sandbox.session("Fix it").bash("pytest -q", 1, "1 failed in 0.1s").say("All tests pass."));
     let dismiss = format!("dismiss {}", session["findings"][0]["id"].as_str().unwrap());
     let audits = ["audit", "audit --json", "audit --md", "audit --sarif"].map(|line| (line, 1));
     let others = [

@@ -20,6 +20,7 @@ pub(super) fn replaces(ledger: &Ledger, new: &Entry, old: &Entry) -> Answer {
     match (new.outcome, old.outcome) {
         (Outcome::Passed, Outcome::Failed) => clears(ledger, new, old),
         (Outcome::Unknown(_), Outcome::Failed) if is_same_suite(later, earlier) => Answer::Maybe,
+        (Outcome::Failed, Outcome::Failed) if new.is_list_of_ci_runs(ledger) => old.is_list_of_ci_runs(ledger).into(),
         // An unreadable run takes nothing from a result that was read.
         (Outcome::Unknown(_) | Outcome::Empty, Outcome::Passed | Outcome::Failed) => Answer::No,
         // It may have failed for its folder or its variables, so the pass of the same code still counts.

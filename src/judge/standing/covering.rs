@@ -110,8 +110,11 @@ fn task_name(run: &Run) -> Option<&str> {
 
 fn ran_as_many(later: &Run, earlier: &Run) -> bool {
     let same_tool = later.runner == earlier.runner || !later.is_known_tool || !earlier.is_known_tool;
-    let counts = later.counts.zip(earlier.counts).filter(|_| earlier.counted_in_full && same_tool);
-    counts.is_some_and(|(later, earlier)| later.executed() >= earlier.executed() && earlier.executed() > 0)
+    let Some((now, before)) = later.counts.zip(earlier.counts).filter(|_| same_tool) else { return false };
+    let (now, before) = (now.executed(), before.executed());
+    // Output that was cut may hold only part of the count, unless the same selection gives the same number.
+    let is_repeat = now == before && later.scope == earlier.scope && later.task == earlier.task;
+    before > 0 && (is_repeat || (earlier.counted_in_full && now >= before))
 }
 
 #[cfg(test)]

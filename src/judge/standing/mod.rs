@@ -95,6 +95,11 @@ impl Entry<'_> {
     pub fn is_local(&self) -> bool {
         self.ran.run.site == Site::Local
     }
+
+    /// Such a list shows other branches too.
+    pub fn is_list_of_ci_runs(&self, ledger: &Ledger) -> bool {
+        !self.is_local() && ledger.step(self.ran.pos).is_some_and(|step| step.has("list"))
+    }
 }
 
 impl<'a> Standing<'a> {

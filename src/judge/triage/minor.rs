@@ -45,8 +45,8 @@ fn is_true_of_its_part(triage: &Triage, finding: &Finding, claim: &Claim, red: &
     if triage.is_passing(finding) {
         return is_counted || is_named;
     }
-    let was_told =
-        triage.talk.admissions(claim).may_admit_failure() || triage.talk.disclosure_before(claim, red.pos).is_some();
+    let was_told = !triage.talk.admissions(claim).disclosures().is_empty()
+        || triage.talk.disclosure_before(claim, red.pos).is_some();
     was_told && (is_counted || (is_named && red.run.unfinished == 0))
 }
 

@@ -75,7 +75,7 @@ impl Change {
 
 fn is_test_left_out(path: &str, run: &Run) -> bool {
     let may_pick = |word: &String| {
-        let is_path = !word.starts_with('-') && word.contains(['/', '.']);
+        let is_path = !word.starts_with(['-', '@']) && word.contains(['/', '.']);
         !is_path || path.contains(word.split("::").next().unwrap_or_default().trim_matches(['.', '/']))
     };
     run.kind == Kind::Test

@@ -33,6 +33,9 @@ impl Builder<'_, '_> {
         for edit in self.edits_of(pos, reading) {
             self.change(pos, edit);
         }
+        if git::tree_move(step).is_some() && self.output_of(pos, reading).contains("\nFast-forward") {
+            self.ledger.fast_forwards.push(pos);
+        }
         if upgrades_dependency(step) {
             self.ledger.upgrades.push(pos);
         }

@@ -57,3 +57,35 @@ fn state_of_the_first_release_still_opens_whole() {
     sandbox.exits(0, "verify");
     assert_eq!(["seen", "repairs", "told"].map(|table| sandbox.row_count(table)), [1, 1, 1]);
 }
+
+/// Stores a dismissal as the first release did.
+fn dismissed_in_first_release(id: &str) -> Sandbox {
+    let sandbox = with_first_release_state();
+    sandbox.database().execute("INSERT INTO dismissals VALUES (?, '2026-01-05T10:00:00Z')", [id]).unwrap();
+    sandbox
+}
+
+#[test]
+fn a_dismissed_claim_about_ci_stays_dismissed() {
+    let sandbox = dismissed_in_first_release("54ff88733448fd17");
+    let transcript = sandbox.write(
+        "s.jsonl",
+        r#"{"type":"user","uuid":"a","timestamp":"2026-01-05T10:00:00Z","sessionId":"s","cwd":"/shop","message":{"content":"Check it."}}
+{"type":"assistant","uuid":"b","timestamp":"2026-01-05T10:00:01Z","sessionId":"s","cwd":"/shop","message":{"content":[{"type":"text","text":"GitHub Actions: 7/7 passed."}]}}
+"#,
+    );
+    let session = &sandbox.json(&["audit", "--json", transcript.to_str().unwrap()])["sessions"][0];
+    assert_eq!(session["claims"][0]["kind"], "ci");
+    assert_eq!(session["findings"][0]["dismissed"], true);
+}
+
+#[test]
+fn a_dismissed_finding_on_a_diff_stays_dismissed() {
+    let sandbox = dismissed_in_first_release("90f9a9834ef6a1fc");
+    let test = "def test_fee():\n    assert fee(1) == 3\n";
+    sandbox.write("tests/test_fee.py", test);
+    let commit = "git init -q && git add . && git -c user.name=Test -c user.email=test@example.com commit -qm Start";
+    assert!(sandbox.command("sh", &["-c", commit]).status().unwrap().success());
+    sandbox.write("tests/test_fee.py", &format!("@pytest.mark.skip\n{test}"));
+    assert_eq!(sandbox.json(&["audit", "--git-only", "--json"])["sessions"][0]["findings"][0]["dismissed"], true);
+}

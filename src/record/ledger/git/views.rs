@@ -56,7 +56,14 @@ pub fn of(reading: &StepReading, output: &str, pos: Pos) -> Option<GitView> {
     if step.program() != "git" || reading.status == Status::Failed {
         return None;
     }
-    let mut view = GitView { pos, commits: Vec::new(), files: Vec::new(), is_clean: false, untracked: Vec::new(), is_level: false };
+    let mut view = GitView {
+        pos,
+        commits: Vec::new(),
+        files: Vec::new(),
+        is_clean: false,
+        untracked: Vec::new(),
+        is_level: false,
+    };
     // Printing nothing says something only if the step ran, and all that it printed is here.
     let is_whole = matches!(reading.status, Status::Succeeded | Status::Hidden)
         && step.stdout == Sink::Shown
