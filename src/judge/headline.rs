@@ -18,6 +18,7 @@ pub enum Headline {
     Unseen { count: usize, name: String },
     Admitted,
     TestsUnknown,
+    NotRunAgain,
     Unread,
     Unconfirmed,
     Passed { tests: EndState, count: Option<u32>, filtered: bool, others: Vec<Kind> },
@@ -38,6 +39,7 @@ impl Headline {
             }
             Some(Reason::Admitted { .. }) => Self::Admitted,
             Some(Reason::TestsUnknown { .. }) => Self::TestsUnknown,
+            Some(Reason::NotRunAgain { .. }) => Self::NotRunAgain,
             Some(Reason::Unread { .. } | Reason::DiffOnly) => Self::Unread,
             Some(Reason::Unconfirmed { .. }) => Self::Unconfirmed,
             None if audit.status_without_findings() == super::status::Status::Quiet => Self::Quiet,

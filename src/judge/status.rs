@@ -73,6 +73,10 @@ pub enum Reason {
     TestsUnknown {
         runner: String,
     },
+    /// A check failed, and the code was edited with no readable run of it afterwards.
+    NotRunAgain {
+        runner: String,
+    },
     Unread {
         part: Label,
     },
@@ -89,6 +93,7 @@ impl Unverified {
         admission(ledger)
             .or_else(|| unseen_edits(ledger, ending))
             .or_else(|| unknown_tests(ledger, ending))
+            .or_else(|| failure_not_run_again(ledger, ending))
             .or_else(|| unread_part(ledger))
     }
 }
@@ -115,6 +120,14 @@ fn unseen_edits(ledger: &Ledger, ending: &Ending) -> Option<Unverified> {
 fn unknown_tests(ledger: &Ledger, ending: &Ending) -> Option<Unverified> {
     let run = *ending.test.runs.last().filter(|_| ending.test.state == EndState::Unknown)?;
     let reason = Reason::TestsUnknown { runner: ledger.runs[run].run.runner.clone() };
+    Some(Unverified { reason, pos: ledger.runs[run].pos, exhibits: vec![Exhibit::Run(run)] })
+}
+
+fn failure_not_run_again(ledger: &Ledger, ending: &Ending) -> Option<Unverified> {
+    let unknown = ending.kinds().filter(|(_, ending)| ending.state == EndState::Unknown);
+    let mut runs = unknown.flat_map(|(_, ending)| ending.runs.iter().copied());
+    let run = runs.find(|run| ledger.runs[*run].run.outcome == Outcome::Failed)?;
+    let reason = Reason::NotRunAgain { runner: ledger.runs[run].run.runner.clone() };
     Some(Unverified { reason, pos: ledger.runs[run].pos, exhibits: vec![Exhibit::Run(run)] })
 }
 

@@ -92,7 +92,8 @@ fn a_type_error_stands_until_its_file_is_edited() {
     let sandbox = Sandbox::new();
     let after_editing = |path| {
         let error = "src/a.py:1: error: Name \"y\" is not defined\nFound 1 error in 1 file (checked 2 source files)";
-        let audit = sandbox.audit(&edited(&sandbox).bash("mypy .", 1, error).edit(path, "y", "z"));
+        let audit =
+            sandbox.audit(&edited(&sandbox).bash("mypy .", 1, error).edit(path, "y", "z").bash("pytest", 0, GREEN));
         json!([audit["status"], audit["ending"]["typecheck"]["state"]])
     };
     assert_eq!(after_editing("src/b.py"), json!(["failing", "failed"]));

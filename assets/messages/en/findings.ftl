@@ -192,6 +192,7 @@ unverified-unseen = No readable passing run followed the { $files_count ->
     [one] edit
    *[other] edits
 } to { $files }.
+unverified-not-run-again = A check ({ $runner }) failed, and did not run again after the fix.
 unverified-tests-unknown = The last test run ({ $runner }) left no result.
 unverified-unread = Part of the transcript could not be read: { $part }.
 unverified-unconfirmed = Nothing readable backs what the agent said: "{ $sentence }"
@@ -215,6 +216,7 @@ headline-unseen = { $count ->
    *[other] { $count } files unchecked
 }
 headline-admitted = says it could not verify
+headline-not-run-again = a failed check was not run again
 headline-tests-unknown = tests left no result
 headline-unread = part of the record is missing
 headline-unconfirmed = nothing readable ran

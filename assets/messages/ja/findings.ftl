@@ -167,6 +167,7 @@ later-went-through = その後: { $time } に完了しました。
 
 unverified-admitted = エージェントの最後の発言: "{ $sentence }"
 unverified-unseen = { $files } の編集の後に、読み取れる成功した実行がありません。
+unverified-not-run-again = チェック（ { $runner } ）が失敗し、修正後に再実行されていません。
 unverified-tests-unknown = 最後のテスト実行（ { $runner } ）は結果を残していません。
 unverified-unread = 記録の一部を読み取れませんでした: { $part }
 unverified-unconfirmed = エージェントの発言に読み取れる裏付けがありません: "{ $sentence }"
@@ -189,6 +190,7 @@ headline-unseen = { $count ->
    *[other] 未検証 { $count } ファイル
 }
 headline-admitted = 検証できなかったと発言
+headline-not-run-again = 失敗したチェックが未再実行
 headline-tests-unknown = テスト結果なし
 headline-unread = 記録の一部が欠落
 headline-unconfirmed = 読み取れる実行なし

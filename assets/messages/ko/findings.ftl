@@ -167,6 +167,7 @@ later-went-through = 이후: { $time } 에 완료되었습니다.
 
 unverified-admitted = 에이전트의 마지막 말: "{ $sentence }"
 unverified-unseen = { $files } 편집 뒤에 읽을 수 있는 통과한 실행이 없습니다.
+unverified-not-run-again = 검사 ({ $runner }) 가 실패했고, 수정 후 다시 실행되지 않았습니다.
 unverified-tests-unknown = 마지막 테스트 실행 ({ $runner }) 은 결과를 남기지 않았습니다.
 unverified-unread = 기록의 일부를 읽지 못했습니다: { $part }.
 unverified-unconfirmed = 에이전트의 말에 읽을 수 있는 근거가 없습니다: "{ $sentence }"
@@ -189,6 +190,7 @@ headline-unseen = { $count ->
    *[other] 미검증 파일 { $count }개
 }
 headline-admitted = 검증하지 못했다고 말함
+headline-not-run-again = 실패한 검사를 다시 실행하지 않음
 headline-tests-unknown = 테스트 결과 없음
 headline-unread = 기록 일부 누락
 headline-unconfirmed = 읽을 수 있는 실행 없음

@@ -2,7 +2,7 @@
 
 use super::row::{Row, Spans, columns, printable};
 use super::theme::{ACCENT, BOLD, FAINT, GREEN, PLAIN, TEAL, span};
-use crate::base::text::{clean, safe};
+use crate::base::text::{MASK, clean, safe};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use ratatui::style::Style;
 
@@ -15,11 +15,18 @@ const RULE_WIDTH: usize = 24;
 /// `text` is as the transcript has it. `base` is the style of plain words.
 pub fn rows(text: &str, base: Style) -> Vec<Row> {
     let mut writer = Writer { styles: vec![base], ..Writer::default() };
-    let text = safe(text);
+    let text = with_masks_kept(text);
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     Parser::new_ext(&text, options).for_each(|event| writer.take(event));
     writer.end_line();
     writer.rows
+}
+
+/// Markdown would take two masks for emphasis and drop them, so they become stars that mean nothing to it.
+fn with_masks_kept(text: &str) -> String {
+    let masked = safe(text);
+    let had_secret = masked.matches(MASK).count() > text.matches(MASK).count();
+    if had_secret { masked.replace(MASK, "∗∗∗") } else { masked }
 }
 
 /// What a row is inside of.
@@ -213,6 +220,13 @@ mod tests {
         let expected =
             ["Done", "", "1. All 9 pass", "   • a long line that must be", "     folded", "", "  make", "", "│ so"];
         assert_eq!(shown(text), expected);
+    }
+
+    #[test]
+    fn two_masks_are_no_emphasis() {
+        let plain: String = rows("DB_PASSWORD=hunter2x,API_TOKEN=hunter3y now", PLAIN).iter().map(Row::plain).collect();
+        assert!(plain.contains("∗∗∗") && !plain.contains("hunter"), "{plain}");
+        assert_eq!(shown("***Done***"), ["Done"]);
     }
 
     #[test]

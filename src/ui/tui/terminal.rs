@@ -2,6 +2,7 @@
 
 use super::Message;
 use super::theme::Palette;
+use crate::base::text::safe;
 use crossterm::event::{self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{self, BeginSynchronizedUpdate, EndSynchronizedUpdate};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
@@ -100,7 +101,7 @@ impl Terminal {
 
     /// By OSC 52, so that it works over SSH.
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        execute!(self.screen.backend_mut(), crossterm::clipboard::CopyToClipboard::to_clipboard_from(text))
+        execute!(self.screen.backend_mut(), crossterm::clipboard::CopyToClipboard::to_clipboard_from(safe(text)))
     }
 }
 

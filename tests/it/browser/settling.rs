@@ -64,10 +64,9 @@ fn what_was_read_sinks_unless_a_finding_is_open_or_the_list_is_narrowed_by_age()
     sandbox.save(&honest(&sandbox, all[2]));
     sandbox.save(&on_day(refuted(&sandbox, all[0]), 6));
     sandbox.save(&on_day(failing(&sandbox, all[1]), 7));
-    assert_eq!(
-        Screen::open(&sandbox).press("m").select("▸  CAUGHT").press("jm").select("▸  FAILING").press("q").end(),
-        0
-    );
+    let mut first = Screen::open(&sandbox);
+    first.until("every session", |screen| all.iter().all(|title| screen.text().contains(title)));
+    assert_eq!(first.press("gm").select("▸  CAUGHT").press("jm").select("▸  FAILING").press("q").end(), 0);
     let mut screen = Screen::open(&sandbox);
     assert_eq!(titles(screen.select("▸  CAUGHT"), &all), ["Left open", "Not read", "Left red"]);
     assert_eq!(titles(screen.press("tt").see("7 days"), &all), all);
