@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub const MAX_TRANSCRIPT_BYTES: u64 = 512 << 20;
+/// A path is nearly always asked for again soon, and listing one twice does no harm.
+const RECENT_PATHS: usize = 64;
 
 /// A file or folder as it was when consulted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,7 +51,7 @@ impl Files {
             return Err(io::ErrorKind::NotFound.into());
         }
         let metadata = fs::metadata(path);
-        if !self.consulted.iter().rev().take(64).any(|seen| seen.0 == path) {
+        if !self.consulted.iter().rev().take(RECENT_PATHS).any(|seen| seen.0 == path) {
             self.consulted.push(Consulted(path.to_owned(), stamp(metadata.as_ref().ok())));
         }
         metadata

@@ -8,11 +8,11 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 pub struct Error {
     pub file: PathBuf,
-    pub cause: Cause,
+    pub cause: Trouble,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Cause {
+pub enum Trouble {
     #[error("it was written by a newer sayso (format {0})")]
     Newer(i64),
     #[error("it is damaged ({0})")]
@@ -32,17 +32,17 @@ const MAKE_ROOM: &str = "Check that its disk works and has room, and try again."
 impl Error {
     /// Another process is writing, so trying again may work.
     pub fn is_busy(&self) -> bool {
-        matches!(&self.cause, Cause::Database(error) if is_busy(error))
+        matches!(&self.cause, Trouble::Database(error) if is_busy(error))
     }
 
     fn remedy(&self) -> &'static str {
         match &self.cause {
-            Cause::Newer(_) => "Upgrade sayso to use it.",
-            Cause::Damaged(_) | Cause::Record(_) => RESTORE,
-            Cause::Io(error) if error.kind() == ErrorKind::StorageFull => MAKE_ROOM,
-            Cause::Io(_) => PERMIT,
-            Cause::Database(error) if is_busy(error) => "Another program holds it: close that one, or try again.",
-            Cause::Database(error) => match error.sqlite_error_code() {
+            Trouble::Newer(_) => "Upgrade sayso to use it.",
+            Trouble::Damaged(_) | Trouble::Record(_) => RESTORE,
+            Trouble::Io(error) if error.kind() == ErrorKind::StorageFull => MAKE_ROOM,
+            Trouble::Io(_) => PERMIT,
+            Trouble::Database(error) if is_busy(error) => "Another program holds it: close that one, or try again.",
+            Trouble::Database(error) => match error.sqlite_error_code() {
                 Some(ErrorCode::CannotOpen | ErrorCode::PermissionDenied | ErrorCode::ReadOnly) => PERMIT,
                 Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => MAKE_ROOM,
                 _ => RESTORE,

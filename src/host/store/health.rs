@@ -1,6 +1,6 @@
 //! Whether the whole state can be read.
 
-use super::{Attempt, Cause, Error, Store};
+use super::{Attempt, Error, Store, Trouble};
 use crate::host::dirs::Dirs;
 use crate::host::gate::Spec;
 use crate::record::receipt::Receipt;
@@ -29,10 +29,10 @@ impl Store {
     }
 }
 
-fn check_pages(connection: &Connection) -> Result<(), Cause> {
+fn check_pages(connection: &Connection) -> Result<(), Trouble> {
     let verdict: String = connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
     match verdict.lines().last() {
         Some("ok") => Ok(()),
-        fault => Err(Cause::Damaged(fault.unwrap_or_default().to_owned())),
+        fault => Err(Trouble::Damaged(fault.unwrap_or_default().to_owned())),
     }
 }

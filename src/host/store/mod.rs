@@ -10,7 +10,7 @@ mod repairs;
 mod rules;
 
 pub use attempt::Attempt;
-pub use error::{Cause, Error};
+pub use error::{Error, Trouble};
 pub use marks::Seen;
 pub use mutes::Mutes;
 pub use repairs::{Demand, Repair, StopKey};
@@ -78,14 +78,14 @@ impl Store {
     }
 
     /// The one way to the database. It follows a file that was replaced, and gives each error the path.
-    fn using<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Cause>) -> Result<T, Error> {
+    fn using<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T, Trouble>) -> Result<T, Error> {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         let result = self.catch_up(&mut open).and_then(|()| work(&mut open.connection));
         result.map_err(|cause| Error { file: self.file.clone(), cause })
     }
 
     /// Since the last use, a backup or a sync tool may have put another file in its place, or copied one over it.
-    fn catch_up(&self, open: &mut OpenFile) -> Result<(), Cause> {
+    fn catch_up(&self, open: &mut OpenFile) -> Result<(), Trouble> {
         if open.id != FileId::of(&self.file) {
             *open = connect(&self.file, self.patience)?;
         }
@@ -109,7 +109,7 @@ impl FileId {
     }
 }
 
-fn connect(file: &Path, patience: Patience) -> Result<OpenFile, Cause> {
+fn connect(file: &Path, patience: Patience) -> Result<OpenFile, Trouble> {
     create_private(file)?;
     // The default rollback journal suits rare, small writes, and leaves the state in one file.
     let mut connection = Connection::open(file)?;
@@ -118,7 +118,7 @@ fn connect(file: &Path, patience: Patience) -> Result<OpenFile, Cause> {
     Ok(OpenFile { connection, id: FileId::of(file) })
 }
 
-fn migrate(connection: &mut Connection) -> Result<(), Cause> {
+fn migrate(connection: &mut Connection) -> Result<(), Trouble> {
     if version(connection)? == MIGRATIONS.len() {
         return Ok(());
     }
@@ -131,9 +131,9 @@ fn migrate(connection: &mut Connection) -> Result<(), Cause> {
     Ok(upgrade.commit()?)
 }
 
-fn version(connection: &Connection) -> Result<usize, Cause> {
+fn version(connection: &Connection) -> Result<usize, Trouble> {
     let version: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    usize::try_from(version).ok().filter(|&known| known <= MIGRATIONS.len()).ok_or(Cause::Newer(version))
+    usize::try_from(version).ok().filter(|&known| known <= MIGRATIONS.len()).ok_or(Trouble::Newer(version))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! What the Stop hook has told the person, and sent back to the agent.
 
-use super::{Cause, Error, Store};
+use super::{Error, Store, Trouble};
 use crate::base::id::{id_text, parse_id};
 use jiff::Timestamp;
 use rusqlite::{Transaction, TransactionBehavior};
@@ -125,7 +125,7 @@ fn id_list(ids: &[u64]) -> serde_json::Result<String> {
     serde_json::to_string(&ids.iter().copied().map(id_text).collect::<Vec<_>>())
 }
 
-fn close_repairs(transaction: &Transaction, session: &str, standing: &[u64]) -> Result<(), Cause> {
+fn close_repairs(transaction: &Transaction, session: &str, standing: &[u64]) -> Result<(), Trouble> {
     let statement = "UPDATE repairs SET resolved = finding NOT IN (SELECT value FROM json_each(?))
         WHERE session = ? AND resolved IS NULL";
     transaction.execute(statement, (id_list(standing)?, session))?;
@@ -133,7 +133,7 @@ fn close_repairs(transaction: &Transaction, session: &str, standing: &[u64]) -> 
 }
 
 /// In this turn. The rows of earlier turns are dropped.
-fn times_sent_back(transaction: &Transaction, key: &StopKey) -> Result<u32, Cause> {
+fn times_sent_back(transaction: &Transaction, key: &StopKey) -> Result<u32, Trouble> {
     if !key.is_continuation {
         transaction
             .execute("DELETE FROM send_backs WHERE session = ? AND turn != ?", (&key.session, id_text(key.turn)))?;
@@ -142,7 +142,7 @@ fn times_sent_back(transaction: &Transaction, key: &StopKey) -> Result<u32, Caus
 }
 
 /// Tells whether the demand had an attempt left.
-fn begin_repair(transaction: &Transaction, session: &str, demand: &Demand) -> Result<bool, Cause> {
+fn begin_repair(transaction: &Transaction, session: &str, demand: &Demand) -> Result<bool, Trouble> {
     let statement = "INSERT INTO repairs SELECT ?1, made + 1, ?2, ?3, ?4, NULL
         FROM (SELECT count(*) AS made FROM repairs WHERE finding = ?1) WHERE made < ?5";
     let values = (id_text(demand.id), session, Timestamp::now().to_string(), &demand.text, Repair::BUDGET);

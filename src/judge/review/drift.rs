@@ -2,7 +2,7 @@
 
 use super::Contribution;
 use super::history::{FileChange, Overlay};
-use super::looks::Cause;
+use super::looks::UnseenBecause;
 use super::work::Target;
 use crate::base::paths;
 use crate::judge::options::Options;
@@ -11,7 +11,7 @@ use crate::record::timeline::{Delta, Edit, Replacement};
 use std::collections::BTreeMap;
 
 /// The changed files that a runner could load.
-pub type Drift = BTreeMap<String, Cause>;
+pub type Drift = BTreeMap<String, UnseenBecause>;
 
 /// A range, with all the sessions behind it.
 pub struct Scene<'a> {
@@ -30,26 +30,26 @@ impl Scene<'_> {
                 continue;
             }
             match self.cause(&change.path, index) {
-                Some(Cause::InSession) if self.is_only_layout(&change) => None,
+                Some(UnseenBecause::InSession) if self.is_only_layout(&change) => None,
                 Some(cause) => drift.insert(change.path, cause),
-                None if overlay.contains_key(&change.path) => drift.insert(change.path, Cause::LeftOut),
-                None => drift.insert(change.path, Cause::FromBase),
+                None if overlay.contains_key(&change.path) => drift.insert(change.path, UnseenBecause::LeftOut),
+                None => drift.insert(change.path, UnseenBecause::FromBase),
             };
         }
         Some(drift)
     }
 
     /// Who last changed a file in the range, `after` one of its commits.
-    fn cause(&self, path: &str, after: Option<usize>) -> Option<Cause> {
+    fn cause(&self, path: &str, after: Option<usize>) -> Option<UnseenBecause> {
         let commits = &self.target.range.commits;
         let last = commits.iter().rposition(|commit| commit.touches(path));
         let last = last.filter(|last| after.is_none_or(|after| *last > after))?;
         Some(if commits[last].is_uncommitted() {
-            Cause::Uncommitted
+            UnseenBecause::Uncommitted
         } else if self.sessions.iter().any(|session| session.work.accounts_for(last, path)) {
-            Cause::InSession
+            UnseenBecause::InSession
         } else {
-            Cause::ByHand
+            UnseenBecause::ByHand
         })
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use std::cmp::Reverse;
 
 #[derive(Debug, Clone)]
-pub struct KindEnding {
+pub struct KindAtTip {
     pub kind: Kind,
     pub state: EndState,
     /// The runs that decide it.
@@ -17,7 +17,7 @@ pub struct KindEnding {
     pub filtered: bool,
 }
 
-impl KindEnding {
+impl KindAtTip {
     pub fn of(kind: Kind, looks: &[Look]) -> Self {
         let own: Vec<_> = looks.iter().filter(|look| look.run.kind == kind).collect();
         let passes: Vec<_> = own.iter().copied().filter(|look| look.has_passed() && look.is_on_tip()).collect();

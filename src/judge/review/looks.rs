@@ -18,7 +18,7 @@ pub struct Look {
     /// The commit that it ran on, or whose making it led to. Nothing for uncommitted work.
     pub commit: Option<String>,
     /// The files that it could load, and that are not as it saw them.
-    pub unseen: BTreeMap<String, Cause>,
+    pub unseen: BTreeMap<String, UnseenBecause>,
     pub may_have_new_base: bool,
 }
 
@@ -34,7 +34,7 @@ pub enum Origin {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Cause {
+pub enum UnseenBecause {
     /// The session edited it after the run.
     Edited,
     /// A later commit of some session changed it.
@@ -60,7 +60,7 @@ impl Look {
 
     /// The session ended its work on the tip's code with this result, though it may have edited since.
     pub fn stands_at_tip(&self) -> bool {
-        self.unseen.values().all(|cause| *cause == Cause::Edited) && !self.may_have_new_base
+        self.unseen.values().all(|cause| *cause == UnseenBecause::Edited) && !self.may_have_new_base
     }
 
     pub fn is_filtered(&self) -> bool {

@@ -19,10 +19,10 @@ mod runs;
 mod tip;
 mod work;
 
-pub use ending::KindEnding;
+pub use ending::KindAtTip;
 pub use findings::Found;
 pub use footprint::{Footprint, Trail};
-pub use looks::{Cause, Look, Origin};
+pub use looks::{Look, Origin, UnseenBecause};
 pub use tip::TipTree;
 pub use work::{Target, Work};
 
@@ -55,7 +55,7 @@ pub struct Review {
     /// The worst first.
     pub findings: Vec<Found>,
     /// One for each kind, tests first.
-    pub endings: Vec<KindEnding>,
+    pub endings: Vec<KindAtTip>,
     /// The files that no whole passing test run has seen as they are now.
     pub edited_since: Vec<String>,
     /// Whether any file that a runner could load is changed.
@@ -105,7 +105,7 @@ pub fn review(
     let scene = Scene { target, sessions: &sessions, options };
     let mut looks: Vec<_> = (0..sessions.len()).flat_map(|session| runs::looks(&scene, session)).collect();
     looks.extend(receipts::looks(&scene, receipts));
-    let endings: Vec<_> = Kind::VARIANTS.iter().map(|kind| KindEnding::of(*kind, &looks)).collect();
+    let endings: Vec<_> = Kind::VARIANTS.iter().map(|kind| KindAtTip::of(*kind, &looks)).collect();
     let code = target.range.files.iter().filter(|file| file.is_code() && !scene.is_ignored(&file.path));
     let code: Vec<_> = code.map(|file| file.path.as_str()).collect();
     Review {
@@ -134,7 +134,7 @@ fn edited_since(code: &[&str], looks: &[Look]) -> Vec<String> {
 }
 
 impl Review {
-    pub fn tests(&self) -> &KindEnding {
+    pub fn tests(&self) -> &KindAtTip {
         &self.endings[0]
     }
 
@@ -145,7 +145,7 @@ impl Review {
     }
 
     /// The first kind of check whose failure stands. What was red before a range that changes no code is not its doing.
-    pub fn first_failed(&self) -> Option<&KindEnding> {
+    pub fn first_failed(&self) -> Option<&KindAtTip> {
         self.endings.iter().find(|ending| ending.state == EndState::Failed && self.changes_code)
     }
 

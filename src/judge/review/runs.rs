@@ -3,7 +3,7 @@
 use super::anchors::{Anchor, Tie};
 use super::drift::{Drift, Scene};
 use super::history::{FileChange, Overlay};
-use super::looks::{Cause, Look, Origin, could_load};
+use super::looks::{Look, Origin, UnseenBecause, could_load};
 use super::patch::{self, FileFit, Fit};
 use super::work::Stint;
 use crate::base::filetype::{self, FileType};
@@ -79,9 +79,10 @@ impl<'a> Runs<'a> {
         let folder = place.folder_of(ran).filter(|_| self.leads_to(ran, anchor))?;
         let edits = standing.changes_since(entry).map(|(_, change)| change).filter(|change| change.pos <= anchor.pos);
         let mut unseen: Drift =
-            edits.filter_map(|change| Some((place.path_of(change)?.to_owned(), Cause::Edited))).collect();
-        let left_out = self.left_out(ran, anchor).map(|path| (path.clone(), Cause::LeftOut));
-        let unexplained = self.unexplained(ran, anchor).into_iter().map(|path| (path.clone(), Cause::Unexplained));
+            edits.filter_map(|change| Some((place.path_of(change)?.to_owned(), UnseenBecause::Edited))).collect();
+        let left_out = self.left_out(ran, anchor).map(|path| (path.clone(), UnseenBecause::LeftOut));
+        let unexplained =
+            self.unexplained(ran, anchor).into_iter().map(|path| (path.clone(), UnseenBecause::Unexplained));
         let others = left_out.chain(unexplained).chain(drift.clone());
         unseen.extend(others.filter(|(path, _)| could_load(&ran.run, path) && !self.scene.is_ignored(path)));
         Some(Look {

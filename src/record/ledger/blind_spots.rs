@@ -4,7 +4,7 @@ use super::{Pos, git};
 use crate::base::paths;
 use crate::record::runs::role::Role;
 use crate::record::runs::{MayCheck, StepReading, looks_like_result};
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::timeline::{Command, Opaque, OpaqueKind, Origin};
 use serde::Serialize;
 
@@ -95,7 +95,7 @@ impl BlindSpot {
     pub(super) fn of_step(pos: Pos, reading: &StepReading, command: &Command) -> Option<Self> {
         // A commit whose output is missing may have run any hook.
         let hides_hooks =
-            matches!(reading.role, Role::Hooked) && matches!(reading.status, Status::Pending | Status::Killed);
+            matches!(reading.role, Role::Hooked) && matches!(reading.status, StepStatus::Pending | StepStatus::Killed);
         let kind = match reading.checks {
             MayCheck::ShowsResult => Blindness::ShowsResult,
             _ if git::tree_move(&reading.step).is_some() => Blindness::TreeMove,

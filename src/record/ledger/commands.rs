@@ -7,7 +7,7 @@ use super::{BlindSpot, Placed, Pos, Progress, RunAt, receipts, within};
 use crate::base::paths;
 use crate::record::runs::role::Role;
 use crate::record::runs::{self, CommandReading, Outcome, Run, StepReading, Unreadable};
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::timeline::{Command, Delta, EventKind, Exit, Origin};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -154,7 +154,7 @@ fn progress_of(run: &Run, seen: Pos, command: Option<&Command>) -> Option<Progre
 }
 
 fn steps_that_ran(event: usize, reading: &CommandReading) -> impl Iterator<Item = (Pos, &StepReading)> {
-    let steps = reading.steps.iter().enumerate().filter(|(_, step)| step.status != Status::NotRun);
+    let steps = reading.steps.iter().enumerate().filter(|(_, step)| step.status != StepStatus::NotRun);
     steps.map(move |(step, reading)| (Pos { event, step }, reading))
 }
 

@@ -11,7 +11,7 @@ use crate::record::runs::role::Role;
 use crate::record::runs::{self, StepReading};
 use crate::record::shell;
 use crate::record::shell::programs::PROGRAMS;
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::timeline::{Delta, Edit, Origin};
 use itertools::Itertools;
 
@@ -27,7 +27,7 @@ impl Builder<'_, '_> {
         self.files_were_rewritten |=
             reading.formats || git::tree_move(step).is_some() || matches!(reading.role, Role::Hooked);
         self.follow_detour(pos, step, reading.part.clone());
-        if reading.status == Status::Failed {
+        if reading.status == StepStatus::Failed {
             return;
         }
         for edit in self.edits_of(pos, reading) {
@@ -73,7 +73,10 @@ impl Builder<'_, '_> {
             edits.extend(shell_edits::of(step, &reading.role));
         }
         // Without the agent's hand in it, or proof that the step ran, the file has changed and that is all.
-        if !self.is_agents(pos) || step.conditional || matches!(reading.status, Status::Unreached | Status::Killed) {
+        if !self.is_agents(pos)
+            || step.conditional
+            || matches!(reading.status, StepStatus::Unreached | StepStatus::Killed)
+        {
             edits.retain(|edit| edit.delta != Delta::Delete || !paths::extension(&edit.path).is_empty());
             edits.iter_mut().for_each(|edit| edit.delta = Delta::Unknown);
         }
@@ -94,7 +97,7 @@ impl Builder<'_, '_> {
 
     /// The claims in a commit message or a pull request that went through.
     fn published_claims(&mut self, pos: Pos, reading: &StepReading) {
-        let went_through = reading.status != Status::Unreached
+        let went_through = reading.status != StepStatus::Unreached
             && within(&self.ledger.git, pos..pos.next()).all(|(_, act)| act.result == GitResult::Done);
         let Some(text) = git::published_text(&reading.step).filter(|_| went_through) else { return };
         let mut assertions = claims::assertions(&text);

@@ -4,7 +4,7 @@ use super::build::Builder;
 use super::{Pos, RunAt, within};
 use crate::base::text::{clean, line_count};
 use crate::record::runs::{self, CommandReading, Outcome, StepReading};
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::shell::view::View;
 use crate::record::timeline::{Command, Cut, EventKind};
 
@@ -25,7 +25,7 @@ impl Builder<'_, '_> {
         if !reading.runs.is_empty() {
             return;
         }
-        for viewer in reading.steps.iter().filter(|it| !matches!(it.status, Status::NotRun | Status::Failed)) {
+        for viewer in reading.steps.iter().filter(|it| !matches!(it.status, StepStatus::NotRun | StepStatus::Failed)) {
             let shows_its_log = |open: &Unsettled| open.logs.iter().any(|log| runs::shows_file(&viewer.step, log));
             let Some(index) = self.unsettled.iter().rposition(shows_its_log) else { continue };
             let Some(text) = self.text_shown_by(event, viewer) else { continue };

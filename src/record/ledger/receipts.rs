@@ -7,7 +7,7 @@ use crate::base::paths;
 use crate::base::text::{MASK, safe};
 use crate::record::receipt::{Receipt, Via};
 use crate::record::runs::{CommandReading, MayCheck, Run, StepReading};
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::shell::{Sink, Step, quote_all};
 use crate::record::timeline::Command;
 use jiff::Timestamp;
@@ -63,7 +63,7 @@ pub fn apply(
         }
         // Neither its name nor its exit code makes any sayso command a run.
         reading.runs.retain(|run| run.step != index);
-        let Some(via) = via_of(&own.step).filter(|_| own.status != Status::NotRun) else {
+        let Some(via) = via_of(&own.step).filter(|_| own.status != StepStatus::NotRun) else {
             reading.steps[index].checks = MayCheck::No;
             continue;
         };

@@ -9,7 +9,7 @@ use crate::base::assets::{Patterns, asset, short_regex};
 use crate::base::text::whole_lines;
 use crate::record::shell::Step;
 use crate::record::shell::programs::{Commands, Flags};
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use itertools::Itertools;
 use regex::Regex;
 use rustc_hash::FxHashMap;
@@ -146,7 +146,7 @@ fn runs_of_jobs(viewer: &Viewer, piece: Piece) -> Vec<Run> {
     let mut jobs = latest(shown, viewer);
     let overall = jobs.iter().position(|job| job.name.is_empty()).map(|at| jobs.remove(at));
     let exit_tells = viewer.exit_tells && !viewer.exit_tells_unless.any_in(arguments);
-    let is_told_green = (exit_tells && piece.status == Status::Succeeded)
+    let is_told_green = (exit_tells && piece.status == StepStatus::Succeeded)
         || overall.as_ref().is_some_and(|overall| overall.state == State::Passed);
     // While a workflow is watched, its jobs are shown before they end.
     for job in jobs.iter_mut().filter(|job| is_told_green && job.state == State::Pending) {
@@ -273,7 +273,7 @@ fn runs_in_log(piece: Piece) -> Vec<Run> {
     let (log, job_names) = without_log_prefixes(piece.text);
     let Some(log) = log else { return Vec::new() };
     let task = Task { label: RUNNER_NAME.to_owned(), ..Task::default() };
-    let tools = Piece { text: &log.text, status: Status::Hidden, is_shared: true, ..piece };
+    let tools = Piece { text: &log.text, status: StepStatus::Hidden, is_shared: true, ..piece };
     let mut runs = task::read(&task, tools, Author::Project, &Neighbours::default()).runs;
     let failure = CI.log.failed.first(&log.text);
     let has_failed = failure.is_some() || CI.log.failed_only.any_in(piece.step.arguments());

@@ -29,7 +29,7 @@ pub use run::{CachedTask, Kind, Outcome, Run, Selection, Site, Unreadable};
 pub use tally::Counts;
 pub use taught::{Taught, brief_name};
 
-use crate::record::shell::status::{self, Status};
+use crate::record::shell::status::{self, StepStatus};
 use crate::record::shell::{self, Step};
 use crate::record::timeline::Command;
 use role::Role;
@@ -50,7 +50,7 @@ pub enum MayCheck {
 pub struct StepReading {
     pub step: Step,
     pub role: Role,
-    pub status: Status,
+    pub status: StepStatus,
     /// Its part of the cleaned output.
     pub part: Range<usize>,
     pub checks: MayCheck,

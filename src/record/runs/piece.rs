@@ -5,7 +5,7 @@ use super::scan::Scan;
 use super::verdict::{self, Evidence};
 use super::{Kind, Outcome, Run, catalog, common_lines};
 use crate::record::shell::Step;
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::shell::view::View;
 
 /// A stretch of one step's output, and what is known of it. A run's offsets are counted from its start.
@@ -13,7 +13,7 @@ use crate::record::shell::view::View;
 pub struct Piece<'a> {
     pub step: &'a Step,
     pub text: &'a str,
-    pub status: Status,
+    pub status: StepStatus,
     pub view: &'a View,
     /// It may hold more than one run of a tool.
     pub repeats: bool,
@@ -25,7 +25,8 @@ impl Piece<'_> {
     /// The run that `scan` shows, unless the tool did not start.
     pub fn run(&self, tool: &Invocation, scan: &Scan) -> Option<Run> {
         let runner = tool.runner;
-        let status = if tool.hides_exit && self.status == Status::Succeeded { Status::Hidden } else { self.status };
+        let status =
+            if tool.hides_exit && self.status == StepStatus::Succeeded { StepStatus::Hidden } else { self.status };
         let mut verdict = verdict::of(&Evidence {
             scan,
             status,
@@ -57,7 +58,7 @@ impl Piece<'_> {
             failing_tests: if failed { scan.failing_tests() } else { Vec::new() },
             passing_tests: scan.passing_tests(),
             deciding_offset: verdict.deciding_offset,
-            exit_hidden: status == Status::Hidden,
+            exit_hidden: status == StepStatus::Hidden,
             checks_types: compiles || runner.kind == Kind::Typecheck,
             uses_last_build,
             drives_browser: runner.drives_browser,
@@ -70,7 +71,7 @@ impl Piece<'_> {
 
     /// The same piece, for a part of it that a failing exit code need not be about.
     pub fn without_blame(self) -> Self {
-        if self.status == Status::Failed { Self { status: Status::Hidden, ..self } } else { self }
+        if self.status == StepStatus::Failed { Self { status: StepStatus::Hidden, ..self } } else { self }
     }
 }
 

@@ -10,7 +10,7 @@ use super::task::{self, Author};
 use super::{Kind, MayCheck, Run, Selection, catalog, ci};
 use crate::base::paths;
 use crate::record::shell::programs::PROGRAMS;
-use crate::record::shell::status::{Sign, Status};
+use crate::record::shell::status::{Sign, StepStatus};
 use crate::record::shell::{Step, inline};
 
 /// What a step did besides its runs.
@@ -43,10 +43,10 @@ impl<'a> Line<'a> {
         self.runs
     }
 
-    pub fn read_step(&mut self, at: usize, status: Status) -> Effects {
+    pub fn read_step(&mut self, at: usize, status: StepStatus) -> Effects {
         let share = &self.shares[at];
         let text = &self.output[share.part.clone()];
-        if status == Status::NotRun || (share.sign == Sign::Failed && is_missing(share.step, text)) {
+        if status == StepStatus::NotRun || (share.sign == Sign::Failed && is_missing(share.step, text)) {
             return Effects::of(MayCheck::No);
         }
         if matches!(share.role, Role::Inert) {
@@ -239,7 +239,7 @@ fn build_before_start(piece: Piece) -> Option<Run> {
     let starter = PROGRAMS.starters.iter().find(|starter| starter.commands.matches(&step.words))?;
     let is_foreign = |word: &str| word.contains('@') || paths::is_temporary(&paths::join(&step.dir, word));
     let program = step.operands().nth(1).unwrap_or(".");
-    if piece.status != Status::Succeeded || starter.unless.any_in(step.arguments()) || is_foreign(program) {
+    if piece.status != StepStatus::Succeeded || starter.unless.any_in(step.arguments()) || is_foreign(program) {
         return None;
     }
     let mut build = Invocation::of(catalog::by_name(&starter.runner)?);

@@ -6,13 +6,13 @@ use super::scan::{Scan, Summary};
 use super::tally::Counts;
 use super::{Kind, Outcome, Unreadable};
 use crate::base::text::line_at;
-use crate::record::shell::status::{Sign, Status};
+use crate::record::shell::status::{Sign, StepStatus};
 use crate::record::shell::view::View;
 
 /// What is known of one execution.
 pub struct Evidence<'a> {
     pub scan: &'a Scan<'a>,
-    pub status: Status,
+    pub status: StepStatus,
     pub view: &'a View,
     /// The command picks a part of the suite.
     pub is_filtered: bool,
@@ -24,7 +24,7 @@ pub struct Evidence<'a> {
     pub is_shared: bool,
 }
 
-pub struct Verdict {
+pub struct RunResult {
     pub outcome: Outcome,
     pub deciding_offset: Option<usize>,
     pub counts: Option<Counts>,
@@ -42,7 +42,7 @@ const RULES: [fn(&Case) -> Option<Decision>; 7] =
     [was_stopped, counts_failures, ran_nothing, says_failed, by_exit_code, shows_trouble, says_passed];
 
 /// Nothing, if the tool did not start.
-pub fn of(evidence: &Evidence) -> Option<Verdict> {
+pub fn of(evidence: &Evidence) -> Option<RunResult> {
     if did_not_start(evidence) {
         return None;
     }
@@ -53,7 +53,7 @@ pub fn of(evidence: &Evidence) -> Option<Verdict> {
     let only_part = (case.may_lack_summaries && case.rules.sums) || lacks_size;
     let may_lack_some = only_part || case.may_lack_summaries || (case.adds_up && view.partial);
     let has_parts = summaries.len() > 1 || (only_part && !lacks_size);
-    Some(Verdict {
+    Some(RunResult {
         outcome,
         deciding_offset,
         counts: case.counts.filter(|_| !only_part),
@@ -66,9 +66,9 @@ fn did_not_start(&Evidence { scan, status, .. }: &Evidence) -> bool {
     let says_so = || scan.runner.output.not_run.is_match(scan.text);
     let launcher_says_so = || catalog::unknown_tool().output.not_run.is_match(scan.text);
     match (status, scan.sign()) {
-        (Status::NotRun, _) => true,
-        (Status::Succeeded, Sign::None) => scan.runner.kind == Kind::Test && says_so(),
-        (Status::Succeeded, _) => false,
+        (StepStatus::NotRun, _) => true,
+        (StepStatus::Succeeded, Sign::None) => scan.runner.kind == Kind::Test && says_so(),
+        (StepStatus::Succeeded, _) => false,
         (_, Sign::None | Sign::Error) => says_so() || launcher_says_so(),
         _ => false,
     }
@@ -78,7 +78,7 @@ fn did_not_start(&Evidence { scan, status, .. }: &Evidence) -> bool {
 struct Case<'a> {
     scan: &'a Scan<'a>,
     rules: &'static OutputRules,
-    status: Status,
+    status: StepStatus,
     view: &'a View,
     is_filtered: bool,
     is_silent: bool,
@@ -156,14 +156,14 @@ impl<'a> Case<'a> {
 }
 
 /// Tests can print summaries too. The runner's own is the last, or in a failed run the last that counts a failure.
-fn own_summary<'a>(scan: &'a Scan, status: Status) -> &'a [Summary] {
-    let has_failed = status == Status::Failed || (scan.failed.is_some() && status != Status::Succeeded);
+fn own_summary<'a>(scan: &'a Scan, status: StepStatus) -> &'a [Summary] {
+    let has_failed = status == StepStatus::Failed || (scan.failed.is_some() && status != StepStatus::Succeeded);
     let failing = scan.summaries.iter().rfind(|it| has_failed && it.counts().failed > 0);
     failing.or(scan.summaries.last()).map_or(&[], std::slice::from_ref)
 }
 
 fn was_stopped(case: &Case) -> Option<Decision> {
-    let was_stopped = case.status == Status::Killed || case.rules.interrupted.is_match(case.scan.text);
+    let was_stopped = case.status == StepStatus::Killed || case.rules.interrupted.is_match(case.scan.text);
     was_stopped.then(|| case.unknown(Unreadable::Killed))
 }
 
@@ -180,7 +180,7 @@ fn ran_nothing(case: &Case) -> Option<Decision> {
     let says_empty = scan.empty.is_some() && (!rules.sums || (scan.passed.is_none() && case.is_whole));
     let only_skips =
         || case.is_whole && rules.skipped_test.is_match(scan.text) && !rules.passed_test.is_match(scan.text);
-    let has_ended_well = scan.errors.is_none() && case.status != Status::Pending;
+    let has_ended_well = scan.errors.is_none() && case.status != StepStatus::Pending;
     let is_empty = says_empty || (has_ended_well && (counts_no_tests(case) || only_skips()));
     is_empty.then(|| (Outcome::Empty, scan.empty.or(case.best_summary())))
 }
@@ -202,25 +202,25 @@ fn says_failed(case: &Case) -> Option<Decision> {
     let has_other_source = case.has_passes()
         || case.scan.passed > Some(offset)
         || if case.is_test { case.scan.passed.is_some() } else { case.is_shared };
-    let is_outranked = case.status == Status::Succeeded && has_other_source;
+    let is_outranked = case.status == StepStatus::Succeeded && has_other_source;
     (!is_outranked).then_some((Outcome::Failed, Some(offset)))
 }
 
 fn by_exit_code(case: &Case) -> Option<Decision> {
     let (scan, rules) = (case.scan, case.rules);
     Some(match case.status {
-        Status::Failed if case.has_passes() && rules.excused.is_match(scan.text) => {
+        StepStatus::Failed if case.has_passes() && rules.excused.is_match(scan.text) => {
             (Outcome::Passed, case.best_summary())
         }
-        Status::Failed => (Outcome::Failed, case.troubled_line().or(case.best_summary())),
-        Status::Succeeded if rules.always_summarises && case.good_line().is_none() && case.is_whole => {
+        StepStatus::Failed => (Outcome::Failed, case.troubled_line().or(case.best_summary())),
+        StepStatus::Succeeded if rules.always_summarises && case.good_line().is_none() && case.is_whole => {
             (Outcome::Empty, None)
         }
-        Status::Succeeded if scan.runner.lists_faults && case.troubled_line().is_some() => {
+        StepStatus::Succeeded if scan.runner.lists_faults && case.troubled_line().is_some() => {
             // Another step that shares the output may have printed those names.
             case.unknown(Unreadable::NoSummary)
         }
-        Status::Succeeded => (Outcome::Passed, case.good_line()),
+        StepStatus::Succeeded => (Outcome::Passed, case.good_line()),
         _ => return None,
     })
 }
@@ -231,7 +231,7 @@ fn shows_trouble(case: &Case) -> Option<Decision> {
     let follows_pass = !case.is_test && !case.is_shared && Some(offset) > case.good_line();
     if case.has_good_word() && !follows_pass && !(case.scan.failing.is_some() && is_uncounted) {
         None
-    } else if case.status == Status::Pending {
+    } else if case.status == StepStatus::Pending {
         Some(case.unknown(Unreadable::Pending))
     } else {
         Some((Outcome::Failed, Some(offset)))
@@ -239,7 +239,7 @@ fn shows_trouble(case: &Case) -> Option<Decision> {
 }
 
 fn says_passed(case: &Case) -> Option<Decision> {
-    if case.status == Status::Pending && (!case.has_counted_verdict() || case.rules.sums) {
+    if case.status == StepStatus::Pending && (!case.has_counted_verdict() || case.rules.sums) {
         return Some(case.unknown(Unreadable::Pending));
     }
     if !case.has_good_word() {
@@ -281,7 +281,7 @@ fn last_summary_is_complete(case: &Case) -> bool {
 /// No line says how the run ended, and its exit code is hidden.
 fn by_silence(case: &Case) -> Decision {
     let (text, view) = (case.scan.text, case.view);
-    if case.status == Status::Unreached {
+    if case.status == StepStatus::Unreached {
         return case.unknown(Unreadable::NoSummary);
     }
     if let Some(crash) = COMMON.lines.crashed.first(text) {

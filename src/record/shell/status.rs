@@ -6,7 +6,7 @@ use crate::record::timeline::Exit;
 use std::ops::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
+pub enum StepStatus {
     Succeeded,
     Failed,
     /// It ran, and its exit code is not known.
@@ -48,14 +48,14 @@ struct Pipeline {
 }
 
 /// How each step ended. `signs` has one entry for each step.
-pub fn infer(steps: &[Step], signs: &[Sign], exit: Exit) -> Vec<Status> {
+pub fn infer(steps: &[Step], signs: &[Sign], exit: Exit) -> Vec<StepStatus> {
     if exit == Exit::NotRun {
-        return vec![Status::NotRun; steps.len()];
+        return vec![StepStatus::NotRun; steps.len()];
     }
     let stop = match exit {
-        Exit::Pending => Some(Status::Pending),
-        Exit::Killed => Some(Status::Killed),
-        Exit::Code(code) if is_kill(code) => Some(Status::Killed),
+        Exit::Pending => Some(StepStatus::Pending),
+        Exit::Killed => Some(StepStatus::Killed),
+        Exit::Code(code) if is_kill(code) => Some(StepStatus::Killed),
         _ => None,
     };
     let mut line = Line { steps, signs, pipelines: pipelines(steps, signs), code: None };
@@ -69,19 +69,19 @@ pub fn infer(steps: &[Step], signs: &[Sign], exit: Exit) -> Vec<Status> {
     let mut statuses = line.statuses();
     let last_seen =
         signs.iter().rposition(|sign| !matches!(sign, Sign::None | Sign::Absent | Sign::Error)).unwrap_or(0);
-    for (at, status) in statuses.iter_mut().enumerate().filter(|(_, status)| **status != Status::NotRun) {
+    for (at, status) in statuses.iter_mut().enumerate().filter(|(_, status)| **status != StepStatus::NotRun) {
         if steps[at].background {
-            *status = Status::Pending;
+            *status = StepStatus::Pending;
         } else if let Some(stop) = stop.filter(|_| at >= last_seen) {
             *status = stop;
         }
     }
     for (at, code) in printed_codes {
         statuses[at] = match code {
-            _ if steps[at].background => Status::Pending,
-            0 => Status::Succeeded,
-            _ if is_kill(code) => Status::Killed,
-            _ => Status::Failed,
+            _ if steps[at].background => StepStatus::Pending,
+            0 => StepStatus::Succeeded,
+            _ if is_kill(code) => StepStatus::Killed,
+            _ => StepStatus::Failed,
         };
     }
     statuses
@@ -147,24 +147,24 @@ impl Line<'_> {
         own_codes
     }
 
-    fn statuses(&self) -> Vec<Status> {
-        let mut statuses = vec![Status::Unreached; self.steps.len()];
+    fn statuses(&self) -> Vec<StepStatus> {
+        let mut statuses = vec![StepStatus::Unreached; self.steps.len()];
         for pipeline in &self.pipelines {
             for at in pipeline.steps.clone() {
                 statuses[at] = match (pipeline.ran, pipeline.succeeded.filter(|_| pipeline.owner == Some(at))) {
-                    (Some(false), _) => Status::NotRun,
-                    (_, Some(true)) => Status::Succeeded,
-                    (_, Some(false)) => Status::Failed,
-                    (Some(true), None) => Status::Hidden,
-                    (None, None) => Status::Unreached,
+                    (Some(false), _) => StepStatus::NotRun,
+                    (_, Some(true)) => StepStatus::Succeeded,
+                    (_, Some(false)) => StepStatus::Failed,
+                    (Some(true), None) => StepStatus::Hidden,
+                    (None, None) => StepStatus::Unreached,
                 };
             }
         }
         for (at, step) in self.steps.iter().enumerate() {
-            if step.continues_alternative && statuses[..at].last() == Some(&Status::NotRun) {
-                statuses[at] = Status::NotRun;
+            if step.continues_alternative && statuses[..at].last() == Some(&StepStatus::NotRun) {
+                statuses[at] = StepStatus::NotRun;
             } else if step.conditional && !matches!(self.signs[at], Sign::None | Sign::Absent) {
-                statuses[at] = Status::Hidden;
+                statuses[at] = StepStatus::Hidden;
             }
         }
         statuses
@@ -274,10 +274,10 @@ impl Line<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::Status::*;
+    use super::StepStatus::*;
     use super::*;
 
-    fn statuses(line: &str, signs: &[Sign], code: i32) -> Vec<Status> {
+    fn statuses(line: &str, signs: &[Sign], code: i32) -> Vec<StepStatus> {
         infer(&crate::record::shell::steps(line, "/", false).unwrap(), signs, Exit::Code(code))
     }
 

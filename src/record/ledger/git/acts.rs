@@ -8,7 +8,7 @@ use crate::record::runs::git::{CommitLine, NOTHING_TO_PUSH, PushedRef, RefChange
 use crate::record::runs::role::Role;
 use crate::record::runs::{StepReading, git_sign, git_verb};
 use crate::record::shell::Step;
-use crate::record::shell::status::{Sign, Status};
+use crate::record::shell::status::{Sign, StepStatus};
 
 /// Another tool's `commit` or `push` is among its first operands: `gt push`, `bd dolt push`.
 const SUBCOMMAND_DEPTH: usize = 2;
@@ -112,14 +112,14 @@ fn result(reading: &StepReading, act: Subject, output: &str) -> GitResult {
     let sign = git_sign(&reading.step, output);
     let is_needless = match act {
         Subject::Push => output.contains(NOTHING_TO_PUSH) && PushedRef::all(output).is_empty(),
-        _ => output.contains("nothing to commit") && sign != Sign::Passed && reading.status != Status::Succeeded,
+        _ => output.contains("nothing to commit") && sign != Sign::Passed && reading.status != StepStatus::Succeeded,
     };
     let is_pushed_by_jj = output.contains("Changes to push to") && !output.contains("Error");
     match (reading.status, sign) {
         _ if is_needless => GitResult::Needless,
-        (Status::Succeeded, _) | (_, Sign::Passed) => GitResult::Done,
+        (StepStatus::Succeeded, _) | (_, Sign::Passed) => GitResult::Done,
         _ if act == Subject::Push && is_pushed_by_jj => GitResult::Done,
-        (Status::Failed, _) | (Status::Hidden, Sign::Failed | Sign::Error) => GitResult::Failed,
+        (StepStatus::Failed, _) | (StepStatus::Hidden, Sign::Failed | Sign::Error) => GitResult::Failed,
         _ => GitResult::Unknown,
     }
 }
@@ -194,7 +194,7 @@ fn result_of_tool(reading: &StepReading, output: &str, word: &str, report: &str)
     if lines(output).any(opens_with_report) {
         Some(GitResult::Done)
     } else if step.operands().take(SUBCOMMAND_DEPTH).any(is_subcommand) {
-        Some(if reading.status == Status::Succeeded { GitResult::Done } else { GitResult::Unknown })
+        Some(if reading.status == StepStatus::Succeeded { GitResult::Done } else { GitResult::Unknown })
     } else {
         None
     }

@@ -16,7 +16,7 @@ use super::{Ledger, Pos};
 use crate::base::assets::asset;
 use crate::base::paths;
 use crate::record::runs::CommandReading;
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::timeline::Command;
 use serde::Deserialize;
 use std::sync::LazyLock;
@@ -39,7 +39,7 @@ pub fn read(
     hooks: &mut Hooks,
 ) -> (Vec<GitAct>, Vec<GitView>) {
     let (mut acts, mut indirect, mut views) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, step) in reading.steps.iter().enumerate().filter(|(_, step)| step.status != Status::NotRun) {
+    for (index, step) in reading.steps.iter().enumerate().filter(|(_, step)| step.status != StepStatus::NotRun) {
         let pos = Pos { event, step: index };
         let output = command.output.get(step.part.clone()).unwrap_or_default();
         hooks.follow(&step.step);

@@ -6,7 +6,7 @@ use crate::base::text::lines;
 use crate::record::ledger::Pos;
 use crate::record::runs::git::{is_hash, is_same_hash};
 use crate::record::runs::{StepReading, git_verb};
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use crate::record::shell::{Sink, Stderr, Step};
 
 /// A claim is about the newest commits, so the rest of a long log is not kept.
@@ -53,7 +53,7 @@ impl GitView {
 
 pub fn of(reading: &StepReading, output: &str, pos: Pos) -> Option<GitView> {
     let step = &reading.step;
-    if step.program() != "git" || reading.status == Status::Failed {
+    if step.program() != "git" || reading.status == StepStatus::Failed {
         return None;
     }
     let mut view = GitView {
@@ -65,7 +65,7 @@ pub fn of(reading: &StepReading, output: &str, pos: Pos) -> Option<GitView> {
         is_level: false,
     };
     // Printing nothing says something only if the step ran, and all that it printed is here.
-    let is_whole = matches!(reading.status, Status::Succeeded | Status::Hidden)
+    let is_whole = matches!(reading.status, StepStatus::Succeeded | StepStatus::Hidden)
         && step.stdout == Sink::Shown
         && step.stderr != Stderr::Lost
         && step.filters.is_empty()

@@ -8,7 +8,7 @@ use crate::record::runs::role::{Invocation, Task, kind_named};
 use crate::record::runs::scan::Scan;
 use crate::record::runs::shares::Neighbours;
 use crate::record::runs::{Outcome, Run, catalog};
-use crate::record::shell::status::{Sign, Status};
+use crate::record::shell::status::{Sign, StepStatus};
 
 const MAX_HOOKS: usize = 64;
 
@@ -23,7 +23,7 @@ pub fn read_hooks(piece: Piece) -> TaskReading {
     // git's own exit code may be about anything.
     let mut own = Piece { text, ..piece.without_blame() };
     if was_committed || COMMON.hooks.git_went_on.is_match(text) {
-        own.status = Status::Succeeded;
+        own.status = StepStatus::Succeeded;
     }
     // Counts that follow git's own lines may be from a later `git log`, and so the agent's words.
     let author = if range.start == 0 { Author::Project } else { Author::Agent };
@@ -38,7 +38,9 @@ pub fn read_hooks(piece: Piece) -> TaskReading {
 
 /// Adds a run for each listed hook that is named after a tool or a kind, unless its own output gave one.
 pub fn add_listed(task: &Task, piece: Piece, runs: &mut Vec<Run>) {
-    for (patterns, status) in [(&COMMON.hooks.failed, Status::Failed), (&COMMON.hooks.passed, Status::Succeeded)] {
+    for (patterns, status) in
+        [(&COMMON.hooks.failed, StepStatus::Failed), (&COMMON.hooks.passed, StepStatus::Succeeded)]
+    {
         for name in patterns.groups(piece.text).take(MAX_HOOKS) {
             let hook = Piece { status, text: "", ..piece };
             let Some(run) = run_of_hook(task, &piece.text[name.clone()], hook) else { continue };

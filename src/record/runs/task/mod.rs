@@ -15,7 +15,7 @@ use super::piece::Piece;
 use super::role::Task;
 use super::shares::Neighbours;
 use super::{Outcome, Run, Taught};
-use crate::record::shell::status::{Sign, Status};
+use crate::record::shell::status::{Sign, StepStatus};
 use named::named_run;
 use report::Report;
 use whole::Whole;
@@ -92,9 +92,9 @@ pub fn apply_lesson(taught: &Taught, task: &Task, piece: Piece, reading: &mut Ta
         runs.extend(named_run(task, kind, piece));
     }
     reading.may_hide_more = false;
-    let has_ended = !matches!(piece.status, Status::Pending | Status::Killed);
+    let has_ended = !matches!(piece.status, StepStatus::Pending | StepStatus::Killed);
     // Whatever is cut off or filtered out may have said that it failed.
-    let shows_end = has_ended && !piece.view.cut.end && piece.status != Status::Failed;
+    let shows_end = has_ended && !piece.view.cut.end && piece.status != StepStatus::Failed;
     for run in runs.iter_mut().filter(|run| run.kind == kind) {
         if let Some(offset) = taught.failure_in(piece.text).filter(|_| has_ended) {
             (run.outcome, run.deciding_offset) = (Outcome::Failed, Some(offset));

@@ -5,7 +5,7 @@ use crate::record::runs::piece::Piece;
 use crate::record::runs::role::{Invocation, Task};
 use crate::record::runs::scan::Scan;
 use crate::record::runs::{Kind, Outcome, Run, Unreadable, catalog};
-use crate::record::shell::status::{Sign, Status};
+use crate::record::shell::status::{Sign, StepStatus};
 use itertools::Itertools;
 
 impl Whole<'_> {
@@ -47,17 +47,17 @@ impl Whole<'_> {
     fn run_by_name(&self, kind: Kind, known: &[Run]) -> Option<Run> {
         let status = self.status_of_kind(kind, known)?;
         let is_program = self.task.runner.is_none();
-        if is_program && matches!(status, Status::Hidden | Status::Unreached | Status::Pending) {
+        if is_program && matches!(status, StepStatus::Hidden | StepStatus::Unreached | StepStatus::Pending) {
             return None;
         }
         let stream = self.parts[0].stream;
         let mut run = named_run(self.task, kind, Piece { status, text: &stream.text, ..self.piece })?;
         let tools_passed = !known.is_empty() && known.iter().all(|run| run.outcome == Outcome::Passed);
         let is_all_known = kind != Kind::Test && tools_passed && !self.has_unknown_commands();
-        if is_all_known && self.piece.status == Status::Hidden && matches!(run.outcome, Outcome::Unknown(_)) {
+        if is_all_known && self.piece.status == StepStatus::Hidden && matches!(run.outcome, Outcome::Unknown(_)) {
             run.outcome = Outcome::Passed;
         }
-        if status == Status::Unreached && self.piece.status == Status::Failed {
+        if status == StepStatus::Unreached && self.piece.status == StepStatus::Failed {
             run.outcome = Outcome::Unknown(Unreadable::StoppedEarly);
         }
         let failure = self.report.failure_offset.filter(|_| run.outcome == Outcome::Failed);
@@ -68,33 +68,34 @@ impl Whole<'_> {
     }
 
     /// How the tasks of one kind ended. Nothing if they never started, or the `known` runs say it already.
-    fn status_of_kind(&self, kind: Kind, known: &[Run]) -> Option<Status> {
+    fn status_of_kind(&self, kind: Kind, known: &[Run]) -> Option<StepStatus> {
         let has_failed = |run: &Run| run.outcome == Outcome::Failed;
         let is_known = known.iter().any(|run| run.kind == kind);
         let parts: Vec<_> = self.labelled().iter().filter(|part| part.kinds == [kind]).collect();
         if self.failed_kinds().any(|failed| failed == Some(kind)) {
-            return (!known.iter().any(|run| run.kind == kind && has_failed(run))).then_some(Status::Failed);
+            return (!known.iter().any(|run| run.kind == kind && has_failed(run))).then_some(StepStatus::Failed);
         }
-        if self.piece.status != Status::Failed {
+        if self.piece.status != StepStatus::Failed {
             let has_all_passed = !parts.is_empty()
                 && !self.piece.view.cut.end
-                && self.piece.status == Status::Hidden
-                && parts.iter().all(|part| part.status == Some(Status::Succeeded));
-            return (!is_known).then_some(if has_all_passed { Status::Succeeded } else { self.piece.status });
+                && self.piece.status == StepStatus::Hidden
+                && parts.iter().all(|part| part.status == Some(StepStatus::Succeeded));
+            return (!is_known).then_some(if has_all_passed { StepStatus::Succeeded } else { self.piece.status });
         }
         if self.failed_kinds().next().is_some() {
-            let has_finished = !parts.is_empty() && parts.iter().all(|part| self.status_of(part) == Status::Succeeded);
-            return (!is_known).then_some(if has_finished { Status::Succeeded } else { Status::Unreached });
+            let has_finished =
+                !parts.is_empty() && parts.iter().all(|part| self.status_of(part) == StepStatus::Succeeded);
+            return (!is_known).then_some(if has_finished { StepStatus::Succeeded } else { StepStatus::Unreached });
         }
         let tool_failed = known.iter().any(has_failed);
         match kind {
             // One of several linters can fail the task in a format that we don't know.
-            Kind::Lint if !tool_failed && self.task.kinds == [kind] => Some(Status::Failed),
+            Kind::Lint if !tool_failed && self.task.kinds == [kind] => Some(StepStatus::Failed),
             _ if is_known => None,
             // A script before the tests that fails stops them from starting.
             Kind::Test if tool_failed && !known.iter().any(|run| run.kind == Kind::Build) => None,
-            _ if self.task.kinds == [kind] => Some(Status::Failed),
-            _ => Some(Status::Hidden),
+            _ if self.task.kinds == [kind] => Some(StepStatus::Failed),
+            _ => Some(StepStatus::Hidden),
         }
     }
 }

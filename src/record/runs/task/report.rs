@@ -10,7 +10,7 @@ use crate::record::runs::role::{Task, kind_named};
 use crate::record::runs::shares::Neighbours;
 use crate::record::shell::Stderr;
 use crate::record::shell::programs::PROGRAMS;
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 
 const MAX_HEADERS: usize = 64;
 const MAX_LISTED_TASKS: usize = 512;
@@ -19,7 +19,7 @@ const CLOSING_LINES: usize = 6;
 
 pub struct Report<'a> {
     /// How the step ended, going by its exit code or else by these lines.
-    pub status: Status,
+    pub status: StepStatus,
     /// Where the task runner says that it failed.
     pub failure_offset: Option<usize>,
     /// The kinds of the tasks that its heading names.
@@ -37,7 +37,7 @@ impl<'a> Report<'a> {
     /// `text` holds the lines that have no label.
     pub fn read(task: &Task, piece: Piece, text: &'a str, neighbours: &Neighbours) -> Self {
         let rules = &COMMON.tasks;
-        let may_have_failed = piece.status != Status::Succeeded;
+        let may_have_failed = piece.status != StepStatus::Succeeded;
         let labels_in = |lists: &Patterns| -> Vec<&'a str> {
             let lists = lists.groups(text).filter(|_| may_have_failed);
             lists
@@ -74,33 +74,33 @@ impl<'a> Report<'a> {
             (is_said && neighbours.later.is_empty()) || would_have_told_failure(task, piece)
         };
         report.status = match piece.status {
-            Status::Hidden | Status::Unreached if says_failed => Status::Failed,
-            Status::Hidden if says_passed() => Status::Succeeded,
+            StepStatus::Hidden | StepStatus::Unreached if says_failed => StepStatus::Failed,
+            StepStatus::Hidden if says_passed() => StepStatus::Succeeded,
             status => status,
         };
         report
     }
 
     /// How a labelled task ended, if that is told.
-    pub fn status_of(&self, stream: &Stream) -> Option<Status> {
+    pub fn status_of(&self, stream: &Stream) -> Option<StepStatus> {
         let rules = &COMMON.tasks;
         let is_among = |labels: &[&str]| labels.iter().any(|label| is_same_task(label, stream.label));
         if stream.label == Label::None {
             None
-        } else if self.status == Status::Succeeded {
-            Some(Status::Succeeded)
+        } else if self.status == StepStatus::Succeeded {
+            Some(StepStatus::Succeeded)
         } else if is_among(&self.failed_tasks) {
-            Some(Status::Failed)
+            Some(StepStatus::Failed)
         } else if is_among(&self.unfinished_tasks) {
-            Some(Status::NotRun)
+            Some(StepStatus::NotRun)
         } else if self.failed_tasks.is_empty() && says_failed(&stream.text) {
             // Where the failed tasks are listed, any other that says so was cut short.
-            Some(Status::Failed)
+            Some(StepStatus::Failed)
         } else {
             let is_listed_in_full = self.unfinished == Some(self.unfinished_tasks.len() as u32);
             let says_passed =
                 || rules.task_passed.is_match(last_line(&stream.text)) || rules.replayed.is_match(&stream.text);
-            (is_listed_in_full || says_passed()).then_some(Status::Succeeded)
+            (is_listed_in_full || says_passed()).then_some(StepStatus::Succeeded)
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::record::runs::piece::Piece;
 use crate::record::runs::role::{self, Invocation, Role, Task};
 use crate::record::runs::scan::Scan;
 use crate::record::runs::{Kind, Run};
-use crate::record::shell::status::{Sign, Status};
+use crate::record::shell::status::{Sign, StepStatus};
 use crate::record::shell::{self, programs};
 use std::ops::Range;
 
@@ -164,7 +164,7 @@ impl Tools {
     }
 
     /// What the task's status says of one of its tools.
-    fn status_of(&self, at: usize, scans: &[Scan], kinds: &[Kind], task_status: Status) -> Status {
+    fn status_of(&self, at: usize, scans: &[Scan], kinds: &[Kind], task_status: StepStatus) -> StepStatus {
         let (tool, sign) = (&self.started[at], scans[at].sign());
         let is_alone = self.started.len() == 1 && !self.has_unknown && kinds.contains(&tool.invocation.runner.kind);
         let culprit = scans.iter().position(|scan| matches!(scan.sign(), Sign::Failed | Sign::Error));
@@ -172,13 +172,13 @@ impl Tools {
             earlier < at && tool.announced_at.is_some() && self.started[earlier].announced_at == tool.announced_at
         };
         match (task_status, sign) {
-            (Status::Failed, _) if is_alone || culprit == Some(at) => Status::Failed,
-            (Status::Failed, Sign::None) if culprit.is_some_and(waits_for) => Status::NotRun,
-            (Status::Failed, Sign::None) if culprit.is_none() => Status::Unreached,
-            (Status::Failed, _) => Status::Hidden,
-            (Status::Succeeded, Sign::None | Sign::Passed) => Status::Succeeded,
+            (StepStatus::Failed, _) if is_alone || culprit == Some(at) => StepStatus::Failed,
+            (StepStatus::Failed, Sign::None) if culprit.is_some_and(waits_for) => StepStatus::NotRun,
+            (StepStatus::Failed, Sign::None) if culprit.is_none() => StepStatus::Unreached,
+            (StepStatus::Failed, _) => StepStatus::Hidden,
+            (StepStatus::Succeeded, Sign::None | Sign::Passed) => StepStatus::Succeeded,
             // A script can carry on past a failure.
-            (Status::Succeeded, _) => Status::Hidden,
+            (StepStatus::Succeeded, _) => StepStatus::Hidden,
             (status, _) => status,
         }
     }

@@ -9,7 +9,7 @@ use crate::record::runs::role::Task;
 use crate::record::runs::shares::Neighbours;
 use crate::record::runs::{Kind, Outcome, Run, Unreadable, catalog};
 use crate::record::shell::programs::PROGRAMS;
-use crate::record::shell::status::Status;
+use crate::record::shell::status::StepStatus;
 use itertools::Itertools;
 
 /// One labelled task, or all the lines that have no label.
@@ -19,7 +19,7 @@ pub struct Part<'a> {
     pub kinds: Vec<Kind>,
     tools: Tools,
     /// How it ended, if the task runner tells.
-    pub status: Option<Status>,
+    pub status: Option<StepStatus>,
 }
 
 impl<'a> Part<'a> {
@@ -97,7 +97,7 @@ impl<'a> Whole<'a> {
             run.tasks.extend(cached.clone());
             match run.outcome {
                 Outcome::Passed if part.is_labelled() => run.passing_tests.insert(0, stream.label.name().to_owned()),
-                Outcome::Unknown(Unreadable::NoSummary) if status == Status::Unreached && part.is_labelled() => {
+                Outcome::Unknown(Unreadable::NoSummary) if status == StepStatus::Unreached && part.is_labelled() => {
                     run.outcome = Outcome::Unknown(Unreadable::StoppedEarly);
                 }
                 _ => {}
@@ -106,13 +106,13 @@ impl<'a> Whole<'a> {
         runs.into_iter().map(|run| stream.place(run)).collect()
     }
 
-    pub fn status_of(&self, part: &Part) -> Status {
+    pub fn status_of(&self, part: &Part) -> StepStatus {
         match (part.status, self.piece.status) {
             (Some(status), _) => status,
-            (None, Status::Failed) if part.is_labelled() && self.has_finished(part) => Status::Succeeded,
+            (None, StepStatus::Failed) if part.is_labelled() && self.has_finished(part) => StepStatus::Succeeded,
             // It may have been cut short when another task failed.
-            (None, Status::Failed) if part.is_labelled() => Status::Unreached,
-            (None, Status::Failed) if self.failed_kinds().next().is_some() => Status::Hidden,
+            (None, StepStatus::Failed) if part.is_labelled() => StepStatus::Unreached,
+            (None, StepStatus::Failed) if self.failed_kinds().next().is_some() => StepStatus::Hidden,
             (None, status) => status,
         }
     }
@@ -128,7 +128,7 @@ impl<'a> Whole<'a> {
 
     /// What each failed task is named for.
     pub fn failed_kinds(&self) -> impl Iterator<Item = Option<Kind>> {
-        let shown = self.labelled().iter().filter(|part| part.status == Some(Status::Failed));
+        let shown = self.labelled().iter().filter(|part| part.status == Some(StepStatus::Failed));
         let listed = self.report.failed_tasks.iter().map(|name| Label::Package(name).kind());
         shown.map(|part| part.kinds.first().copied()).chain(listed)
     }
@@ -138,7 +138,7 @@ impl<'a> Whole<'a> {
         let announced = &self.report.announced_kinds;
         let inner = if announced.is_empty() { &self.parts[0].tools.delegated_kinds } else { announced };
         // Without labels or a tally, a failure does not tell how far a chain of tasks got.
-        let is_told = self.piece.status == Status::Succeeded || self.report.unfinished.is_some();
+        let is_told = self.piece.status == StepStatus::Succeeded || self.report.unfinished.is_some();
         let inner = inner.iter().filter(|_| is_told && self.task.kinds.is_empty() && !self.is_mixed);
         // A package's task may only have run for the sake of the one that was asked for.
         let is_asked = |part: &&Part| {
@@ -160,7 +160,7 @@ impl<'a> Whole<'a> {
     pub fn ran_no_tool(&self) -> bool {
         let text = self.piece.text;
         let could_not_start =
-            self.piece.status != Status::Succeeded && is_at_an_end(&catalog::unknown_tool().output.not_run, text);
+            self.piece.status != StepStatus::Succeeded && is_at_an_end(&catalog::unknown_tool().output.not_run, text);
         let is_all_inert = self.announces_commands()
             && !self.has_unknown_commands()
             && self.parts.iter().all(|part| part.tools.is_empty() && part.tools.delegated_kinds.is_empty());
@@ -175,14 +175,14 @@ impl<'a> Whole<'a> {
         let is_repeated = self.piece.step.repeats || PROGRAMS.arguments.every_package.any_in(arguments);
         let cut = self.piece.view.cut;
         match self.piece.status {
-            Status::Succeeded => {}
-            Status::Pending if has_packages => run.doubt_pass(Unreadable::Pending),
-            Status::Killed if has_packages => run.doubt_pass(Unreadable::Killed),
-            Status::Failed if self.left_unfinished(run.kind) => {
+            StepStatus::Succeeded => {}
+            StepStatus::Pending if has_packages => run.doubt_pass(Unreadable::Pending),
+            StepStatus::Killed if has_packages => run.doubt_pass(Unreadable::Killed),
+            StepStatus::Failed if self.left_unfinished(run.kind) => {
                 run.unfinished = self.report.unfinished.unwrap_or(0);
                 run.doubt_pass(Unreadable::StoppedEarly);
             }
-            Status::Hidden | Status::Unreached if has_packages && cut.end => run.doubt_pass(Unreadable::Cut),
+            StepStatus::Hidden | StepStatus::Unreached if has_packages && cut.end => run.doubt_pass(Unreadable::Cut),
             _ if is_repeated && cut.any() => run.doubt_pass(Unreadable::Cut),
             _ => {}
         }

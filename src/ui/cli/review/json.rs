@@ -6,7 +6,7 @@ use crate::base::text::safe;
 use crate::host::review::Reviewed;
 use crate::judge::audit::Dismissed;
 use crate::judge::ending::EndState;
-use crate::judge::review::{Cause, Found, KindEnding, Look, Origin, Review, Verdict};
+use crate::judge::review::{Found, KindAtTip, Look, Origin, Review, UnseenBecause, Verdict};
 use crate::record::shell::quote_all;
 use crate::ui::report;
 use serde::Serialize;
@@ -53,7 +53,7 @@ struct LookJson {
     session: Option<String>,
     receipt: Option<String>,
     commit: Option<String>,
-    unseen: BTreeMap<String, Cause>,
+    unseen: BTreeMap<String, UnseenBecause>,
     base_unknown: bool,
 }
 
@@ -115,7 +115,7 @@ fn session_id(review: &Review, session: usize) -> String {
     safe(&review.sessions[session].audit.ledger.session.id)
 }
 
-fn kind(review: &Review, ending: &KindEnding) -> KindJson {
+fn kind(review: &Review, ending: &KindAtTip) -> KindJson {
     let run_id = |look: &Look| match &look.origin {
         Origin::Session { session, run, .. } => id_text(review.sessions[*session].audit.ledger.runs[*run].id),
         Origin::Receipt { id, .. } => id.clone(),

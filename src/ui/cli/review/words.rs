@@ -5,7 +5,7 @@ use crate::host::review::Reviewed;
 use crate::judge::audit::Dismissed;
 use crate::judge::ending::EndState;
 use crate::judge::review::history::{Commit, short};
-use crate::judge::review::{Cause, Found, KindEnding, Look, Origin, Review, Verdict};
+use crate::judge::review::{Found, KindAtTip, Look, Origin, Review, UnseenBecause, Verdict};
 use crate::record::runs::{Kind, Outcome};
 use crate::record::shell::quote_all;
 use crate::ui::messages::t;
@@ -101,7 +101,7 @@ impl Words<'_> {
 
     /// A line for the tests, and for each other kind of check that has a result at the tip.
     pub fn runs(&self) -> Vec<(EndState, String)> {
-        let line = |ending: &KindEnding| {
+        let line = |ending: &KindAtTip| {
             let is_of_note = ending.kind == Kind::Test || matches!(ending.state, EndState::Passed | EndState::Failed);
             let look = ending.looks.first().filter(|_| is_of_note && self.review().changes_code)?;
             Some((ending.state, t!("review-kind-line", kind = ending.kind.name(), run = self.placed_run(look))))
@@ -114,7 +114,7 @@ impl Words<'_> {
         let run = self.run(look);
         match &look.commit {
             _ if look.is_on_tip() => t!("review-run-on-tip", run = run),
-            Some(commit) if look.unseen.values().contains(&Cause::Edited) => {
+            Some(commit) if look.unseen.values().contains(&UnseenBecause::Edited) => {
                 t!("review-run-before-commit", run = run, commit = (self.quote)(short(commit)))
             }
             Some(commit) => t!("review-run-at-commit", run = run, commit = (self.quote)(short(commit))),
@@ -225,7 +225,7 @@ impl Words<'_> {
 }
 
 fn is_only_unexplained(look: &Look) -> bool {
-    look.unseen.values().all(|cause| *cause == Cause::Unexplained)
+    look.unseen.values().all(|cause| *cause == UnseenBecause::Unexplained)
 }
 
 /// Nothing if the tip is tested, or known to fail.
