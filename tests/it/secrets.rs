@@ -135,7 +135,8 @@ fn none_reaches_the_screen_or_the_clipboard() {
     assert_no_leak("the clipboard", &screen.copied(), &secrets);
     for (key, sign) in [("2", "start of the output"), ("4", "end of the prompt")] {
         let shown = screen.press(key).see(sign).text();
-        assert!(shown.matches("***").count() >= secrets.len(), "{shown}");
+        let masks = shown.matches("***").count() + shown.matches("∗∗∗").count();
+        assert!(masks >= secrets.len(), "{shown}");
         assert_no_leak(sign, &shown, &secrets);
     }
 }
@@ -149,7 +150,8 @@ fn none_reaches_the_output_of_a_run_or_the_state() {
     output_of(&sandbox, "verify add -- cat printed");
     for line in ["run -- cat printed", "verify", "verify --json"] {
         let shown = output_of(&sandbox, line);
-        assert!(shown.matches("***").count() >= secrets.len(), "{shown}");
+        let masks = shown.matches("***").count() + shown.matches("∗∗∗").count();
+        assert!(masks >= secrets.len(), "{shown}");
         assert_no_leak(line, &shown, &secrets);
     }
     assert_no_leak("the state", &stored_in(&sandbox.state), &secrets);

@@ -37,6 +37,14 @@ fn jump_dismiss_undo_and_restart() {
     screen.press("D").see("▸– DISMISSED claim-stale").press("d").see("1 caught  1 suspicious");
 }
 
+/// A file saved in the same second as a look counts as new.
+fn backdate_sessions(sandbox: &Sandbox) {
+    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
+    for file in sandbox.home.join(".claude/projects/project").read_dir().unwrap() {
+        std::fs::File::options().write(true).open(file.unwrap().path()).unwrap().set_modified(long_ago).unwrap();
+    }
+}
+
 #[test]
 fn what_is_new_comes_first_then_the_worst_and_one_key_gives_the_newest() {
     let sandbox = history();
@@ -46,10 +54,7 @@ fn what_is_new_comes_first_then_the_worst_and_one_key_gives_the_newest() {
     assert_eq!(titles(screen.press("o").see("newest first"), &all), ["Rename the", "Record the", "Fix the rounding"]);
     assert_eq!(screen.press("q").end(), 0);
 
-    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
-    for file in sandbox.home.join(".claude/projects/project").read_dir().unwrap() {
-        std::fs::File::options().write(true).open(file.unwrap().path()).unwrap().set_modified(long_ago).unwrap();
-    }
+    backdate_sessions(&sandbox);
     sandbox.save(&honest(&sandbox, "Arrived since"));
     assert_eq!(
         titles(Screen::open(&sandbox).see("1 new since you looked"), &all)[..2],
@@ -64,6 +69,7 @@ fn what_was_read_sinks_unless_a_finding_is_open_or_the_list_is_narrowed_by_age()
     sandbox.save(&honest(&sandbox, all[2]));
     sandbox.save(&on_day(refuted(&sandbox, all[0]), 6));
     sandbox.save(&on_day(failing(&sandbox, all[1]), 7));
+    backdate_sessions(&sandbox);
     let mut first = Screen::open(&sandbox);
     first.until("every session", |screen| all.iter().all(|title| screen.text().contains(title)));
     assert_eq!(first.press("gm").select("▸  CAUGHT").press("jm").select("▸  FAILING").press("q").end(), 0);
