@@ -137,7 +137,7 @@ pub fn session_value(audit: &Audit, dismissed: &Dismissed) -> SessionJson {
         agent: session.agent,
         path: safe(&session.path.to_string_lossy()),
         cwd: safe(&session.cwd),
-        title: crate::base::text::one_line(&session.display_title(), TITLE_WIDTH),
+        title: crate::base::text::one_line(session.display_title(), TITLE_WIDTH),
         branch: session.branch.as_deref().map(safe),
         project: safe(&audit.project),
         models: session.models.iter().map(|model| safe(model)).collect(),

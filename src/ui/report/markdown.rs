@@ -31,7 +31,7 @@ pub fn session(audit: &Audit, dismissed: &Dismissed) -> String {
     let facts =
         [Some(session.agent.to_owned()), session.branch.as_deref().map(code), Some(super::counts(audit, dismissed))];
     let mut blocks = vec![
-        format!("### {}: {}\n", audit.status(dismissed).word(), code(&one_line(&session.display_title(), TITLE_WIDTH))),
+        format!("### {}: {}\n", audit.status(dismissed).word(), code(&one_line(session.display_title(), TITLE_WIDTH))),
         format!("{}\n", facts.into_iter().flatten().join(" · ")),
     ];
     blocks.extend(session.warnings.iter().map(|warning| t!("report-warning", warning = code(warning)) + "\n"));

@@ -97,7 +97,7 @@ fn heading(audit: &Audit, dismissed: &Dismissed, width: usize) -> Vec<String> {
     let branch = session.branch.as_deref().unwrap_or_default();
     let place = [session.agent, &day.unwrap_or_default(), &session.cwd, branch, &session.id];
     let place = place.iter().map(|part| one_line(part, FIELD_WIDTH)).filter(|part| !part.is_empty()).join(" · ");
-    let title = one_line(&session.display_title(), width.saturating_sub(TITLE_COLUMN).max(MIN_TEXT_WIDTH));
+    let title = one_line(session.display_title(), width.saturating_sub(TITLE_COLUMN).max(MIN_TEXT_WIDTH));
     let mut lines = vec![
         format!("{}  {BOLD}{title}{BOLD:#}", painted(audit.status(dismissed))),
         format!("{DIM}{place}\n{}{DIM:#}", super::counts(audit, dismissed)),
