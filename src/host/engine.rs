@@ -23,6 +23,15 @@ pub struct Judged {
     pub consulted_receipts: bool,
 }
 
+/// For a command that judges one session and exits: another core loads the data while this one reads the transcript.
+pub fn prepare_in_background() {
+    // Without the thread, the data loads on first use.
+    let _ = std::thread::Builder::new().spawn(|| {
+        crate::record::claims::prepare();
+        crate::record::runs::looks_like_result("Any text that is no result tries every pattern.");
+    });
+}
+
 /// With the checks that are muted in the session's repository.
 pub fn judge(source: &Source, options: &Options, store: Option<&Store>) -> Judged {
     let mutes = store.and_then(|store| store.mutes().ok()).unwrap_or_default();

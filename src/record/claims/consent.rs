@@ -93,7 +93,9 @@ fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = std::op
         let opens_a_word = word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter);
         !(ends_a_word || opens_a_word)
     };
-    text.match_indices(word).filter(stands_alone).map(|(at, word)| at..at + word.len())
+    // Few words are there at all, and to ask that is far cheaper than to set up a search.
+    let searched = text.contains(word).then(|| text.match_indices(word));
+    searched.into_iter().flatten().filter(stands_alone).map(|(at, word)| at..at + word.len())
 }
 
 fn has(text: &str, list: &str) -> bool {

@@ -33,6 +33,11 @@ static CUES_OF_CLAIMS: LazyLock<Cues> = LazyLock::new(|| {
     Cues::of(VERDICT | PROBLEM | COVERAGE | BASELINE | MADE | OPENED | DEPLOYED | PUBLISHED | IN_BROWSER)
 });
 
+/// Loads the words and their finder, which the first message would otherwise wait for.
+pub fn prepare() {
+    LazyLock::force(&CUES_OF_CLAIMS);
+}
+
 /// The claims that the agent makes in a message.
 pub fn assertions(message: &str) -> Vec<Assertion> {
     if !CUES_OF_CLAIMS.are_in(message) {

@@ -29,6 +29,7 @@ pub struct AnyTool {
     pub warning: Patterns,
     pub trouble: Patterns,
     result: Patterns,
+    result_in_line: Patterns,
     pub condensed_pass: Patterns,
     pub condensed_failure: Patterns,
     coverage: Patterns,
@@ -81,6 +82,7 @@ pub fn is_at_an_end(patterns: &Patterns, output: &str) -> bool {
 pub fn looks_like_result(output: &str) -> bool {
     !output.is_empty()
         && (is_at_an_end(&COMMON.lines.result, output)
+            || is_at_an_end(&COMMON.lines.result_in_line, output)
             || is_at_an_end(&catalog::unknown_tool().output.summary, output)
             || !catalog::by_output(output).is_empty())
 }

@@ -91,6 +91,7 @@ struct Rendered {
 }
 
 pub fn run(arguments: &AuditArgs) -> Result<ExitCode, Error> {
+    crate::host::engine::prepare_in_background();
     let mut context = Context::new(&arguments.places)?;
     if let Some(repo) = &arguments.repo {
         context.options.repo = Some(repo.canonicalize().map_err(|error| format!("{}: {error}", repo.display()))?);

@@ -57,6 +57,9 @@ pub fn tokens(sentence: &str) -> Tokens {
 
 /// So that a place in the lower-case text is the same place in the sentence.
 fn lower_case_of_same_length(c: char) -> char {
+    if c.is_ascii() {
+        return c.to_ascii_lowercase();
+    }
     c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c)
 }
 
