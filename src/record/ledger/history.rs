@@ -11,7 +11,6 @@ use std::sync::Arc;
 const MAX_HISTORY_BYTES: usize = 64 << 20;
 
 /// What a session shows of one file.
-#[derive(Default)]
 pub struct FileRecord<'a> {
     /// Each with its index in the ledger.
     changes: Vec<(usize, &'a Change)>,
@@ -19,26 +18,50 @@ pub struct FileRecord<'a> {
     copies: Vec<(usize, &'a str)>,
 }
 
+/// Where a file appears: as indexes of the ledger's changes, and of the events that read it whole.
+#[derive(Debug, Default)]
+pub(super) struct Appearances {
+    changes: Vec<usize>,
+    reads: Vec<usize>,
+}
+
 impl Ledger {
     /// The record of each changed file, by its path.
     pub fn file_records(&self) -> FxHashMap<&str, FileRecord<'_>> {
-        let mut records: FxHashMap<&str, FileRecord> = FxHashMap::default();
-        for (index, change) in self.changes.iter().enumerate() {
-            records.entry(&change.edit.path).or_default().changes.push((index, change));
-        }
-        for (index, event) in self.session.events.iter().enumerate() {
-            if let EventKind::Read { path, content, whole: true } = &event.kind
-                && let Some(record) = records.get_mut(path.as_str())
-            {
-                record.copies.push((index, content));
-            }
-        }
-        records
+        self.appearances().iter().map(|(path, found)| (path.as_str(), self.record_of(found))).collect()
     }
 
     /// `FileRecord::history`, for a single file.
     pub fn history(&self, path: &str, first: Option<&str>, last: Option<&str>) -> Vec<(usize, Versions)> {
-        self.file_records().get(path).map(|record| record.history(first, last)).unwrap_or_default()
+        self.appearances().get(path).map(|found| self.record_of(found).history(first, last)).unwrap_or_default()
+    }
+
+    fn appearances(&self) -> &FxHashMap<String, Appearances> {
+        self.appearances.get_or_init(|| {
+            let mut files: FxHashMap<String, Appearances> = FxHashMap::default();
+            for (index, change) in self.changes.iter().enumerate() {
+                files.entry(change.edit.path.clone()).or_default().changes.push(index);
+            }
+            for (index, event) in self.session.events.iter().enumerate() {
+                if let EventKind::Read { path, whole: true, .. } = &event.kind
+                    && let Some(file) = files.get_mut(path)
+                {
+                    file.reads.push(index);
+                }
+            }
+            files
+        })
+    }
+
+    fn record_of(&self, found: &Appearances) -> FileRecord<'_> {
+        let copy = |event: &usize| match &self.session.events[*event].kind {
+            EventKind::Read { content, .. } => Some((*event, content.as_str())),
+            _ => None,
+        };
+        FileRecord {
+            changes: found.changes.iter().map(|index| (*index, &self.changes[*index])).collect(),
+            copies: found.reads.iter().filter_map(copy).collect(),
+        }
     }
 }
 
