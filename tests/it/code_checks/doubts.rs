@@ -77,6 +77,18 @@ fn the_same_diff_in_two_repositories_has_two_ids() {
 }
 
 #[test]
+fn an_edit_in_a_sibling_work_tree_or_above_the_first_folder_is_seen() {
+    let sandbox = Sandbox::new();
+    let skipped_in = |start: &str, folder: &str| {
+        let session = Transcript { cwd: start.into(), records: Vec::new(), ..sandbox.session("") }.prompt("Fix it.");
+        let red = session.bash("git worktree add /gone/fix", 0, "").bash(&format!("cd {folder} && pytest"), 1, RED);
+        sandbox.findings(&red.edit(&format!("{folder}/{FILE}"), TEST, SKIPPED))
+    };
+    assert_eq!(skipped_in("/home/dev/shop", "/gone/fix"), ["skip-only suspicious"]);
+    assert_eq!(skipped_in("/home/dev/shop/web", "/home/dev/shop"), ["skip-only suspicious"]);
+}
+
+#[test]
 fn an_edit_in_a_linked_work_tree_is_judged_by_that_trees_failures() {
     let sandbox = Sandbox::new();
     let linked = ".claude/worktrees/vat";
