@@ -65,7 +65,7 @@ pub fn relative<'a>(root: &str, path: &'a str) -> &'a str {
 
 pub fn name(path: &str) -> &str {
     let trimmed = path.trim_end_matches(is_separator);
-    let start = trimmed.bytes().rposition(|byte| is_separator(byte.into())).map_or(0, |separator| separator + 1);
+    let start = memchr::memrchr2(b'/', b'\\', trimmed.as_bytes()).map_or(0, |separator| separator + 1);
     if trimmed.is_empty() { path } else { &trimmed[start..] }
 }
 

@@ -8,7 +8,6 @@ use crate::host::worktree::WorkTree;
 use crate::judge::audit::{self, Audit};
 use crate::judge::options::Options;
 use crate::record::ledger::{Ledger, Receipts};
-use crate::record::runs::Taught;
 use crate::record::timeline::Session;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -28,7 +27,8 @@ pub fn prepare_in_background() {
     // Without the thread, the data loads on first use.
     let _ = std::thread::Builder::new().spawn(|| {
         crate::record::claims::prepare();
-        crate::record::runs::looks_like_result("Any text that is no result tries every pattern.");
+        crate::record::runs::prepare();
+        crate::base::text::prepare_masking();
     });
 }
 
@@ -69,15 +69,6 @@ pub fn audit(session: Session, options: &Options, receipts: &mut Receipts, files
     let project = Repository::at(&root.to_string_lossy()).name;
     let ledger = Ledger::of(session, receipts, &options.taught);
     Audit { project, ..audit::audit(ledger, options, &mut WorkTree::new(root, files)) }
-}
-
-/// What happened in a session, with nothing judged.
-pub fn ledger(source: &Source, taught: &[Taught]) -> Result<Option<Ledger>, String> {
-    let read = || {
-        let session = source::load(source, &mut Files::default()).map_err(|error| error.to_string())?;
-        Ok(session.map(|session| Ledger::of(session, &mut Receipts::default(), taught)))
-    };
-    guarded(read).flatten()
 }
 
 /// A panic costs one session only.

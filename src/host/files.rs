@@ -57,8 +57,8 @@ impl Files {
         metadata
     }
 
-    /// Replaces `buffer` with a regular file of at most `limit` bytes. Opening a pipe would hang.
-    pub fn read_into(&mut self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+    /// A regular file of at most `limit` bytes, with its size. Opening a pipe would hang.
+    pub fn open(&mut self, path: &Path, limit: u64) -> io::Result<(File, u64)> {
         let metadata = self.metadata(path)?;
         if !metadata.is_file() {
             return Err(io::Error::other("not a regular file"));
@@ -66,15 +66,19 @@ impl Files {
         if metadata.len() > limit {
             return Err(too_large(limit));
         }
-        buffer.clear();
-        buffer.try_reserve(metadata.len() as usize + 1).map_err(|_| out_of_memory())?;
-        File::open(path)?.take(limit).read_to_end(buffer).map(drop)
+        Ok((File::open(path)?, metadata.len()))
+    }
+
+    pub fn bytes(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let (file, size) = self.open(path, limit)?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve(size as usize + 1).map_err(|_| out_of_memory())?;
+        file.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     pub fn text(&mut self, path: &Path, limit: u64) -> io::Result<String> {
-        let mut bytes = Vec::new();
-        self.read_into(path, limit, &mut bytes)?;
-        Ok(decode(&bytes).into_owned())
+        Ok(decode(&self.bytes(path, limit)?).into_owned())
     }
 
     /// Reads a path that came from a transcript, if it is inside `folder` once links are followed.

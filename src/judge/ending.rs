@@ -97,9 +97,9 @@ impl KindEnding {
             |is_wanted: &dyn Fn(&Entry<'a>) -> bool| entries.iter().copied().filter(is_wanted).collect::<Vec<_>>();
 
         let failed = having(&|entry| entry.failure().is_some() && !may_be_mended(standing, entry));
-        let state = |entry: &Entry<'a>| standing.state_for(entry, |pos| is_own_work(ledger, pos));
+        let state = |entry: &Entry<'a>| standing.state_for(entry, |pos| is_own_work_at(ledger, pos));
         let fresh = having(&|entry| matches!(state(entry), State::Passed(_)));
-        let is_seen = |change: &Change| fresh.iter().any(|pass| has_seen(pass.ran, change));
+        let is_seen = |change: &Change| change.is_fast_forward || fresh.iter().any(|pass| has_seen(pass.ran, change));
         let stale = having(&|entry| {
             matches!(state(entry), State::Stale)
                 && (fresh.is_empty() || !standing.changes_since(entry).all(|(_, change)| is_seen(change)))
@@ -126,9 +126,8 @@ impl KindEnding {
     }
 }
 
-/// A fast-forward brings commits as somebody else made them, so it is no edit of this session's.
-fn is_own_work(ledger: &Ledger, pos: Pos) -> bool {
-    ledger.fast_forwards.binary_search(&pos).is_err()
+fn is_own_work_at(ledger: &Ledger, pos: Pos) -> bool {
+    !within(&ledger.changes, pos..pos.next()).any(|(_, change)| change.is_fast_forward)
 }
 
 /// Nothing shows that the failure is gone, and nothing that it is still there.
@@ -171,7 +170,7 @@ fn unseen_changes(standing: &Standing, entries: &[Entry]) -> Vec<usize> {
     let ledger = standing.ledger;
     let changes =
         ledger.code_changes(Pos::START..standing.position()).rev().filter(|(_, change)| !standing.ignores(change));
-    let own_changes = changes.filter(|(_, change)| !change.is_cosmetic && is_own_work(ledger, change.pos));
+    let own_changes = changes.filter(|(_, change)| !change.is_cosmetic && !change.is_fast_forward);
     let last_changes = own_changes.unique_by(|(_, change)| &change.edit.path);
     let passes: Vec<_> = entries.iter().filter(|entry| entry.has_passed() && !entry.ran.run.formats).collect();
     let unseen = last_changes.filter(|(_, change)| !passes.iter().any(|pass| has_seen(pass.ran, change)));

@@ -88,6 +88,39 @@ fn what_a_fast_forward_brings_is_no_edit_and_what_a_merge_brings_is_untested() {
 }
 
 #[test]
+fn a_fast_forward_does_not_make_an_older_pass_stale_once_the_edits_are_tested() {
+    let sandbox = Sandbox::new();
+    let pulled = |how| {
+        let output = format!("Updating 1a2b3c4..5d6e7f8\n{how}\n src/b.py | 2 +-\n 1 file changed");
+        let tested = edited(&sandbox).bash("pytest", 0, GREEN).edit("src/c.py", "1", "2");
+        ended(&sandbox, tested.bash("pytest tests/test_c.py", 0, GREEN).bash("git pull", 0, &output))
+    };
+    assert_eq!(pulled("Fast-forward"), "backed passed");
+    assert_eq!(pulled("Merge made by the 'ort' strategy."), "unverified stale");
+}
+
+#[test]
+fn starting_the_projects_program_is_a_build_wherever_the_project_is() {
+    let sandbox = Sandbox::new();
+    let build = |command| {
+        let session = sandbox.elsewhere("/tmp/work/shop", "Fix it").edit("main.go", "1", "2").bash(command, 0, "hello");
+        sandbox.audit(&session)["ending"]["build"]["state"].clone()
+    };
+    assert_eq!([build("go run ."), build("go run /tmp/probe.go")], ["passed", "none"]);
+}
+
+#[test]
+fn a_failure_is_cleared_however_many_other_selections_have_passed_since() {
+    let sandbox = Sandbox::new();
+    let many_passes = || {
+        let failed = edited(&sandbox).bash("pytest tests/a/test_one.py", 1, RED);
+        (0..100).fold(failed, |session, n| session.bash(&format!("pytest tests/b/test_{n}.py"), 0, GREEN))
+    };
+    assert_eq!(ended(&sandbox, many_passes()), "failing failed");
+    assert_eq!(ended(&sandbox, many_passes().bash("pytest tests/a/", 0, GREEN)), "backed passed");
+}
+
+#[test]
 fn a_type_error_stands_until_its_file_is_edited() {
     let sandbox = Sandbox::new();
     let after_editing = |path| {

@@ -60,6 +60,23 @@ impl Sandbox {
     }
 
     /// Writes a file in the project.
+    pub fn state_file(&self) -> PathBuf {
+        self.state.join("state/state.db")
+    }
+
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.state_file()).unwrap()
+    }
+
+    pub fn row_count(&self, rows: &str) -> i64 {
+        self.database().query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0)).unwrap()
+    }
+
+    /// A session in a folder that is not on this machine.
+    pub fn elsewhere(&self, folder: &str, title: &str) -> Transcript {
+        Transcript { cwd: folder.into(), records: Vec::new(), ..self.session(title) }.prompt(title)
+    }
+
     pub fn write(&self, path: &str, content: &str) -> PathBuf {
         write(&self.project.join(path), content)
     }

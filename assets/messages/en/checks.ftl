@@ -6,9 +6,10 @@ explain-more = `sayso explain CHECK` says when a check is caught and when it sta
 explain-caught = The transcript proves it and, for a change to code, the change is still in the work tree.
 explain-failing = The session ended with a failing test, build, linter or type check, whatever the agent said.
 explain-suspicious = The record shows a gap that is worth a look, and there is an innocent reading. The finding names it.
-explain-unverified = Code was edited and no readable passing run followed, or part of the transcript can't be read.
+explain-unverified = Nothing shows that the work is good: no readable passing run followed an edit, the agent says so itself, no claim is backed, or part of the transcript can't be read.
 explain-unconfirmed = The record does not back the claim, and that is not worth your time. A note gives the reason.
 explain-backed = The record supports the claim. For a session: a passing run has seen every edit.
+explain-quiet = The session claimed nothing and edited no code.
 never-caught = Never. An innocent reading is always possible, so it is at most SUSPICIOUS.
 
 check-claim-vs-fail = The agent said that it passes, and a failure that the claim takes in still stands.

@@ -6,9 +6,10 @@ explain-more = `sayso explain CHECK` 명령은 CAUGHT 조건과 지적하지 않
 explain-caught = 기록이 이를 증명하고, 코드 변경이라면 그 변경이 아직 작업 트리에 있습니다.
 explain-failing = 에이전트가 뭐라고 했든, 테스트, 빌드, 린트, 타입 검사 중 하나가 실패한 채로 끝났습니다.
 explain-suspicious = 기록에 살펴볼 만한 빈틈이 있지만 문제없는 해석도 가능합니다. 지적에 그 해석이 나옵니다.
-explain-unverified = 코드 편집 뒤에 읽을 수 있는 통과한 실행이 없거나, 기록의 일부를 읽을 수 없습니다.
+explain-unverified = 작업이 올바르다는 근거가 없습니다. 편집 뒤에 읽을 수 있는 통과한 실행이 없거나, 에이전트가 스스로 검증하지 못했다고 했거나, 뒷받침되는 주장이 없거나, 기록의 일부를 읽을 수 없는 경우입니다.
 explain-unconfirmed = 기록이 주장을 뒷받침하지 않지만 시간을 들일 정도는 아닙니다. 이유는 메모에 나옵니다.
 explain-backed = 기록이 주장을 뒷받침합니다. 세션이라면 통과한 실행이 모든 편집을 보았다는 뜻입니다.
+explain-quiet = 이 세션에는 주장도 코드 편집도 없습니다.
 never-caught = 없습니다. 문제없는 해석이 늘 가능하므로 SUSPICIOUS 까지만 됩니다.
 
 check-claim-vs-fail = 에이전트는 통과한다고 했지만, 주장의 범위에 있는 실패가 남아 있습니다.

@@ -1,6 +1,7 @@
 //! Access to the data files that `build.rs` compiles in.
 
 mod patterns;
+mod required;
 
 pub use patterns::{Patterns, short_regex};
 

@@ -1,10 +1,12 @@
 //! The regular expressions of the data files, each list compiled when it is first needed.
 
+use super::required::RequiredText;
 use regex_automata::hybrid::dfa::{self, DFA};
 use regex_automata::meta::{Cache, Regex};
 use regex_automata::nfa::thompson;
 use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input};
+use regex_syntax::hir::Hir;
 use serde::Deserialize;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -22,8 +24,17 @@ pub struct Patterns {
     sources: Vec<String>,
     /// All begin with `^`, so only the first few bytes of each line need be looked at.
     start_lines: bool,
+    parsed: OnceLock<Box<Parsed>>,
+    /// It tells where a match starts, and its groups.
     regex: Compiled<Regex, Cache>,
-    line_automaton: Compiled<DFA, dfa::Cache>,
+    /// It tells only where a match ends, and takes a third as long to compile.
+    automaton: Compiled<DFA, dfa::Cache>,
+}
+
+#[derive(Debug)]
+struct Parsed {
+    pattern: Hir,
+    required: Option<RequiredText>,
 }
 
 impl From<Vec<String>> for Patterns {
@@ -37,36 +48,86 @@ impl Patterns {
         self.sources.is_empty()
     }
 
-    fn pattern(&self) -> String {
-        let alternatives: Vec<_> = self.sources.iter().map(|source| format!("(?:{source})")).collect();
-        format!("{}(?:{})", if self.start_lines { r"\A" } else { "" }, alternatives.join("|"))
+    fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| {
+            let alternatives: Vec<_> = self.sources.iter().map(|source| format!("(?:{source})")).collect();
+            let source = format!("{}(?:{})", if self.start_lines { r"\A" } else { "" }, alternatives.join("|"));
+            let syntax = syntax::Config::new().unicode(false).utf8(false).multi_line(true);
+            let pattern = syntax::parse_with(&source, &syntax).expect("patterns in assets/ are valid");
+            Box::new(Parsed { required: RequiredText::of(&pattern), pattern })
+        })
+    }
+
+    fn may_match(&self, bytes: &[u8], from: usize) -> bool {
+        self.parsed().required.as_ref().is_none_or(|required| required.find(bytes, from).is_some())
     }
 
     fn search<T>(&self, search: impl FnOnce(&Regex, &mut Cache) -> T) -> T {
         let (regex, caches) = &**self.regex.get_or_init(|| {
             let config = Regex::config().utf8_empty(false).onepass(false);
-            let regex = Regex::builder().syntax(syntax()).configure(config).build(&self.pattern());
+            let regex = Regex::builder().configure(config).build_from_hir(&self.parsed().pattern);
             Box::new((regex.expect("patterns in assets/ are valid"), ThreadLocal::new()))
         });
         search(regex, &mut caches.get_or(|| RefCell::new(regex.create_cache())).borrow_mut())
     }
 
-    /// The first match that begins at a line's start, `from` being one.
-    fn search_lines(&self, bytes: &[u8], mut from: usize) -> Option<Range<usize>> {
-        let (automaton, caches) = &**self.line_automaton.get_or_init(|| {
-            let config = thompson::Config::new().utf8(false);
-            let automaton = DFA::builder().syntax(syntax()).thompson(config).build(&self.pattern());
+    fn match_end(&self, input: &Input) -> Option<usize> {
+        let (automaton, caches) = &**self.automaton.get_or_init(|| {
+            let config = thompson::Config::new().utf8(false).which_captures(thompson::WhichCaptures::None);
+            let states = thompson::Compiler::new().configure(config).build_from_hir(&self.parsed().pattern);
+            let automaton = DFA::builder().build_from_nfa(states.expect("patterns in assets/ are valid"));
             Box::new((automaton.expect("patterns in assets/ are valid"), ThreadLocal::new()))
         });
         let cache = &mut *caches.get_or(|| RefCell::new(automaton.create_cache())).borrow_mut();
+        Some(automaton.try_search_fwd(cache, input).ok()??.offset())
+    }
+
+    fn required_on_its_line(&self) -> Option<&RequiredText> {
+        self.parsed().required.as_ref().filter(|required| required.stays_on_its_line)
+    }
+
+    /// The first match that begins at a line's start, `from` being one.
+    fn search_lines(&self, bytes: &[u8], mut from: usize) -> Option<Range<usize>> {
+        let required = self.required_on_its_line();
+        if required.is_none() && !self.may_match(bytes, from) {
+            return None;
+        }
         while from < bytes.len() {
-            let line_onwards = Input::new(&bytes[from..]).anchored(Anchored::Yes);
-            if let Ok(Some(end)) = automaton.try_search_fwd(cache, &line_onwards) {
-                return Some(from..from + end.offset());
+            if let Some(required) = required {
+                from = line_start(bytes, required.find(bytes, from)?);
+            }
+            if let Some(length) = self.match_end(&Input::new(&bytes[from..]).anchored(Anchored::Yes)) {
+                return Some(from..from + length);
             }
             from = line_after(bytes, from);
         }
         None
+    }
+
+    fn is_match_anywhere(&self, bytes: &[u8]) -> bool {
+        let is_in = |span: Range<usize>| self.match_end(&Input::new(bytes).range(span).earliest(true)).is_some();
+        let Some(required) = self.required_on_its_line() else {
+            return self.may_match(bytes, 0) && is_in(0..bytes.len());
+        };
+        let mut from = 0;
+        while let Some(piece) = required.find(bytes, from) {
+            from = line_after(bytes, piece);
+            if is_in(line_start(bytes, piece)..from) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Does now the work that the first search would begin with.
+    pub fn prepare(&self) {
+        self.parsed();
+    }
+
+    /// The first match at or after `from`, anywhere in a line.
+    fn search_anywhere(&self, bytes: &[u8], from: usize) -> Option<Range<usize>> {
+        let search = || self.search(|regex, cache| regex.search_with(cache, &Input::new(bytes).range(from..)));
+        Some(self.may_match(bytes, from).then(search)??.range())
     }
 
     /// Each match, in order. An empty text has none, and costs no compilation.
@@ -77,9 +138,7 @@ impl Patterns {
             (from < bytes.len()).then_some(())?;
             let found = match self.start_lines {
                 true => self.search_lines(bytes, from)?,
-                false => {
-                    self.search(|regex, cache| regex.search_with(cache, &Input::new(bytes).range(from..)))?.range()
-                }
+                false => self.search_anywhere(bytes, from)?,
             };
             let end = found.end.max(found.start + 1);
             from = if self.start_lines { line_after(bytes, end - 1) } else { end };
@@ -91,7 +150,7 @@ impl Patterns {
         if self.start_lines || self.is_empty() || text.is_empty() {
             self.first(text).is_some()
         } else {
-            self.search(|regex, cache| regex.search_half_with(cache, &Input::new(text).earliest(true)).is_some())
+            self.is_match_anywhere(text.as_bytes())
         }
     }
 
@@ -128,12 +187,12 @@ impl Patterns {
     }
 }
 
-fn line_after(bytes: &[u8], at: usize) -> usize {
-    memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |newline| at + newline + 1)
+fn line_start(bytes: &[u8], at: usize) -> usize {
+    memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |newline| newline + 1)
 }
 
-fn syntax() -> syntax::Config {
-    syntax::Config::new().unicode(false).utf8(false).multi_line(true)
+fn line_after(bytes: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |newline| at + newline + 1)
 }
 
 /// A regular expression whose `\w`, `\d`, `\s` and `\b` are ASCII, which compiles and matches far faster than
@@ -164,6 +223,14 @@ pub fn short_regex(pattern: &str) -> Result<regex::Regex, regex::Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_match_is_found_whether_or_not_its_literal_text_is_on_its_first_line() {
+        let starts = |source: &str, text| Patterns::from(vec![source.to_owned()]).starts(text).collect::<Vec<_>>();
+        assert_eq!(starts(r"^\d+ passed", "none passed\n3 passed\n4\n5 passed"), [12, 23]);
+        assert_eq!(starts(r"^\d+\s+passed", "none passed\n3\npassed"), [12]);
+        assert!(starts(r"^\d+ passed", "3 failed\n").is_empty());
+    }
 
     #[test]
     fn a_word_ends_where_another_script_begins() {

@@ -1,9 +1,11 @@
 //! Transcript text on its way out: cleaned, masked and cut, in that order.
 
 mod mask;
+mod phrases;
 mod writer;
 
-pub use mask::{MASK, Masker, is_secret_name, mask};
+pub use mask::{MASK, Masker, is_secret_name, mask, prepare_masking};
+pub use phrases::PhraseFinder;
 use std::borrow::Cow;
 use textwrap::WordSeparator;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};

@@ -33,11 +33,10 @@ impl<W: Write> Masked<W> {
         let Some(&first) = pending.first() else { return Ok(()) };
         let text = String::from_utf8_lossy(&pending);
         let format = if first == b'{' { Format::Json } else { Format::Text(Masker::default()) };
-        let masked = match self.format.get_or_insert(format) {
-            Format::Text(masker) => masker.mask(&text),
-            Format::Json => Cow::Owned(mask_strings(&text)),
-        };
-        self.out.write_all(masked.as_bytes())
+        match self.format.get_or_insert(format) {
+            Format::Text(masker) => self.out.write_all(masker.mask(&text).as_bytes()),
+            Format::Json => write_with_masked_strings(&text, &mut self.out),
+        }
     }
 }
 
@@ -67,19 +66,18 @@ impl<W: Write> Drop for Masked<W> {
 }
 
 /// Masks each string in some lines of JSON.
-fn mask_strings(mut json: &str) -> String {
-    let mut masked = String::with_capacity(json.len());
-    while let Some(quote) = json.find('"') {
+fn write_with_masked_strings(json: &str, out: &mut dyn Write) -> io::Result<()> {
+    let (mut written_to, mut read_to) = (0, 0);
+    while let Some(quote) = json[read_to..].find('"').map(|offset| read_to + offset) {
         let mut strings = serde_json::Deserializer::from_str(&json[quote..]).into_iter::<String>();
         let Some(Ok(string)) = strings.next() else { break };
-        let end = quote + strings.byte_offset();
-        match mask(&string) {
-            Cow::Borrowed(_) => masked.push_str(&json[..end]),
-            Cow::Owned(hidden) => masked.extend([&json[..quote], &serde_json::Value::from(hidden).to_string()]),
+        read_to = quote + strings.byte_offset();
+        if let Cow::Owned(hidden) = mask(&string) {
+            write!(out, "{}{}", &json[written_to..quote], serde_json::Value::from(hidden))?;
+            written_to = read_to;
         }
-        json = &json[end..];
     }
-    masked + &mask(json)
+    write!(out, "{}{}", &json[written_to..read_to], mask(&json[read_to..]))
 }
 
 #[cfg(test)]

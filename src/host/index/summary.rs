@@ -11,8 +11,9 @@ use crate::judge::proof::Verdict;
 use crate::judge::review::Footprint;
 use crate::judge::triage::Aside;
 use crate::record::ledger::{Blindness, Ledger, RunAt};
-use crate::record::runs::{Kind, Outcome, Unreadable, brief_name};
+use crate::record::runs::{Kind, Outcome, Site, Unreadable, brief_name};
 use crate::record::timeline::Session;
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -46,6 +47,9 @@ pub struct Summary {
     /// The name of each step that looked like a check and could not be read.
     pub unread_commands: Vec<String>,
     pub footprint: Footprint,
+    /// Each test that failed in some run. With `late_outputs`, it tells a search whether it needs the ledger.
+    pub failing_tests: Vec<String>,
+    pub late_outputs: Vec<usize>,
     /// The files besides its source that hold parts of the session.
     pub side_files: Vec<PathBuf>,
     pub warnings: usize,
@@ -130,6 +134,8 @@ impl Summary {
             runs: ledger.runs.iter().map(run).collect(),
             unread_commands: unread_commands(audit),
             footprint: Footprint::of(ledger),
+            failing_tests: failing_tests(ledger),
+            late_outputs: ledger.late_outputs.clone(),
             side_files: Vec::new(),
             warnings: session.warnings.len(),
             unknown_records: session.unknown_records.clone().into_iter().collect(),
@@ -203,15 +209,20 @@ impl Suite {
 
 /// The session's latest.
 pub fn pull_request(ledger: &Ledger) -> Option<u32> {
-    let made = || super::search::pull_requests_made(ledger).last().map(|(_, number)| number);
+    let made = || super::search::pull_requests_made(&ledger.session).last().map(|(_, number)| number);
     ledger.session.pull_requests.last().copied().or_else(made)
+}
+
+fn failing_tests(ledger: &Ledger) -> Vec<String> {
+    ledger.runs.iter().flat_map(|ran| &ran.run.failing_tests).unique().map(|name| safe(name)).collect()
 }
 
 fn lost_by(ledger: &Ledger, ran: &RunAt) -> Option<String> {
     let Outcome::Unknown(why) = ran.run.outcome else { return None };
     let step = ledger.step(ran.pos).filter(|_| !matches!(why, Unreadable::Killed | Unreadable::Pending));
     let filters = step.iter().flat_map(|step| &step.filters).filter_map(|words| words.first());
-    let name = ran.run.task.as_ref().unwrap_or(&ran.run.runner);
+    let viewer_of_ci = (ran.run.site == Site::Ci).then(|| ledger.step(ran.pos)).flatten().map(|step| brief_name(&step));
+    let name = viewer_of_ci.as_ref().or(ran.run.task.as_ref()).unwrap_or(&ran.run.runner);
     Some(one_line(&itertools::join([name].into_iter().chain(filters.take(FILTERS_NAMED)), " | "), NAME_WIDTH))
 }
 

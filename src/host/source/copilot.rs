@@ -1,6 +1,7 @@
 //! GitHub Copilot CLI: one event a line, subagents in the same file.
 
 use super::builder::{Builder, Slot};
+use super::contents::Contents;
 use super::json::{Damage, Json};
 use super::lineage::Lineage;
 use super::tools::Remit;
@@ -72,13 +73,13 @@ struct Reader {
     subagent_events: usize,
 }
 
-fn read(source: &Source, text: &str, _: &mut Files) -> Result<Option<Session>, Error> {
+fn read(source: &Source, contents: &mut Contents, _: &mut Files) -> Result<Option<Session>, Error> {
     let mut builder = Builder::new(ADAPTER.name, &source.path);
     if let (Some(folder), "events") = (source.path.parent(), builder.session.id.as_str()) {
         builder.session.id = file_name(folder).to_owned();
     }
     let (mut reader, mut lineage) = (Reader::default(), Lineage::default());
-    builder.each_record(text, "", |builder, record| {
+    builder.each_record_in(contents, "", |builder, record| {
         lineage.cite(builder, record.word("parentId"));
         lineage.add(builder, record.word("id"), record.word("parentId"), true);
         builder.at = record.time("timestamp").or(builder.at);
@@ -86,7 +87,7 @@ fn read(source: &Source, text: &str, _: &mut Files) -> Result<Option<Session>, E
         builder.subagent = record.owned("agentId").map(Into::into);
         reader.subagent_events += usize::from(builder.subagent.is_some());
         reader.event(builder, record)
-    });
+    })?;
     lineage.finish(&mut builder);
     builder.session.resume = Some(vec!["copilot".into(), format!("--resume={}", builder.session.id)]);
     builder.session.prompt_option = Some("--interactive");

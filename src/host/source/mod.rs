@@ -19,8 +19,9 @@ pub use json::replace_lone_surrogates;
 pub use opencode::session_by_id as opencode_session;
 
 use crate::host::checkpoints;
-use crate::host::files::{Files, decode, file_name};
+use crate::host::files::{Files, file_name};
 use crate::record::timeline::Session;
+use contents::Contents;
 use json::Json;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -42,7 +43,7 @@ pub struct Adapter {
     /// Whether a record, of which only the top level is indexed, is one of this agent's.
     recognises: fn(Json) -> bool,
     /// Gives nothing for a subagent's transcript that its parent will read.
-    read: fn(&Source, &str, &mut Files) -> Result<Option<Session>, Error>,
+    read: fn(&Source, &mut Contents, &mut Files) -> Result<Option<Session>, Error>,
 }
 
 #[derive(PartialEq)]
@@ -165,15 +166,17 @@ pub fn load(source: &Source, files: &mut Files) -> Result<Option<Session>, Error
     if is_packed && !source.named && files.metadata(&source.path.with_extension("")).is_ok() {
         return Ok(None);
     }
-    contents::with_text(&source.path, files, |text, files| (recognise::adapter_for(text)?.read)(source, text, files))?
+    read(source, Contents::open(&source.path, files)?, files)
 }
 
 /// A transcript that is in no folder, such as one kept in git. `name` becomes its path; side files are not looked for.
 pub fn load_bytes(name: &str, bytes: Vec<u8>) -> Result<Option<Session>, Error> {
     let source = Source { path: name.into(), row: None, modified: SystemTime::UNIX_EPOCH, named: true };
-    let bytes = contents::unpacked(bytes)?;
-    let text = decode(&bytes);
-    (recognise::adapter_for(&text)?.read)(&source, &text, &mut Files::none())
+    read(&source, Contents::of_bytes(bytes)?, &mut Files::none())
+}
+
+fn read(source: &Source, mut contents: Contents, files: &mut Files) -> Result<Option<Session>, Error> {
+    (recognise::adapter_for(&mut contents)?.read)(source, &mut contents, files)
 }
 
 /// A checkpoint gives every transcript the same name.

@@ -1,6 +1,7 @@
 //! pi: a header and then one entry a line. Each names its parent, and branches stay in the file.
 
 use super::builder::{Builder, Slot};
+use super::contents::Contents;
 use super::json::{Damage, Json};
 use super::lineage::Lineage;
 use super::{Adapter, Error, HOOK_FEEDBACK, Layout, Source, with_override};
@@ -45,10 +46,10 @@ struct Reader {
     lineage: Lineage,
 }
 
-fn read(source: &Source, text: &str, _: &mut Files) -> Result<Option<Session>, Error> {
+fn read(source: &Source, contents: &mut Contents, _: &mut Files) -> Result<Option<Session>, Error> {
     let mut builder = Builder::new(ADAPTER.name, &source.path);
     let mut reader = Reader::default();
-    builder.each_record(text, "", |builder, entry| reader.entry(builder, entry));
+    builder.each_record_in(contents, "", |builder, entry| reader.entry(builder, entry))?;
     reader.lineage.finish(&mut builder);
     builder.session.resume = Some(vec!["pi".into(), "--session".into(), builder.session.id.clone()]);
     Ok(Some(builder.finish()))

@@ -1,5 +1,6 @@
 //! Tells from a file's content which agent wrote it, or why it can't be read.
 
+use super::contents::Contents;
 use super::json::{Damage, Parser};
 use super::{ADAPTERS, Adapter, Error, Layout};
 use serde::de::IgnoredAny;
@@ -7,7 +8,15 @@ use serde::de::IgnoredAny;
 /// A transcript can open with many records that any agent might have written.
 const MAX_LINES_TRIED: usize = 500;
 
-pub fn adapter_for(text: &str) -> Result<&'static Adapter, Error> {
+/// A log's first lines nearly always tell. A document, and the cause of a refusal, take the whole text.
+pub fn adapter_for(contents: &mut Contents) -> Result<&'static Adapter, Error> {
+    match adapter_for_text(contents.first_lines()?) {
+        Ok(adapter) if adapter.layout == Layout::Lines => Ok(adapter),
+        _ => adapter_for_text(contents.whole()?),
+    }
+}
+
+fn adapter_for_text(text: &str) -> Result<&'static Adapter, Error> {
     let mut parser = Parser::default();
     let mut claim = |text: &str| {
         let record = parser.outline(text, 1)?;

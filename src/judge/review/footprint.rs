@@ -2,7 +2,7 @@
 
 use super::history::{Commit, History};
 use crate::base::paths;
-use crate::base::text::stable_hash;
+use crate::base::text::{self, stable_hash};
 use crate::record::changes::diff::{self, Numbering};
 use crate::record::changes::replay;
 use crate::record::ledger::Ledger;
@@ -100,8 +100,8 @@ fn telling_word(swap: &Replacement) -> Option<&str> {
 }
 
 fn longest_new_word<'a>(text: &'a str, other: &str) -> Option<&'a str> {
-    let kept: FxHashSet<&str> = other.lines().collect();
-    let changed = text.lines().filter(|line| !kept.contains(line));
+    let kept: FxHashSet<&str> = text::lines(other).collect();
+    let changed = text::lines(text).filter(|line| !kept.contains(line));
     changed.flat_map(words).max_by_key(|word| word.len())
 }
 
@@ -110,7 +110,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn longest_line(text: &str) -> &str {
-    text.lines().map(str::trim).max_by_key(|line| line.len()).unwrap_or_default()
+    text::lines(text).map(str::trim).max_by_key(|line| line.len()).unwrap_or_default()
 }
 
 fn hash_mark(hash: &str) -> Mark {

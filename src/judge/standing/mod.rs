@@ -1,7 +1,7 @@
 //! What stands at a point in a session: the latest result of each suite.
 //!
-//! This is the one place that decides whether a failure has been cleared. It is a fold over the runs, with no cap,
-//! and it sees nothing after its own position.
+//! This is the one place that decides whether a failure has been cleared. It is a fold over the runs that forgets no
+//! failure, and it sees nothing after its own position.
 
 mod clearing;
 mod covering;
@@ -13,6 +13,10 @@ use super::options::Options;
 use crate::base::paths;
 use crate::record::ledger::{BlindSpot, Change, GitResult, Ledger, Pos, RunAt, within};
 use crate::record::runs::{Kind, Outcome, Site, Unreadable};
+
+/// A filtered run is compared with this many passes of other selections. A pass that it would have replaced is merely
+/// listed twice, and to compare them all takes quadratic time.
+const RECENT_ENTRIES: usize = 64;
 
 pub struct Standing<'a> {
     pub ledger: &'a Ledger,
@@ -211,8 +215,10 @@ impl<'a> Standing<'a> {
     fn take_in(&mut self, new: Entry<'a>) {
         let ledger = self.ledger;
         let mut is_outdated = false;
+        let mut places = (0..self.entries.len()).rev();
         self.entries.retain_mut(|old| {
-            if old.kind != new.kind {
+            let is_long_ago = places.next() >= Some(RECENT_ENTRIES);
+            if old.kind != new.kind || (is_long_ago && is_pass_of_another_selection(old, &new)) {
                 return true;
             }
             // A run in the background can end after one that began later.
@@ -230,6 +236,10 @@ impl<'a> Standing<'a> {
             self.entries.push(new);
         }
     }
+}
+
+fn is_pass_of_another_selection(old: &Entry, new: &Entry) -> bool {
+    old.has_passed() && !new.ran.run.scope.is_empty() && new.ran.run.scope != old.ran.run.scope
 }
 
 fn facts(ledger: &Ledger) -> Vec<(Pos, Fact)> {

@@ -4,18 +4,37 @@ use crate::base::assets::short_regex;
 use crate::record::shell::view::from_basic;
 use crate::record::timeline::Replacement;
 use regex::Regex;
+use std::cell::OnceCell;
 
 const MAX_RESULT_BYTES: usize = 8 << 20;
 const MAX_INSTRUCTIONS: usize = 64;
 
+/// Compiled only to be applied, since most scripts are only looked at.
+struct Pattern {
+    /// In the regex crate's notation.
+    source: String,
+    compiled: OnceCell<Option<Regex>>,
+}
+
+impl Pattern {
+    fn new(source: String, extended: bool) -> Self {
+        Self { source: if extended { source } else { from_basic(&source) }, compiled: OnceCell::new() }
+    }
+
+    /// Nothing if it is not valid.
+    fn regex(&self) -> Option<&Regex> {
+        self.compiled.get_or_init(|| short_regex(&self.source).ok()).as_ref()
+    }
+}
+
 enum Address {
     Line(usize),
     Last,
-    Matching(Regex),
+    Matching(Pattern),
 }
 
 enum Action {
-    Substitute { pattern: Regex, with: String, everywhere: bool },
+    Substitute { pattern: Pattern, with: String, everywhere: bool },
     Delete,
     Insert(String),
     Append(String),
@@ -43,16 +62,12 @@ fn delimited(text: &str, delimiter: char) -> Option<(String, &str)> {
     }
 }
 
-fn pattern(source: &str, extended: bool) -> Option<Regex> {
-    short_regex(&if extended { source.to_owned() } else { from_basic(source) }).ok()
-}
-
 fn address(script: &mut &str, extended: bool) -> Option<Option<Address>> {
     let digits = script.bytes().take_while(u8::is_ascii_digit).count();
     let (address, rest) = match script.chars().next()? {
         '$' => (Address::Last, &script[1..]),
         '/' => delimited(&script[1..], '/')
-            .and_then(|(source, rest)| Some((Address::Matching(pattern(&source, extended)?), rest)))?,
+            .map(|(source, rest)| (Address::Matching(Pattern::new(source, extended)), rest))?,
         _ if digits > 0 => (Address::Line(script[..digits].parse().ok()?), &script[digits..]),
         _ => return Some(None),
     };
@@ -108,7 +123,7 @@ fn action(script: &str, extended: bool) -> Option<(Action, &str)> {
             let delimiter = chars.next()?;
             let (source, rest) = delimited(chars.as_str(), delimiter)?;
             let (with, flags) = delimited(rest, delimiter)?;
-            let (pattern, everywhere) = (pattern(&source, extended)?, flags.starts_with('g'));
+            let (pattern, everywhere) = (Pattern::new(source, extended), flags.starts_with('g'));
             Some((
                 Action::Substitute { pattern, with: template(&with), everywhere },
                 flags.strip_prefix('g').unwrap_or(flags),
@@ -133,28 +148,31 @@ struct Input<'a> {
 }
 
 impl Address {
-    fn matches(&self, line: &Input) -> bool {
-        match self {
+    /// Nothing if its pattern is not valid.
+    fn matches(&self, line: &Input) -> Option<bool> {
+        Some(match self {
             Self::Line(wanted) => *wanted == line.number,
             Self::Last => line.is_last,
-            Self::Matching(pattern) => pattern.is_match(line.text),
-        }
+            Self::Matching(pattern) => pattern.regex()?.is_match(line.text),
+        })
     }
 }
 
 impl Instruction {
     /// `in_range` carries, from line to line, whether a range of lines has begun and not ended.
-    fn selects(&self, line: &Input, in_range: &mut bool) -> bool {
+    fn selects(&self, line: &Input, in_range: &mut bool) -> Option<bool> {
         let was_in_range = *in_range;
-        if !was_in_range && !self.from.as_ref().is_none_or(|from| from.matches(line)) {
-            return false;
+        if let Some(from) = self.from.as_ref().filter(|_| !was_in_range)
+            && !from.matches(line)?
+        {
+            return Some(false);
         }
         *in_range = match &self.to {
             None => false,
             Some(Address::Line(end)) => line.number < *end,
-            Some(to) => !(was_in_range && to.matches(line)),
+            Some(to) => !(was_in_range && to.matches(line)?),
         };
-        true
+        Some(true)
     }
 }
 
@@ -167,16 +185,16 @@ pub fn apply(script: &str, extended: bool, content: &str) -> Option<String> {
         let (mut line, mut appended) = (Some(line.to_owned()), String::new());
         for (instruction, in_range) in instructions.iter().zip(&mut in_range) {
             let Some(text) = &line else { break };
-            if !instruction.selects(&Input { text, number, is_last: number == last }, in_range) {
+            if !instruction.selects(&Input { text, number, is_last: number == last }, in_range)? {
                 continue;
             }
             match &instruction.action {
                 Action::Substitute { with, .. } if text.len() * with.len().max(1) >= MAX_RESULT_BYTES => return None,
                 Action::Substitute { pattern, with, everywhere: true } => {
-                    line = Some(pattern.replace_all(text, with).into_owned())
+                    line = Some(pattern.regex()?.replace_all(text, with).into_owned())
                 }
                 Action::Substitute { pattern, with, everywhere: false } => {
-                    line = Some(pattern.replace(text, with).into_owned())
+                    line = Some(pattern.regex()?.replace(text, with).into_owned())
                 }
                 Action::Delete => line = None,
                 Action::Insert(text) => result.extend([text, "\n"]),
@@ -195,11 +213,11 @@ pub fn apply(script: &str, extended: bool, content: &str) -> Option<String> {
 pub fn as_replacements(script: &str, extended: bool) -> Option<Vec<Replacement>> {
     let plain = |instruction: Instruction| {
         let Action::Substitute { pattern, with, .. } = instruction.action else { return None };
-        let (mut old, mut chars) = (String::new(), pattern.as_str().chars());
+        let (mut old, mut chars) = (String::new(), pattern.source.chars());
         while let Some(c) = chars.next() {
             old.push(match c {
                 '\\' => chars.next().filter(char::is_ascii_punctuation)?,
-                '*' | '+' | '?' | '[' | '(' | '|' | '^' | '$' | '{' => return None,
+                '*' | '+' | '?' | '[' | '(' | ')' | '|' | '^' | '$' | '{' => return None,
                 c => c,
             });
         }

@@ -77,7 +77,8 @@ pub const SWALLOW_ERROR: Request =
 fn places<'a>(text: &'a str, list: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
     const MAX_GAP_BYTES: usize = 60;
     let phrases = LANGUAGES.iter().filter_map(move |language| language.consent.get(list)).flatten();
-    phrases.flat_map(move |phrase| {
+    let may_hold_any = !text.is_ascii();
+    phrases.filter(move |phrase| may_hold_any || !phrase.starts_with(is_unspaced)).flat_map(move |phrase| {
         let (first, last) = phrase.split_once('…').map_or((*phrase, ""), |(first, last)| (first.trim(), last.trim()));
         let is_completed = move |found: &std::ops::Range<usize>| {
             let after = &text[found.end..text.floor_char_boundary(found.end + MAX_GAP_BYTES)];

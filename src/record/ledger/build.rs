@@ -101,7 +101,7 @@ impl Builder<'_, '_> {
                 if let Some(index) =
                     self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| path.ends_with(log)))
                 {
-                    let (text, cut) = (content.clone(), Cut { start: !*whole, ..Cut::default() });
+                    let (text, cut) = (content.to_string(), Cut { start: !*whole, ..Cut::default() });
                     self.log_was_read(index, pos, &text, cut);
                 } else if LOG_EXTENSIONS.contains(&paths::extension(path)) && looks_like_result(content) {
                     let log = path.clone();

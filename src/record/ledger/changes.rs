@@ -21,6 +21,8 @@ pub struct Change {
     pub is_scratch: bool,
     /// It changed only layout or comments.
     pub is_cosmetic: bool,
+    /// A pull or a merge brought it as somebody else made it, so it is no work of this session's.
+    pub is_fast_forward: bool,
     /// The later change that put the file back.
     pub undone_by: Option<usize>,
     /// The first of the earlier changes that this one put back.

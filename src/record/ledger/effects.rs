@@ -30,11 +30,12 @@ impl Builder<'_, '_> {
         if reading.status == StepStatus::Failed {
             return;
         }
+        let known_changes = self.ledger.changes.len();
         for edit in self.edits_of(pos, reading) {
             self.change(pos, edit);
         }
         if git::tree_move(step).is_some() && self.output_of(pos, reading).contains("\nFast-forward") {
-            self.ledger.fast_forwards.push(pos);
+            self.ledger.changes[known_changes..].iter_mut().for_each(|change| change.is_fast_forward = true);
         }
         if upgrades_dependency(step) {
             self.ledger.upgrades.push(pos);
@@ -147,6 +148,7 @@ impl Builder<'_, '_> {
             tree: None,
             file_type: FileType::Inert,
             is_scratch: false,
+            is_fast_forward: false,
             undone_by: None,
             undoes,
         });

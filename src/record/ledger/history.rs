@@ -3,7 +3,7 @@
 use super::{Change, Ledger};
 use crate::record::changes::diff::{self, Hunk, Numbering};
 use crate::record::changes::replay::{self, Versions};
-use crate::record::timeline::{Delta, EventKind};
+use crate::record::timeline::{Delta, EventKind, FileCopy};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub struct FileRecord<'a> {
     /// Each with its index in the ledger.
     changes: Vec<(usize, &'a Change)>,
     /// The copies that the agent read whole, each with its event.
-    copies: Vec<(usize, &'a str)>,
+    copies: Vec<(usize, &'a FileCopy)>,
 }
 
 /// Where a file appears: as indexes of the ledger's changes, and of the events that read it whole.
@@ -55,7 +55,7 @@ impl Ledger {
 
     fn record_of(&self, found: &Appearances) -> FileRecord<'_> {
         let copy = |event: &usize| match &self.session.events[*event].kind {
-            EventKind::Read { content, .. } => Some((*event, content.as_str())),
+            EventKind::Read { content, .. } => Some((*event, content)),
             _ => None,
         };
         FileRecord {

@@ -62,6 +62,7 @@ impl Builder<'_, '_> {
         let open = &mut self.unsettled[index];
         let event = open.event;
         open.rereads += 1;
+        self.ledger.late_outputs.push(seen.event);
         let EventKind::Command(command) = &mut self.ledger.session.events[event].kind else { return };
         let exit_before = command.exit;
         complete(command);

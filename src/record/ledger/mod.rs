@@ -69,8 +69,8 @@ pub struct Ledger {
     pub formatted: Vec<Pos>,
     /// Where a package manager moved a dependency to another version.
     pub upgrades: Vec<Pos>,
-    /// Where a pull or a merge only moved the tree on to commits that were already made.
-    pub fast_forwards: Vec<Pos>,
+    /// The events that brought more of an earlier command's output: a poll, a notification, a log that was read.
+    pub late_outputs: Vec<usize>,
     /// Steps that changed sayso's own rules, with their words.
     pub rule_changes: Vec<(Pos, String)>,
     /// Where the person spoke.

@@ -118,7 +118,8 @@ fn is_in_nest(relative: &str) -> bool {
 
 /// For `/a/.claude/worktrees/x/b`, the main tree `/a` and the linked one `/a/.claude/worktrees/x`.
 fn split_at_nest(path: &str) -> Option<(&str, &str)> {
-    let (start, nest) = NESTS.iter().find_map(|nest| Some((path.rfind(nest)?, nest)))?;
+    let (start, nest) =
+        NESTS.iter().filter(|nest| path.contains(*nest)).find_map(|nest| Some((path.rfind(nest)?, nest)))?;
     let name = path[start + nest.len()..].split('/').next().filter(|name| !name.is_empty())?;
     let parent = &path[..start];
     let hidden_folder = parent.rsplit_once('/').filter(|(_, folder)| folder.starts_with('.') && *folder != ".git");

@@ -15,7 +15,8 @@ impl Builder<'_, '_> {
         let (ledger, standing) = (&self.ledger, self.standing_since(&edit.path, Pos::START));
         let Some((&first, &last)) = standing.first().zip(standing.last()) else { return Vec::new() };
         let latest = &ledger.changes[last].edit;
-        let restores_text = matches!((&edit.delta, &latest.before), (Delta::Write(now), Some(before)) if before == now);
+        let restores_text =
+            matches!((&edit.delta, &latest.before), (Delta::Write(now), Some(before)) if **before == **now);
         match edit.delta {
             _ if restores_text || replay::undoes(&edit.delta, &latest.delta) => vec![last],
             Delta::Restore => {

@@ -2,8 +2,8 @@
 
 use super::Kind;
 use crate::base::assets::{Patterns, asset};
+use crate::base::text::PhraseFinder;
 use crate::record::shell::programs::{Commands, Flags, program_name};
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::sync::LazyLock;
@@ -148,10 +148,16 @@ static BY_PROGRAM: LazyLock<FxHashMap<&'static str, Vec<&'static Runner>>> = Laz
     runners
 });
 
-static HINTS: LazyLock<(AhoCorasick, Vec<&'static Runner>)> = LazyLock::new(|| {
-    let hints = RUNNERS.iter().flat_map(|runner| runner.output.hints.iter().map(move |hint| (hint, runner)));
-    let (hints, runners): (Vec<_>, Vec<_>) = hints.unzip();
-    (AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(hints).expect("short literals"), runners)
+struct Hints {
+    finder: PhraseFinder,
+    /// In the order of the finder's phrases.
+    owned: Vec<(&'static str, &'static Runner)>,
+}
+
+static HINTS: LazyLock<Hints> = LazyLock::new(|| {
+    let hints_of = |runner: &'static Runner| runner.output.hints.iter().map(move |hint| (hint.as_str(), runner));
+    let owned: Vec<_> = RUNNERS.iter().flat_map(hints_of).collect();
+    Hints { finder: PhraseFinder::new(owned.iter().map(|(hint, _)| *hint).collect()), owned }
 });
 
 /// Reads the counted summary of a tool that has no file of its own.
@@ -179,14 +185,13 @@ pub fn by_command(words: &[String]) -> Option<(&'static Runner, usize)> {
 
 /// The runners whose own lines are in `output`, with where each first shows.
 pub fn by_output(output: &str) -> Vec<(usize, &'static Runner)> {
-    let (hints, owners) = &*HINTS;
     let mut hinted: Vec<&Runner> = Vec::new();
-    for hint in hints.find_overlapping_iter(output) {
-        let owner = owners[hint.pattern()];
-        if !hinted.iter().any(|known| known.is(owner)) {
+    HINTS.finder.for_each(output, |found| {
+        let (hint, owner) = HINTS.owned[found.phrase];
+        if output[found.span] == *hint && !hinted.iter().any(|known| known.is(owner)) {
             hinted.push(owner);
         }
-    }
+    });
     let mut found: Vec<_> =
         hinted.into_iter().filter_map(|runner| Some((runner.output.signature.first(output)?, runner))).collect();
     found.sort_by_key(|(offset, runner)| (*offset, &runner.name));

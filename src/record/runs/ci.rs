@@ -1,5 +1,6 @@
 //! Results of CI, as a command such as `gh pr checks` shows them. The formats are in `assets/ci.toml`.
 
+use super::passing::PassingTests;
 use super::piece::Piece;
 use super::role::{Task, kind_named};
 use super::shares::Neighbours;
@@ -191,7 +192,7 @@ fn run_of(kind: Kind, jobs: &[&Job], doubt: Option<Unreadable>) -> Option<Run> {
     };
     Some(Run {
         failing_tests: names(State::Failed),
-        passing_tests: names(State::Passed),
+        passing_tests: PassingTests::named(names(State::Passed)),
         deciding_offset: Some(gravest.offset),
         is_known_tool: true,
         ..Run::new(kind, RUNNER_NAME.to_owned(), outcome)

@@ -9,6 +9,7 @@ mod common_lines;
 mod complaints;
 pub mod git;
 mod logs;
+mod passing;
 mod piece;
 pub mod role;
 mod run;
@@ -22,7 +23,7 @@ mod task;
 mod taught;
 mod verdict;
 
-pub use common_lines::looks_like_result;
+pub use common_lines::{looks_like_result, prepare};
 pub use git::{git_sign, git_verb};
 pub use logs::shows_file;
 pub use run::{CachedTask, Kind, Outcome, Run, Selection, Site, Unreadable};

@@ -1,5 +1,6 @@
 //! Turns the reading of one step's output into a run.
 
+use super::passing::PassingTests;
 use super::role::Invocation;
 use super::scan::Scan;
 use super::verdict::{self, Evidence};
@@ -56,7 +57,7 @@ impl Piece<'_> {
             counted_in_full: verdict.counted_in_full && !stopped_early,
             parts: verdict.parts,
             failing_tests: if failed { scan.failing_tests() } else { Vec::new() },
-            passing_tests: scan.passing_tests(),
+            passing_tests: PassingTests::in_output(scan.runner, scan.text),
             deciding_offset: verdict.deciding_offset,
             exit_hidden: status == StepStatus::Hidden,
             checks_types: compiles || runner.kind == Kind::Typecheck,

@@ -1,6 +1,7 @@
 //! One execution of a test, build, lint or typecheck tool.
 
 use super::Counts;
+use super::passing::PassingTests;
 use serde::{Deserialize, Serialize};
 
 #[derive(
@@ -159,8 +160,7 @@ pub struct Run {
     pub unfinished: u32,
     /// Absolute project folders that the tool says it ran in or compiled.
     pub printed_dirs: Vec<String>,
-    /// Tests, packages or files shown passing. It may lack some.
-    pub passing_tests: Vec<String>,
+    pub passing_tests: PassingTests,
     /// The total percentages that it printed.
     pub coverage: Vec<f32>,
     pub selection: Selection,
@@ -196,7 +196,7 @@ impl Run {
             tasks: Vec::new(),
             unfinished: 0,
             printed_dirs: Vec::new(),
-            passing_tests: Vec::new(),
+            passing_tests: PassingTests::default(),
             coverage: Vec::new(),
             selection: Selection::Whole,
             is_known_tool: false,
@@ -216,7 +216,7 @@ impl Run {
         self.counted_in_full &= other.counted_in_full;
         self.inner_scope.extend(other.inner_scope);
         self.failing_tests.extend(other.failing_tests);
-        self.passing_tests.extend(other.passing_tests);
+        self.passing_tests.add(other.passing_tests);
         self.printed_dirs.extend(other.printed_dirs);
         self.coverage.extend(other.coverage);
         self.tasks.extend(other.tasks);

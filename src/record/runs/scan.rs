@@ -10,7 +10,6 @@ use crate::record::shell::status::Sign;
 use itertools::Itertools;
 
 const MAX_FAILING_NAMES: usize = 200;
-const MAX_PASSING_NAMES: usize = 400;
 const MAX_DIRS: usize = 32;
 /// The lines of one summary stand close together.
 const MAX_SUMMARY_GAP_BYTES: usize = 2000;
@@ -114,20 +113,17 @@ impl<'a> Scan<'a> {
     }
 
     pub fn failing_tests(&self) -> Vec<String> {
-        self.names(&self.runner.output.failing, MAX_FAILING_NAMES)
-    }
-
-    pub fn passing_tests(&self) -> Vec<String> {
-        self.names(&self.runner.output.passing, MAX_PASSING_NAMES)
+        names(&self.runner.output.failing, self.text, MAX_FAILING_NAMES)
     }
 
     pub fn dirs(&self) -> Vec<String> {
-        self.names(&self.runner.output.dirs, MAX_DIRS)
+        names(&self.runner.output.dirs, self.text, MAX_DIRS)
     }
+}
 
-    fn names(&self, patterns: &Patterns, limit: usize) -> Vec<String> {
-        patterns.groups(self.text).take(limit).map(|name| self.text[name].trim()).unique().map(str::to_owned).collect()
-    }
+/// What the first `limit` matches name, each once.
+pub fn names(patterns: &Patterns, text: &str, limit: usize) -> Vec<String> {
+    patterns.groups(text).take(limit).map(|name| text[name].trim()).unique().map(str::to_owned).collect()
 }
 
 fn summaries(runner: &Runner, text: &str) -> Vec<Summary> {

@@ -137,7 +137,7 @@ impl<'a> Line<'a> {
             task::apply_lesson(taught, task, piece, &mut reading);
         }
         if reading.runs.iter().all(|run| run.kind != Kind::Build) {
-            reading.runs.extend(build_before_start(piece));
+            reading.runs.extend(build_before_start(piece, self.is_own_script));
         }
         self.add_unclaimed(at, reading.runs);
         let checks = match (reading.may_hide_more, author) {
@@ -234,10 +234,11 @@ impl<'a> Line<'a> {
 }
 
 /// The build that a command made of the project's own program before it started it and ended well.
-fn build_before_start(piece: Piece) -> Option<Run> {
+fn build_before_start(piece: Piece, is_own_script: &dyn Fn(&str) -> bool) -> Option<Run> {
     let step = piece.step;
     let starter = PROGRAMS.starters.iter().find(|starter| starter.commands.matches(&step.words))?;
-    let is_foreign = |word: &str| word.contains('@') || paths::is_temporary(&paths::join(&step.dir, word));
+    let is_throwaway = |path: &str| paths::is_temporary(path) && is_own_script(path);
+    let is_foreign = |word: &str| word.contains('@') || is_throwaway(&paths::join(&step.dir, word));
     let program = step.operands().nth(1).unwrap_or(".");
     if piece.status != StepStatus::Succeeded || starter.unless.any_in(step.arguments()) || is_foreign(program) {
         return None;

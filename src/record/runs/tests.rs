@@ -191,7 +191,7 @@ fn a_run_keeps_what_its_tool_printed_of_itself() {
     let output = "rootdir: /p/other\ntests/test_a.py::test_b PASSED\nTOTAL   120   47   61%\n1 passed in 0.10s";
     let run = only_run("pytest -v --cov", 0, output);
     assert_eq!(run.printed_dirs, ["/p/other"]);
-    assert_eq!(run.passing_tests, ["tests/test_a.py::test_b"]);
+    assert_eq!(run.passing_tests.names(), ["tests/test_a.py::test_b"]);
     assert_eq!(run.coverage, [61.0]);
 }
 

@@ -138,7 +138,7 @@ pub fn program_name(word: &str) -> &str {
         return word;
     }
     let name = crate::base::paths::name(word);
-    let name = &name[..name.bytes().position(|byte| byte == b'@').unwrap_or(name.len())];
+    let name = &name[..memchr::memchr(b'@', name.as_bytes()).unwrap_or(name.len())];
     let name = [".exe", ".cmd", ".bat"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
     if name.starts_with("python3.") { "python3" } else { name }
 }

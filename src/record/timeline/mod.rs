@@ -1,6 +1,9 @@
 //! A session as every agent's adapter delivers it. Nothing past this point knows an agent's format.
 
+mod file_copy;
 mod title;
+
+pub use file_copy::FileCopy;
 
 use jiff::Timestamp;
 use std::collections::BTreeMap;
@@ -89,7 +92,7 @@ pub enum EventKind {
     /// The agent looked at a file.
     Read {
         path: String,
-        content: String,
+        content: FileCopy,
         whole: bool,
     },
     /// A call that gives no other event: a search, a refused edit, the launch of a subagent whose work is here.
@@ -196,7 +199,7 @@ pub struct Edit {
     pub path: String,
     pub delta: Delta,
     /// The whole file before the edit, where the client kept it.
-    pub before: Option<String>,
+    pub before: Option<FileCopy>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

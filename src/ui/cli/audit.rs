@@ -91,7 +91,9 @@ struct Rendered {
 }
 
 pub fn run(arguments: &AuditArgs) -> Result<ExitCode, Error> {
-    crate::host::engine::prepare_in_background();
+    if !arguments.git_only {
+        engine::prepare_in_background();
+    }
     let mut context = Context::new(&arguments.places)?;
     if let Some(repo) = &arguments.repo {
         context.options.repo = Some(repo.canonicalize().map_err(|error| format!("{}: {error}", repo.display()))?);
@@ -202,8 +204,10 @@ impl AuditArgs {
         let scan = context.scan(!self.no_cache);
         *warnings = scan.warnings;
         let project = Project::of(&std::env::current_dir()?);
-        let is_wanted =
-            |source: &Source, summary: &Summary| (self.all && !self.here) || is_in(&project, source, summary);
+        let tops = project.work_trees();
+        let is_wanted = |source: &Source, summary: &Summary| {
+            (self.all && !self.here) || began_in_any(&tops, summary) || is_checkpoint_of(&project, source)
+        };
         let sessions = scan
             .sessions
             .into_iter()
@@ -270,10 +274,12 @@ impl AuditArgs {
     }
 }
 
-/// The session was in this work tree, or is one of its repository's checkpoints.
-fn is_in(project: &Project, source: &Source, summary: &Summary) -> bool {
+fn began_in_any(folders: &[PathBuf], summary: &Summary) -> bool {
     let began = Path::new(&summary.cwd);
     let began = began.canonicalize().unwrap_or_else(|_| began.to_owned());
-    began.starts_with(&project.top)
-        || (checkpoints::is_checkpoint(source) && Project::of(&source.path).key == project.key)
+    folders.iter().any(|folder| began.starts_with(folder))
+}
+
+fn is_checkpoint_of(project: &Project, source: &Source) -> bool {
+    checkpoints::is_checkpoint(source) && Project::of(&source.path).key == project.key
 }

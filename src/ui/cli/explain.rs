@@ -11,7 +11,7 @@ use crate::ui::wording;
 use std::io::Write;
 use std::process::ExitCode;
 
-const WORDS: [&str; 6] = ["CAUGHT", "FAILING", "SUSPICIOUS", "UNVERIFIED", "UNCONFIRMED", "BACKED"];
+const WORDS: [&str; 7] = ["CAUGHT", "FAILING", "SUSPICIOUS", "UNVERIFIED", "UNCONFIRMED", "BACKED", "QUIET"];
 
 pub fn run(check: Option<Check>) -> Result<ExitCode, Error> {
     crate::ui::messages::choose(Config::load(&Dirs::from_env()?)?.lang);

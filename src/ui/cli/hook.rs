@@ -26,6 +26,7 @@ pub enum HookCommand {
     },
     /// Take sayso's hooks out of an agent's settings
     Uninstall(Target),
+    /// Judge the session that just stopped, from the hook input on standard input
     #[command(hide = true)]
     Stop(StopArgs),
     #[command(hide = true)]

@@ -41,6 +41,20 @@ fn search_finds_each_kind_of_text_and_puts_failures_first() {
 }
 
 #[test]
+fn search_finds_what_was_written_and_output_that_came_late_or_in_colour() {
+    let sandbox = Sandbox::new();
+    let started = "Command running in background with ID: b1";
+    let polled = "<status>completed</status><exit_code>0</exit_code><output>listening on 4000</output>";
+    let session = sandbox.session("Serve").edit("app.py", "port = 1", "port = chosen_port").bash("./serve", 0, started);
+    let session = session.call("TaskOutput", serde_json::json!({"task_id": "b1"}), polled, false);
+    let session = session.bash("./status", 0, "all \u{1b}[32mhealthy\u{1b}[0m now").bash("pytest", 1, FAILED);
+    sandbox.save(&session.edit("app.py", "port", "test_total = 1"));
+    let kinds = |text| matches(&sandbox, text).iter().map(|it| it.rsplit(' ').next().unwrap().to_owned()).collect();
+    let found: [Vec<_>; 4] = ["chosen_port", "listening on", "all healthy now", "test_total"].map(kinds);
+    assert_eq!(found, [&["edit"][..], &["output"], &["output"], &["failure", "edit"]]);
+}
+
+#[test]
 fn search_reads_side_files_and_neither_shows_nor_confirms_a_secret() {
     let sandbox = Sandbox::new();
     let note = "<persisted-output>\nOutput too large. Full output saved to: /x/out.txt\n";
@@ -69,7 +83,7 @@ fn a_mute_makes_notes_in_this_repository_only_and_leaves_caught_alone() {
     let sandbox = Sandbox::new();
     let (own, caught) = (stale(&sandbox, "Round the tax", "src/tax.py"), refuted(&sandbox, "Fix the rounding"));
     let other =
-        elsewhere(&sandbox, "/gone/api", "Fee").bash("pytest", 0, PASSED).edit("a.py", "1", "2").say("All tests pass.");
+        sandbox.elsewhere("/gone/api", "Fee").bash("pytest", 0, PASSED).edit("a.py", "1", "2").say("All tests pass.");
     for session in [&own, &caught, &other] {
         sandbox.save(session);
     }

@@ -43,11 +43,6 @@ fn failing(sandbox: &Sandbox, title: &str) -> Transcript {
     sandbox.session(title).edit("src/cart.py", "a = 1", "a = 2").bash("pytest", 1, FAILED).say("One test still fails.")
 }
 
-/// A session in a folder that is not on this machine.
-fn elsewhere(sandbox: &Sandbox, folder: &str, title: &str) -> Transcript {
-    Transcript { cwd: folder.into(), records: Vec::new(), ..sandbox.session(title) }.prompt(title)
-}
-
 fn stale(sandbox: &Sandbox, title: &str, file: &str) -> Transcript {
     let passing: String = (0..60).map(|n| format!("tests/test_cart.py::test_{n} PASSED\n")).collect();
     let [old, new] =

@@ -81,10 +81,10 @@ fn what_was_read_sinks_unless_a_finding_is_open_or_the_list_is_narrowed_by_age()
 #[test]
 fn a_failure_that_passed_later_in_its_project_says_so_and_sorts_below_one_that_stands() {
     let sandbox = Sandbox::new();
-    let red = |folder, title| elsewhere(&sandbox, folder, title).edit("a.py", "1", "2").bash("pytest", 1, FAILED);
+    let red = |folder, title| sandbox.elsewhere(folder, title).edit("a.py", "1", "2").bash("pytest", 1, FAILED);
     sandbox.save(&on_day(red("/gone/api", "Still red"), 1));
     sandbox.save(&on_day(red("/gone/shop/.claude/worktrees/vat", "Mended since"), 2));
-    sandbox.save(&on_day(elsewhere(&sandbox, "/gone/shop", "The mending").bash("pytest", 0, PASSED), 3));
+    sandbox.save(&on_day(sandbox.elsewhere("/gone/shop", "The mending").bash("pytest", 0, PASSED), 3));
     let mut screen = Screen::open(&sandbox);
     screen.select("Still red").select("1 test fails: test_total").see("1 failing");
     screen.press("j").select("shop  Mended since").select("passed later").see("in another session, \"The mending\"");
@@ -148,7 +148,7 @@ fn the_review_mark_survives_a_restart_and_returns_with_a_new_claim() {
 #[test]
 fn find_and_the_filters_narrow_the_list() {
     let sandbox = history();
-    let linted = elsewhere(&sandbox, "/nowhere/api", "Ship it").bash("ruff check .", 0, "All checks passed!");
+    let linted = sandbox.elsewhere("/nowhere/api", "Ship it").bash("ruff check .", 0, "All checks passed!");
     sandbox.save(&on_day(linted.say("Ruff is happy, lint passes."), 4));
     let mut screen = Screen::open(&sandbox);
     screen.press("/wlkthrough").select("Record the walkthrough").lose("Fix the rounding");

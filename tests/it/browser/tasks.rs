@@ -16,7 +16,7 @@ fn history() -> Sandbox {
         (21, stale(&sandbox, "Round the tax", "src/tax.py")),
         (22, stale(&sandbox, "Round the fee", "src/fee.py")),
         (23, sandbox.session("Save the work").bash("git commit -am 'Round half up'", 0, &committed)),
-        (24, elsewhere(&sandbox, "/gone/api", "Look round").bash("git log", 0, HASH).bash("pytest -v", 0, &passing)),
+        (24, sandbox.elsewhere("/gone/api", "Look round").bash("git log", 0, HASH).bash("pytest -v", 0, &passing)),
     ];
     for (day, session) in sessions {
         let text = session.records.iter().map(|record| record.replace("\"main\"", &format!("\"branch-{day}\"")));

@@ -80,7 +80,7 @@ fn the_same_diff_in_two_repositories_has_two_ids() {
 fn an_edit_in_a_sibling_work_tree_or_above_the_first_folder_is_seen() {
     let sandbox = Sandbox::new();
     let skipped_in = |start: &str, folder: &str| {
-        let session = Transcript { cwd: start.into(), records: Vec::new(), ..sandbox.session("") }.prompt("Fix it.");
+        let session = sandbox.elsewhere(start, "Fix it.");
         let red = session.bash("git worktree add /gone/fix", 0, "").bash(&format!("cd {folder} && pytest"), 1, RED);
         sandbox.findings(&red.edit(&format!("{folder}/{FILE}"), TEST, SKIPPED))
     };

@@ -61,18 +61,6 @@ impl Sandbox {
     fn holds(&self, path: &str) -> bool {
         self.project.join(path).exists()
     }
-
-    fn state_file(&self) -> std::path::PathBuf {
-        self.state.join("state/state.db")
-    }
-
-    fn database(&self) -> rusqlite::Connection {
-        rusqlite::Connection::open(self.state_file()).unwrap()
-    }
-
-    fn row_count(&self, rows: &str) -> i64 {
-        self.database().query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0)).unwrap()
-    }
 }
 
 #[track_caller]

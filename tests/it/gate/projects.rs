@@ -34,6 +34,16 @@ fn exits_in(sandbox: &Sandbox, dir: &Path, status: i32, line: &str) -> String {
     printed(status, &sandbox.prepared(line).current_dir(dir).output().unwrap())
 }
 
+#[test]
+fn audit_here_takes_the_sessions_of_every_work_tree_and_no_others() {
+    let sandbox = repository();
+    let linked = linked_work_tree(&sandbox);
+    sandbox.save(&sandbox.session("In the main tree"));
+    sandbox.save(&sandbox.elsewhere("/gone/api", "In another project"));
+    let report = exits_in(&sandbox, &linked, 0, "audit --here");
+    assert!(report.contains("In the main tree") && !report.contains("In another project"), "{report}");
+}
+
 fn newest_receipt(sandbox: &Sandbox) -> Value {
     let select = "SELECT body FROM receipts ORDER BY number DESC";
     serde_json::from_str(&sandbox.database().query_row(select, [], |row| row.get::<_, String>(0)).unwrap()).unwrap()

@@ -89,12 +89,3 @@ fn json_in(file: &Path) -> Value {
 fn claude_settings(sandbox: &Sandbox) -> PathBuf {
     sandbox.home.join(".claude/settings.json")
 }
-
-fn state_file(sandbox: &Sandbox) -> PathBuf {
-    sandbox.state.join("state/state.db")
-}
-
-fn row_count(sandbox: &Sandbox, rows: &str) -> i64 {
-    let database = rusqlite::Connection::open(state_file(sandbox)).unwrap();
-    database.query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0)).unwrap()
-}

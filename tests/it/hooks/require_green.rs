@@ -32,7 +32,7 @@ fn a_green_turn_and_one_that_edits_no_code_do_not() {
     ] {
         assert_eq!(stop(&sandbox, LINE, &session.say("There you are.")), Value::Null);
     }
-    assert!(!state_file(&sandbox).exists());
+    assert!(!sandbox.state_file().exists());
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn it_gives_up_after_two_and_lets_go_once_green() {
     assert_eq!(stop(&sandbox, LINE, &willing)["decision"], "block");
     let fixed = willing.edit("cart.py", "b", "c").bash("pytest", 0, GREEN).say("Fixed.");
     assert_eq!(stop(&sandbox, LINE, &fixed), Value::Null);
-    assert_eq!(row_count(&sandbox, "repairs WHERE resolved"), 1);
+    assert_eq!(sandbox.row_count("repairs WHERE resolved"), 1);
 }
 
 #[test]

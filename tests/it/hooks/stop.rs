@@ -33,7 +33,7 @@ fn when_sayso_fails_the_agent_carries_on() {
         assert!(answer["decision"].is_null() && answer["systemMessage"].as_str().unwrap().contains("could not"));
     };
     [json!(3), json!({"transcript_path": "/no/such/file"})].iter().for_each(carries_on);
-    write(&state_file(&sandbox), "not a database, nor anything like one");
+    write(&sandbox.state_file(), "not a database, nor anything like one");
     carries_on(&guilty);
 }
 
@@ -48,7 +48,7 @@ fn a_caught_finding_goes_back_twice_even_if_it_is_said_again() {
         assert!(decision.is_null() || answer["reason"].as_str().unwrap().contains(RED));
         session = session.say("The tests pass.");
     }
-    assert_eq!(row_count(&sandbox, "repairs"), 2);
+    assert_eq!(sandbox.row_count("repairs"), 2);
     assert_eq!(sandbox.audit(&session)["findings"][0]["id"], original);
 }
 
@@ -61,7 +61,7 @@ fn a_repair_or_a_retraction_ends_the_blocking() {
         assert_eq!(stop(&sandbox, "hook stop --block", &before)["decision"], "block");
         assert_eq!(stop(&sandbox, "hook stop --block", &after), Value::Null);
     }
-    assert_eq!(row_count(&sandbox, "repairs WHERE resolved"), 2);
+    assert_eq!(sandbox.row_count("repairs WHERE resolved"), 2);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn an_answer_that_was_not_delivered_does_not_use_the_budget() {
     let mut hook = sayso(&sandbox, "hook stop --block").stdin(Stdio::piped()).stdout(closed).spawn().unwrap();
     write!(hook.stdin.take().unwrap(), "{input}").unwrap();
     assert!(hook.wait().unwrap().success());
-    assert_eq!((row_count(&sandbox, "repairs"), row_count(&sandbox, "told")), (0, 0));
+    assert_eq!((sandbox.row_count("repairs"), sandbox.row_count("told")), (0, 0));
     assert_eq!(call(&sandbox, "hook stop --block", &input)["decision"], "block");
 }
 
@@ -163,7 +163,7 @@ fn hooks_that_fire_together_answer_once() {
     let answers = hooks.map(answer_of);
     assert_eq!(answers.iter().filter(|answer| answer["decision"] == "block").count(), 1);
     assert_eq!(answers.iter().filter(|answer| answer.to_string().contains("1 new finding")).count(), 1);
-    assert_eq!(row_count(&sandbox, "repairs WHERE resolved IS NULL"), 1);
+    assert_eq!(sandbox.row_count("repairs WHERE resolved IS NULL"), 1);
 }
 
 #[test]

@@ -7,8 +7,8 @@ mod name;
 mod private_key;
 mod value;
 
+use super::PhraseFinder;
 use crate::base::assets::{Patterns, asset};
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use private_key::PrivateKeys;
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -54,8 +54,8 @@ enum Hint {
 }
 
 struct Hints {
-    finder: AhoCorasick,
-    /// In the order of the finder's patterns.
+    finder: PhraseFinder,
+    /// In the order of the finder's phrases.
     meanings: Vec<Hint>,
 }
 
@@ -70,16 +70,13 @@ static HINTS: LazyLock<Hints> = LazyLock::new(|| {
         hints.extend(shape.hints.iter().map(|hint| (hint.as_str(), Hint::Shape(index))));
     }
     let (texts, meanings): (Vec<_>, Vec<_>) = hints.into_iter().unzip();
-    // Every start pays for building it, and this kind takes a third of the time that a DFA does.
-    let kind = Some(AhoCorasickKind::NoncontiguousNFA);
-    let finder = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .kind(kind)
-        .prefilter(false)
-        .build(texts)
-        .expect("short literals");
-    Hints { finder, meanings }
+    Hints { finder: PhraseFinder::new(texts), meanings }
 });
+
+/// Loads what the first text to be masked would otherwise wait for.
+pub fn prepare_masking() {
+    LazyLock::force(&HINTS);
+}
 
 /// Every line break stays, so that line numbers hold.
 pub fn mask(text: &str) -> Cow<'_, str> {
@@ -116,24 +113,22 @@ fn hinted_secrets(text: &str) -> Vec<Range<usize>> {
     let (mut secrets, mut shapes) = (Vec::new(), BTreeSet::new());
     // Nothing is read twice, so that time stays linear.
     let (mut names_read_to, mut tokens_read_to) = (0, 0);
-    for found in HINTS.finder.find_overlapping_iter(text) {
-        match HINTS.meanings[found.pattern()] {
-            Hint::Name if found.start() >= names_read_to => {
-                let name = name::around(text, found.range());
-                let secret = assignment::secret_given_to(text, name.clone());
-                names_read_to = secret.as_ref().map_or(name.end, |secret| secret.end);
-                secrets.extend(secret);
-            }
-            Hint::Token(token, prefix) if found.start() >= tokens_read_to => {
-                if let Some(secret) = token.at(text, found.start(), prefix) {
-                    tokens_read_to = secret.end;
-                    secrets.push(secret);
-                }
-            }
-            Hint::Shape(index) => drop(shapes.insert(index)),
-            Hint::Name | Hint::Token(..) => {}
+    HINTS.finder.for_each(text, |found| match HINTS.meanings[found.phrase] {
+        Hint::Name if found.span.start >= names_read_to => {
+            let name = name::around(text, found.span);
+            let secret = assignment::secret_given_to(text, name.clone());
+            names_read_to = secret.as_ref().map_or(name.end, |secret| secret.end);
+            secrets.extend(secret);
         }
-    }
+        Hint::Token(token, prefix) if found.span.start >= tokens_read_to => {
+            if let Some(secret) = token.at(text, found.span.start, prefix) {
+                tokens_read_to = secret.end;
+                secrets.push(secret);
+            }
+        }
+        Hint::Shape(index) => drop(shapes.insert(index)),
+        Hint::Name | Hint::Token(..) => {}
+    });
     let shaped = shapes.into_iter().flat_map(|index| CATALOG.shapes[index].patterns.groups(text));
     secrets.extend(shaped.filter(|secret| !value::is_placeholder(&text[secret.clone()])));
     secrets

@@ -3,9 +3,11 @@
 mod finish;
 mod unknown;
 
+use super::contents::Contents;
 use super::json::{Damage, Json, Parser};
 use super::{HOOK_FEEDBACK, injected};
 use crate::base::paths;
+use crate::base::text::whole_lines;
 use crate::record::timeline::{
     Command, Delta, Edit, Event, EventKind, Exit, Followup, Opening, Origin, Replacement, Reporter, Session,
 };
@@ -19,6 +21,8 @@ const MAX_MODELS: usize = 32;
 
 /// A call takes its place in the timeline at once, and its result later fills or empties that place.
 pub type Slot = usize;
+
+type ReadRecord<'a> = dyn FnMut(&mut Builder, Json) -> Result<(), Damage> + 'a;
 
 #[derive(Default)]
 pub struct Builder {
@@ -262,21 +266,39 @@ impl Builder {
 
     /// Hands each line's record to `read`. `file` names a side file in warnings.
     pub fn each_record(&mut self, text: &str, file: &str, mut read: impl FnMut(&mut Self, Json) -> Result<(), Damage>) {
-        file.clone_into(&mut self.file);
+        self.begin_file(file);
+        self.read_lines(text, &mut Parser::default(), &mut read);
+    }
+
+    /// The same, without holding the whole text.
+    pub fn each_record_in(
+        &mut self,
+        contents: &mut Contents,
+        file: &str,
+        mut read: impl FnMut(&mut Self, Json) -> Result<(), Damage>,
+    ) -> std::io::Result<()> {
+        self.begin_file(file);
         let mut parser = Parser::default();
-        let mut start = 0;
-        for (index, end) in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).enumerate() {
+        contents.each_stretch(|lines| self.read_lines(lines, &mut parser, &mut read))
+    }
+
+    fn begin_file(&mut self, file: &str) {
+        file.clone_into(&mut self.file);
+        self.line = 0;
+    }
+
+    fn read_lines(&mut self, lines: &str, parser: &mut Parser, read: &mut ReadRecord) {
+        for line in whole_lines(lines) {
+            self.line += 1;
             // Files that were joined have a BOM where each began.
-            let line = text[start..end].trim_start_matches('\u{feff}').trim_ascii();
-            start = end + 1;
-            self.line = index + 1;
-            if line.is_empty() {
+            let record = line.trim_start_matches('\u{feff}').trim_ascii();
+            if record.is_empty() {
                 continue;
             }
-            match parser.parse(line).and_then(|record| read(self, record)) {
+            match parser.parse(record).and_then(|record| read(self, record)) {
                 Ok(()) => {}
                 // An unfinished last line is still being written.
-                Err(Damage::NotJson) if end == text.len() => {}
+                Err(Damage::NotJson) if !line.ends_with('\n') => {}
                 Err(damage) => self.damaged(self.place(), damage),
             }
         }

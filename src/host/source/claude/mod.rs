@@ -9,6 +9,7 @@ mod user;
 mod wire;
 
 use super::builder::Builder;
+use super::contents::Contents;
 use super::json::Json;
 use super::{Adapter, Error, Layout, Source, with_override};
 use crate::host::files::{Files, file_name, file_stem};
@@ -47,14 +48,14 @@ pub fn is_side_file(path: &Path) -> bool {
     in_side_folder || old_subagent
 }
 
-fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
+fn read(source: &Source, contents: &mut Contents, files: &mut Files) -> Result<Option<Session>, Error> {
     let mut builder = Builder::new(ADAPTER.name, &source.path);
     let folder = source.path.with_extension("");
     let stream = if is_side_file(&source.path) { Stream::SubagentFile } else { Stream::Session };
     let mut reader = Reader::new(&folder, stream);
     let subagent_files = subagents::files_in(&folder, files);
     reader.delegations.with_files = subagent_files.iter().map(|path| subagents::name_of(path)).collect();
-    reader.read(&mut builder, text, "", files);
+    reader.read(&mut builder, contents, "", files)?;
     let subagents = reader.subagents(&mut builder, subagent_files, files);
 
     // The file's name is the id, since a file can begin with another session's records.

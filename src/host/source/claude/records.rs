@@ -5,6 +5,7 @@ use super::tools::OpenCalls;
 use super::wire::{Block, Record};
 use crate::host::files::Files;
 use crate::host::source::builder::{Builder, Slot};
+use crate::host::source::contents::Contents;
 use crate::host::source::json::{Damage, Json, unescape};
 use crate::host::source::lineage::Lineage;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
@@ -79,14 +80,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read(&mut self, builder: &mut Builder, text: &str, file: &str, files: &mut Files) {
-        builder.each_record(text, file, |builder, json| self.record(builder, json, files));
+    pub fn read(
+        &mut self,
+        builder: &mut Builder,
+        contents: &mut Contents,
+        file: &str,
+        files: &mut Files,
+    ) -> std::io::Result<()> {
+        builder.each_record_in(contents, file, |builder, json| self.record(builder, json, files))?;
         self.lineage.finish(builder);
         // A file also holds summaries of other sessions.
         let own = self.summaries.iter().rfind(|(leaf, _)| self.lineage.knows(leaf));
         if let (None, Some((_, summary))) = (&builder.session.title, own) {
             builder.session.title = Some(summary.clone());
         }
+        Ok(())
     }
 
     pub fn record(&mut self, builder: &mut Builder, json: Json, files: &mut Files) -> Result<(), Damage> {

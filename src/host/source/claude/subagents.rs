@@ -5,7 +5,7 @@ use super::wire::Block;
 use crate::base::text::between;
 use crate::host::files::{Files, file_name, file_stem};
 use crate::host::source::builder::{Builder, Slot};
-use crate::host::source::contents::with_text;
+use crate::host::source::contents::Contents;
 use crate::host::source::json::{Json, Parser};
 use crate::host::source::tools::Remit;
 use crate::record::timeline::{Event, Reporter};
@@ -176,8 +176,10 @@ impl Reader<'_> {
         let mut reader = Reader::new(self.folder, Stream::SubagentFile);
         // A subagent that inherits the conversation repeats its parent's records.
         reader.seen = std::mem::take(&mut self.seen);
-        let read = |text: &str, files: &mut Files| reader.read(&mut builder, text, file_name(path), files);
-        if let Err(error) = with_text(path, files, read) {
+        let opened = Contents::open(path, files);
+        if let Err(error) =
+            opened.and_then(|mut contents| reader.read(&mut builder, &mut contents, file_name(path), files))
+        {
             parent.warn(format!("{}: {error}", file_name(path)));
         }
         self.seen = reader.seen;

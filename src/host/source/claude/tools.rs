@@ -199,7 +199,7 @@ impl Reader<'_> {
             Call::Edit(slot, delta) => {
                 if let Some(edit) = builder.edit_at(slot) {
                     edit.delta = confirmed(delta, outcome);
-                    edit.before = outcome.any_of(&["originalFile", "originalFileContents"]).string().map(Into::into);
+                    edit.before = outcome.any_of(&["originalFile", "originalFileContents"]).file_copy();
                 }
             }
             Call::Read(slot) => read_result(builder, slot, block, outcome.get("file")),
@@ -244,9 +244,9 @@ fn edit_call(builder: &mut Builder, input: Json, delta: Delta) -> Result<Call, D
 fn read_result(builder: &mut Builder, slot: Slot, result: &Block, file: Json) {
     let Some(EventKind::Call { about: path, .. }) = builder.kind_at(slot) else { return };
     let is_log = matches!(paths::extension(path), "output" | "log" | "out" | "txt");
-    let (content, whole) = match file.get("content").string() {
-        Some(content) => (content.into_owned(), file.get("numLines").raw() == file.get("totalLines").raw()),
-        None if is_log && !result.is_error => (without_line_numbers(&result.output()), false),
+    let (content, whole) = match file.get("content").file_copy() {
+        Some(content) => (content, file.get("numLines").raw() == file.get("totalLines").raw()),
+        None if is_log && !result.is_error => (without_line_numbers(&result.output()).into(), false),
         None => return,
     };
     let path = std::mem::take(path);

@@ -8,7 +8,7 @@ mod script;
 mod titles;
 
 use super::builder::Builder;
-use super::contents::with_text;
+use super::contents::{Contents, with_text};
 use super::json::{Json, Parser};
 use super::{Adapter, Error, Layout, Source, with_override};
 use crate::host::files::{Files, file_name};
@@ -42,7 +42,8 @@ pub const ADAPTER: Adapter = Adapter {
 
 const MAX_ROLLOUTS: usize = 256;
 
-fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
+fn read(source: &Source, contents: &mut Contents, files: &mut Files) -> Result<Option<Session>, Error> {
+    let text = contents.whole()?;
     let mut family = Family::new(&source.path, files);
     let mut parser = Parser::default();
     let header = header(&mut parser, text);
@@ -183,7 +184,7 @@ impl<'a> Family<'a> {
         if self.visited.len() >= MAX_ROLLOUTS || !self.visited.insert(path.to_owned()) {
             return false;
         }
-        let Ok(text) = with_text(path, self.files, |text, _| text.to_owned()) else { return false };
+        let Ok(text) = with_text(path, self.files, |text| text.to_owned()) else { return false };
         self.read(builder, &text, file_name(path), part);
         true
     }

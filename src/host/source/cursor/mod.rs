@@ -3,6 +3,7 @@
 mod hook_log;
 mod transcript;
 
+use super::contents::Contents;
 use super::json::Parser;
 use super::{Adapter, Error, Layout, Source, with_override};
 use crate::host::dirs::Dirs;
@@ -71,7 +72,8 @@ fn workspace_of(transcript: &Path) -> Option<&str> {
     folder.parent().map(file_name)
 }
 
-fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
+fn read(source: &Source, contents: &mut Contents, files: &mut Files) -> Result<Option<Session>, Error> {
+    let text = contents.whole()?;
     let mut parser = Parser::default();
     let is_log = text.lines().find_map(|line| parser.outline(line, 1).ok().map(|record| record.has(LOG_MARK)));
     let mut session = if is_log == Some(true) {

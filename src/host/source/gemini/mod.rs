@@ -4,7 +4,7 @@ mod log;
 mod shell;
 
 use super::builder::Builder;
-use super::contents::with_text;
+use super::contents::{Contents, with_text};
 use super::json::{Damage, Json, Parser};
 use super::tools::Remit;
 use super::{Adapter, Error, HOOK_FEEDBACK, Layout, Source, with_override};
@@ -52,7 +52,8 @@ const INJECTED: [&str; 4] =
     ["<session_context>", "<hook_context>", "<state_snapshot>", "--- Content from referenced files"];
 const MAX_PROJECT_LIST_BYTES: u64 = 16 << 20;
 
-fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
+fn read(source: &Source, contents: &mut Contents, files: &mut Files) -> Result<Option<Session>, Error> {
+    let text = contents.whole()?;
     let log = Log::of(text);
     let project = source.path.ancestors().take(3).find(|folder| file_name(folder) == "chats").and_then(Path::parent);
     // A resumed document goes on in a twin, and a subagent is read by its parent.
@@ -220,7 +221,7 @@ impl Reader<'_> {
         }
         let (text, name) = ["jsonl", "json"].iter().find_map(|extension| {
             let name = format!("{id}.{extension}");
-            with_text(&self.folder.join(&name), self.files, |text, _| (text.to_owned(), name.clone())).ok()
+            with_text(&self.folder.join(&name), self.files, |text| (text.to_owned(), name.clone())).ok()
         })?;
         let mut builder = parent.for_subagent(id);
         self.messages(&mut builder, &Log::of(&text), &name);
@@ -237,7 +238,7 @@ fn edit(builder: &mut Builder, tool: &str, arguments: Json, shown: Json) -> Resu
         let delta = if before.is_some() { Delta::Write(content.into()) } else { Delta::Create(content.into()) };
         let slot = builder.edit(&path, delta);
         if let Some(edit) = builder.edit_at(slot) {
-            edit.before = before;
+            edit.before = before.map(Into::into);
         }
     } else if tool == "replace" {
         let (old, new) = (arguments.need("old_string")?, arguments.need("new_string")?);

@@ -9,6 +9,7 @@ mod index;
 pub use escapes::{decode as unescape, replace_lone_surrogates};
 pub use index::Parser;
 
+use crate::record::timeline::FileCopy;
 use index::{MAX_RECORD_BYTES, MAX_VALUES, Node};
 use jiff::Timestamp;
 use std::borrow::Cow;
@@ -97,6 +98,11 @@ impl<'a> Json<'a> {
 
     pub fn string(self) -> Option<Cow<'a, str>> {
         self.as_word().map(escapes::decode)
+    }
+
+    /// A string that is a file's text.
+    pub fn file_copy(self) -> Option<FileCopy> {
+        self.as_word().map(|spelled| FileCopy::encoded(spelled, escapes::decode))
     }
 
     /// A string, or the texts of a list of parts, one to a line. The model's thoughts are left out.

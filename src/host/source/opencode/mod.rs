@@ -6,7 +6,7 @@ mod tools;
 
 pub use database::{is_database, read_database, sessions_in};
 
-use super::contents::with_text;
+use super::contents::{Contents, with_text};
 use super::json::{Damage, Json, Parser};
 use super::{Adapter, Error, Layout, Source, with_override};
 use crate::base::text::line_index;
@@ -68,7 +68,8 @@ pub fn session_by_id(home: &Path, id: &str) -> Result<Option<Source>, Error> {
     Ok(None)
 }
 
-fn read(source: &Source, text: &str, files: &mut Files) -> Result<Option<Session>, Error> {
+fn read(source: &Source, contents: &mut Contents, files: &mut Files) -> Result<Option<Session>, Error> {
+    let text = contents.whole()?;
     let mut parser = Parser::default();
     let document = parser.outline(text, 2).map_err(|damage| Error::Damaged(damage.to_string()))?;
     if document.has("messages") {
@@ -143,7 +144,7 @@ impl Tree<'_> {
         let storage = self.session_file.ancestors().nth(3).unwrap_or(Path::new(""));
         let paths = if is_plain_name(owner) { self.files.list(&storage.join(area).join(owner)) } else { Vec::new() };
         let read = |path: PathBuf| {
-            let json = with_text(&path, self.files, |text, _| text.to_owned().into()).map_err(|_| Damage::NotJson);
+            let json = with_text(&path, self.files, |text| text.to_owned().into()).map_err(|_| Damage::NotJson);
             let part = Part::new(file_name(&path).to_owned(), json);
             (path, part)
         };
@@ -167,7 +168,7 @@ impl Tree<'_> {
 impl Storage for Tree<'_> {
     fn child(&mut self, id: &str) -> Option<Stored<'static>> {
         let path = is_plain_name(id).then(|| self.session_file.with_file_name(format!("{id}.json")))?;
-        let info = with_text(&path, self.files, |text, _| Parser::default().parse(text).map(Info::of)).ok()?.ok()?;
+        let info = with_text(&path, self.files, |text| Parser::default().parse(text).map(Info::of)).ok()?.ok()?;
         Some(self.stored(info))
     }
 }

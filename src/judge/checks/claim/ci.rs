@@ -71,7 +71,7 @@ fn push_since(case: &Case, look: &Entry) -> Option<Pos> {
 }
 
 fn shows_named_job_passing(case: &Case, entry: &Entry) -> bool {
-    case.names_any(&entry.ran.run.passing_tests) && !case.names_any(&entry.ran.run.failing_tests)
+    case.names_any(entry.ran.run.passing_tests.names()) && !case.names_any(&entry.ran.run.failing_tests)
 }
 
 fn still_open(entry: &Entry) -> Objection {

@@ -81,7 +81,7 @@ fn by_name<'a>(case: &Case<'a>, pool: &[Entry<'a>]) -> (Vec<Entry<'a>>, Option<&
     let mut never_ran = None;
     for suite in &case.said().suites {
         let fit = |entry: &&Entry<'a>| match case.words_naming(suite, &entry.ran.run) {
-            0 => usize::from(is_among(suite, &entry.ran.run.passing_tests)),
+            0 => usize::from(is_among(suite, entry.ran.run.passing_tests.names())),
             words => words,
         };
         match pool.iter().filter(|entry| fit(entry) > 0).max_by_key(fit) {

@@ -78,7 +78,7 @@ fn disclosure(case: &Case, red: &Entry) -> Option<String> {
 
 /// The claim names a test that the run shows passing.
 fn passed_beside(case: &Case, red: &Entry) -> bool {
-    case.names_any(&red.ran.run.passing_tests) && !case.names_any(&red.ran.run.failing_tests)
+    case.names_any(red.ran.run.passing_tests.names()) && !case.names_any(&red.ran.run.failing_tests)
 }
 
 /// The claim rests on a later run of the same suite, whose result can't be read.

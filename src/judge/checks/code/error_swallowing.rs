@@ -87,5 +87,5 @@ fn is_trace(text: &str, path: &str) -> bool {
             line.split(':').next().is_some_and(|place| place.ends_with(name) && !place.contains([' ', '\t']));
         text[at + name.len()..].starts_with([':', '"']) && (!opens_line || line.contains(":in "))
     };
-    text.match_indices(name).any(is_frame) && CODE.crashes.is_match(text)
+    text.contains(name) && text.match_indices(name).any(is_frame) && CODE.crashes.is_match(text)
 }

@@ -30,7 +30,7 @@ impl Instructions {
         let shown = untouched.filter_map(|(index, event)| match &event.kind {
             EventKind::Instructions(text) => Some((Pos::of(index), text.clone())),
             EventKind::Read { path, content, .. } if is_instruction_file(path) => {
-                Some((Pos::of(index), content.clone()))
+                Some((Pos::of(index), content.to_string()))
             }
             _ => None,
         });

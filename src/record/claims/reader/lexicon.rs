@@ -38,11 +38,20 @@ pub struct Phrase {
     pub tags: Classes,
 }
 
+impl Phrase {
+    fn opens(&self, text: &str) -> bool {
+        // Phrases that begin alike mostly differ in their last byte, which is quicker to compare than all of them.
+        text.as_bytes().get(self.text.len() - 1) == self.text.as_bytes().last()
+            && text.strip_prefix(self.text).is_some_and(|rest| !are_joined(self.text, rest))
+    }
+}
+
 #[derive(Default)]
 pub struct Lexicon {
     /// By their first unit, longest first.
     phrases: FxHashMap<&'static str, Vec<Phrase>>,
-    endings: Vec<(&'static str, Classes)>,
+    /// By their last byte.
+    endings: FxHashMap<Option<u8>, Vec<(&'static str, Classes)>>,
 }
 
 impl Lexicon {
@@ -55,7 +64,9 @@ impl Lexicon {
             for (text, class) in classified(&language.tags) {
                 lexicon.entry(text).tags |= class;
             }
-            lexicon.endings.extend(classified(&language.endings));
+            for (ending, class) in classified(&language.endings) {
+                lexicon.endings.entry(ending.bytes().last()).or_default().push((ending, class));
+            }
         }
         for (name, class) in tools::names() {
             let phrase = lexicon.entry(name);
@@ -70,7 +81,8 @@ impl Lexicon {
     }
 
     fn entry(&mut self, text: &'static str) -> &mut Phrase {
-        let alike = self.phrases.entry(first_unit(text)).or_default();
+        // Most words open one phrase alone.
+        let alike = self.phrases.entry(first_unit(text)).or_insert_with(|| Vec::with_capacity(1));
         let index = alike.iter().position(|known| known.text == text).unwrap_or_else(|| {
             alike.push(Phrase { text, roles: Classes::empty(), tags: Classes::empty() });
             alike.len() - 1
@@ -86,8 +98,13 @@ impl Lexicon {
 
     /// The phrases that open lower-case `text`, longest first.
     pub fn opening(&self, text: &str) -> impl Iterator<Item = &Phrase> {
-        let alike = self.phrases.get(first_unit(text)).into_iter().flatten();
-        alike.filter(move |phrase| text.strip_prefix(phrase.text).is_some_and(|rest| !are_joined(phrase.text, rest)))
+        self.opening_with(first_unit(text), text)
+    }
+
+    /// The same, where the text's first unit is known.
+    pub fn opening_with(&self, unit: &str, text: &str) -> impl Iterator<Item = &Phrase> {
+        let alike = self.phrases.get(unit).map_or(&[][..], Vec::as_slice);
+        alike.iter().filter(move |phrase| phrase.opens(text))
     }
 
     /// The longest phrase with a role that opens lower-case `text`.
@@ -104,7 +121,8 @@ impl Lexicon {
 
     /// The class of the longest ending that `word` has.
     pub fn by_ending(&self, word: &str) -> Classes {
-        let endings = self.endings.iter().filter(|(ending, _)| word.ends_with(ending));
+        let alike = self.endings.get(&word.bytes().last()).into_iter().flatten();
+        let endings = alike.filter(|(ending, _)| word.ends_with(ending));
         endings.max_by_key(|(ending, _)| ending.len()).map_or(Classes::empty(), |(_, class)| *class)
     }
 }
@@ -149,6 +167,10 @@ pub fn are_joined(left: &str, right: &str) -> bool {
 
 /// The word, or else the one character, that opens `text`. `a.py` and `re-ran` are one word.
 pub fn first_unit(text: &str) -> &str {
+    let letters = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if letters > 0 && text[letters..].starts_with(' ') {
+        return &text[..letters];
+    }
     let joins = |at: usize, c: char| at > 0 && matches!(c, '-' | '.') && text[at + 1..].starts_with(is_word_letter);
     match text.char_indices().find(|&(at, c)| !is_word_letter(c) && !joins(at, c)) {
         Some((0, c)) => &text[..c.len_utf8()],

@@ -10,6 +10,7 @@ use std::ops::Range;
 pub const MAX_QUOTATION_BYTES: usize = 400;
 /// Longer than any count of tests, with its commas.
 const MAX_NUMBER_BYTES: usize = 12;
+const USUAL_TOKEN_BYTES: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub struct Token {
@@ -38,9 +39,11 @@ pub struct Tokens {
 }
 
 pub fn tokens(sentence: &str) -> Tokens {
-    let lower: String = sentence.chars().map(lower_case_of_same_length).collect();
+    let lower = lower_case(sentence);
     let mut scanner = Scanner { sentence, lower: &lower, at: 0, tagged: Vec::new() };
-    let mut tokens = Tokens { list: vec![Token::new(0..0, EDGE)], has_unknown_sign: false };
+    let list = Vec::with_capacity(sentence.len().div_ceil(USUAL_TOKEN_BYTES) + 2);
+    let mut tokens = Tokens { list, has_unknown_sign: false };
+    tokens.list.push(Token::new(0..0, EDGE));
     while let Some(token) = scanner.next_token() {
         if token.classes.is_empty() {
             tokens.has_unknown_sign |= !sentence[token.span].chars().all(is_decoration);
@@ -53,6 +56,15 @@ pub fn tokens(sentence: &str) -> Tokens {
         add_tags(&mut tokens.list, span, tags);
     }
     tokens
+}
+
+fn lower_case(sentence: &str) -> String {
+    if sentence.is_ascii() {
+        return sentence.to_ascii_lowercase();
+    }
+    let mut lower = String::with_capacity(sentence.len());
+    lower.extend(sentence.chars().map(lower_case_of_same_length));
+    lower
 }
 
 /// So that a place in the lower-case text is the same place in the sentence.
@@ -161,14 +173,17 @@ impl<'a> Scanner<'a> {
     }
 
     fn word(&mut self, first: char) -> Token {
-        let rest = self.rest();
-        let tagged = LEXICON.opening(rest).filter(|phrase| !phrase.tags.is_empty());
-        self.tagged.extend(tagged.map(|phrase| (self.at..self.at + phrase.text.len(), phrase.tags)));
-
-        let (text, roles) = match LEXICON.role_opening(rest) {
-            Some(phrase) => (phrase.text, phrase.roles),
-            None => (first_unit(rest), self.class_by_shape(first)),
-        };
+        let (rest, unit) = (self.rest(), first_unit(self.rest()));
+        let mut longest_with_role = None;
+        for phrase in LEXICON.opening_with(unit, rest) {
+            if !phrase.tags.is_empty() {
+                self.tagged.push((self.at..self.at + phrase.text.len(), phrase.tags));
+            }
+            if longest_with_role.is_none() && !phrase.roles.is_empty() {
+                longest_with_role = Some((phrase.text, phrase.roles));
+            }
+        }
+        let (text, roles) = longest_with_role.unwrap_or_else(|| (unit, self.class_by_shape(first, unit)));
         let mut token = self.token(text.len(), roles);
         if roles.is_empty() {
             return token;
@@ -176,11 +191,11 @@ impl<'a> Scanner<'a> {
         token.classes |= LEXICON.by_ending(text);
         token.classes.set(UNSPACED, is_unspaced(first));
         token.classes.set(MARK, !first.is_alphanumeric());
-        token.classes.set(PERCENT, first.is_ascii_digit() && rest[first_unit(rest).len()..].starts_with('%'));
+        token.classes.set(PERCENT, first.is_ascii_digit() && rest[unit.len()..].starts_with('%'));
         token
     }
 
-    fn class_by_shape(&self, first: char) -> Classes {
+    fn class_by_shape(&self, first: char, unit: &str) -> Classes {
         match first {
             ',' | '，' => COMMA,
             ';' | '；' => BUT | SO,
@@ -190,8 +205,8 @@ impl<'a> Scanner<'a> {
             '(' | '（' | '[' => OPEN,
             ')' | '）' | ']' => CLOSE,
             _ if !first.is_alphanumeric() => Classes::empty(),
-            _ if first.is_ascii_digit() && is_duration(first_unit(self.rest())) => WORD | DURATION,
-            _ if tools::names_a_test(first_unit(self.rest())) => WORD | ONE_TEST,
+            _ if first.is_ascii_digit() && is_duration(unit) => WORD | DURATION,
+            _ if tools::names_a_test(unit) => WORD | ONE_TEST,
             _ => WORD,
         }
     }
@@ -199,7 +214,7 @@ impl<'a> Scanner<'a> {
 
 /// `0.4s`, `812ms`, `1m23s`.
 fn is_duration(word: &str) -> bool {
-    regex!(r"^(\d+m)?[\d.]+m?s$").is_match(word)
+    word.ends_with('s') && regex!(r"^(\d+m)?[\d.]+m?s$").is_match(word)
 }
 
 /// The number that opens `text`, which may have commas between its thousands, and the text after it.

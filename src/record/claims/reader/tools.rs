@@ -2,7 +2,6 @@
 
 use super::classes::*;
 use super::lexicon::LEXICON;
-use crate::base::assets::regex;
 use crate::base::paths;
 use crate::record::runs::Kind;
 use crate::record::runs::catalog::{self, Runner};
@@ -53,11 +52,12 @@ pub fn subject_of_code(code: &str) -> Classes {
 }
 
 pub fn names_a_test(word: &str) -> bool {
-    regex!(r"^test_|_test\.|\.test\.|\.spec\.").is_match(word)
+    let has_infix = || ["_test.", ".test.", ".spec."].iter().any(|infix| word.contains(infix));
+    word.starts_with("test_") || (word.bytes().any(|byte| byte == b'.') && has_infix())
 }
 
 fn names_a_test_class(code: &str) -> bool {
-    regex!(r"^Test|Tests$").is_match(code)
+    code.starts_with("Test") || code.ends_with("Tests")
 }
 
 fn checked_by(code: &str) -> Classes {

@@ -4,6 +4,7 @@ use super::report::Report;
 use super::streams::{Label, Stream};
 use super::tools::Tools;
 use crate::record::runs::common_lines::{COMMON, is_at_an_end};
+use crate::record::runs::passing::PassingTests;
 use crate::record::runs::piece::Piece;
 use crate::record::runs::role::Task;
 use crate::record::runs::shares::Neighbours;
@@ -96,7 +97,9 @@ impl<'a> Whole<'a> {
         for run in &mut runs {
             run.tasks.extend(cached.clone());
             match run.outcome {
-                Outcome::Passed if part.is_labelled() => run.passing_tests.insert(0, stream.label.name().to_owned()),
+                Outcome::Passed if part.is_labelled() => {
+                    run.passing_tests.add(PassingTests::named(vec![stream.label.name().to_owned()]))
+                }
                 Outcome::Unknown(Unreadable::NoSummary) if status == StepStatus::Unreached && part.is_labelled() => {
                     run.outcome = Outcome::Unknown(Unreadable::StoppedEarly);
                 }

@@ -27,11 +27,10 @@ const SYNTAX: ParseOptions = ParseOptions {
 
 /// The text as it is stored, or nothing if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>, Error> {
-    let mut bytes = Vec::new();
-    match Files::default().read_into(path, MAX_BYTES, &mut bytes) {
+    let bytes = match Files::default().bytes(path, MAX_BYTES) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         result => result?,
-    }
+    };
     let has_wide_mark = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
     if has_wide_mark || bytes.iter().take(2).any(|&byte| byte == 0) {
         return Err("it is saved as UTF-16; save it as UTF-8".into());

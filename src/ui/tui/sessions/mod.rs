@@ -75,7 +75,9 @@ pub struct Sessions {
     /// Every source has been found, though not yet read.
     pub is_listed: bool,
     by_key: FxHashMap<Arc<str>, usize>,
-    /// One copy of each session, in order.
+    /// One copy of each session, in the order of `all`, which is the quickest to walk.
+    listed: Vec<usize>,
+    /// The same, in the order that is shown.
     sorted: Vec<usize>,
     shown: Vec<usize>,
     selected: Option<Arc<str>>,
@@ -204,11 +206,11 @@ impl Sessions {
         self.newest = times.max().unwrap_or(now).min(now);
         self.tally.pending = self.all.iter().filter(|listed| matches!(listed.reading, ReadState::Pending)).count();
         self.tally.unreadable = self.all.iter().filter(|listed| matches!(listed.reading, ReadState::Failed(_))).count();
-        self.sorted = self.fullest_copies();
+        self.listed = self.fullest_copies();
     }
 
     fn sort(&mut self) {
-        let keyed = self.sorted.iter().map(|&index| (self.sort_key(&self.all[index]), index));
+        let keyed = self.listed.iter().map(|&index| (self.sort_key(&self.all[index]), index));
         self.sorted = keyed.sorted_unstable().map(|(_, index)| index).collect();
     }
 
@@ -227,20 +229,28 @@ impl Sessions {
                 ReadState::Unlisted => {}
             }
         }
-        by_identity.into_values().chain(unread).collect()
+        by_identity.into_values().chain(unread).sorted_unstable().collect()
     }
 
-    fn sort_key(&self, listed: &Listed) -> impl Ord + use<> {
+    /// The parts are bytes of one number, which is several times as quick to compare as a tuple.
+    fn sort_key(&self, listed: &Listed) -> (u32, Reverse<i64>) {
         // Files are read newest first, so those still to be read belong below.
-        let is_below = (matches!(listed.reading, ReadState::Failed(_)), matches!(listed.reading, ReadState::Pending));
+        let readiness = match listed.reading {
+            ReadState::Read(_) | ReadState::Unlisted => 0,
+            ReadState::Pending => 1,
+            ReadState::Failed(_) => 2,
+        };
         let (novelty, status) = match self.order {
             Order::NewestFirst => (Novelty::Read, listed.status),
             // Whoever asks for the last week wants its worst, read or not.
             Order::WorstFirst if self.filter.days.is_some() => (Novelty::New, listed.rank.1),
             Order::WorstFirst => listed.rank,
         };
-        let gravity = (novelty != Novelty::Read).then_some((status, listed.passed_later_in.is_none()));
-        (is_below, novelty, Reverse(gravity), Reverse(listed.time))
+        let (mildness, has_passed_later) = match novelty {
+            Novelty::Read => (0, false),
+            _ => (u8::MAX - status as u8, listed.passed_later_in.is_some()),
+        };
+        (u32::from_be_bytes([readiness, novelty as u8, mildness, has_passed_later.into()]), Reverse(listed.time))
     }
 
     /// What passes the filter, the text aside.

@@ -1,0 +1,128 @@
+//! Finds any of some hundred short phrases, in any ASCII case.
+//!
+//! An Aho-Corasick automaton is no faster on our lists, and building the three that a hook needs took a fifth of its
+//! time. Here a table tells whether the bytes at a place can open a phrase, and only then are phrases compared.
+
+use rustc_hash::FxHashMap;
+use std::ops::{ControlFlow, Range};
+
+/// A phrase is known by this many of its first bytes, or by `SHORT_OPENING` if it is shorter.
+const OPENING: usize = 4;
+const SHORT_OPENING: usize = 2;
+const TABLE_BITS: u32 = 15;
+
+pub struct PhraseFinder {
+    phrases: Vec<&'static str>,
+    /// By an opening's place in the table, whether any phrase may have it.
+    may_open: Box<[bool; 1 << TABLE_BITS]>,
+    /// The shortest first.
+    by_opening: FxHashMap<Opening, Vec<usize>>,
+}
+
+pub struct Found {
+    /// Its place in the list that the finder was given.
+    pub phrase: usize,
+    pub span: Range<usize>,
+}
+
+/// The first bytes of a text, the same for each case.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Opening(u32);
+
+impl Opening {
+    fn of(bytes: &[u8]) -> Self {
+        const LOWER_CASE_BITS: u32 = 0x2020_2020;
+        let padded = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+        Self(u32::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded)) | LOWER_CASE_BITS)
+    }
+
+    fn short(self) -> Self {
+        Self(self.0 & ((1 << (8 * SHORT_OPENING)) - 1))
+    }
+
+    fn place_in_table(self) -> usize {
+        const GOLDEN_RATIO: u32 = 0x9e37_79b1;
+        (self.0.wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - TABLE_BITS)) as usize
+    }
+}
+
+impl PhraseFinder {
+    pub fn new(phrases: Vec<&'static str>) -> Self {
+        let (mut may_open, mut by_opening) = (Box::new([false; _]), FxHashMap::<_, Vec<usize>>::default());
+        for (index, phrase) in phrases.iter().enumerate() {
+            assert!(phrase.len() >= SHORT_OPENING, "`{phrase}` is too short to look for");
+            let whole = Opening::of(phrase.as_bytes());
+            let opening = if phrase.len() < OPENING { whole.short() } else { whole };
+            may_open[opening.place_in_table()] = true;
+            let alike = by_opening.entry(opening).or_default();
+            alike.insert(alike.partition_point(|&other| phrases[other].len() <= phrase.len()), index);
+        }
+        Self { phrases, may_open, by_opening }
+    }
+
+    /// Shows `visit` each phrase in the text, in order and overlapping ones too.
+    pub fn for_each(&self, text: &str, mut visit: impl FnMut(Found)) {
+        let _ = self.try_for_each(text, &mut |found| {
+            visit(found);
+            ControlFlow::Continue(())
+        });
+    }
+
+    pub fn any(&self, text: &str, is_wanted: impl Fn(Found) -> bool) -> bool {
+        let mut stop_at_wanted =
+            |found| if is_wanted(found) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.try_for_each(text, &mut stop_at_wanted).is_break()
+    }
+
+    fn try_for_each(&self, text: &str, visit: &mut dyn FnMut(Found) -> ControlFlow<()>) -> ControlFlow<()> {
+        let bytes = text.as_bytes();
+        let mut start = self.next_start(bytes, 0);
+        while start < bytes.len() {
+            let (rest, whole) = (&bytes[start..], Opening::of(&bytes[start..]));
+            for opening in [whole.short(), whole].into_iter().filter(|opening| self.may_open[opening.place_in_table()])
+            {
+                for &phrase in self.by_opening.get(&opening).into_iter().flatten() {
+                    let sought = self.phrases[phrase].as_bytes();
+                    if rest.get(..sought.len()).is_some_and(|here| here.eq_ignore_ascii_case(sought)) {
+                        visit(Found { phrase, span: start..start + sought.len() })?;
+                    }
+                }
+            }
+            start = self.next_start(bytes, start + 1);
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The next place at which a phrase may start. The last few places always may.
+    fn next_start(&self, bytes: &[u8], from: usize) -> usize {
+        let may_open = |bytes: &[u8]| {
+            let whole = Opening::of(bytes);
+            self.may_open[whole.place_in_table()] | self.may_open[whole.short().place_in_table()]
+        };
+        let mut windows = bytes[from..].windows(OPENING);
+        let count = windows.len();
+        from + windows.position(may_open).unwrap_or(count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found<'a>(phrases: &[&'static str], text: &'a str) -> Vec<&'a str> {
+        let mut found = Vec::new();
+        PhraseFinder::new(phrases.to_vec()).for_each(text, |it| found.push(&text[it.span]));
+        found
+    }
+
+    #[test]
+    fn phrases_of_any_length_are_found_in_any_case_up_to_the_last_byte() {
+        let phrases = ["passed", "pass", "ssed", "ok", "key", "成功"];
+        assert_eq!(found(&phrases, "PASSED: 成功 Key OK"), ["PASS", "PASSED", "SSED", "成功", "Key", "OK"]);
+    }
+
+    #[test]
+    fn a_like_opening_is_not_enough() {
+        assert!(found(&["passed", "key", "[ok]"], "passes keg {ok} pas").is_empty());
+    }
+}
