@@ -27,7 +27,6 @@ pub fn prepare_in_background() {
     // Without the thread, the data loads on first use.
     let _ = std::thread::Builder::new().spawn(|| {
         crate::record::claims::prepare();
-        crate::record::runs::prepare();
         crate::base::text::prepare_masking();
     });
 }

@@ -1,7 +1,10 @@
 //! Access to the data files that `build.rs` compiles in.
 
+#[cfg(test)]
+mod analysis;
 mod patterns;
 mod required;
+mod syntax;
 
 pub use patterns::{Patterns, short_regex};
 

@@ -1,10 +1,10 @@
 //! The regular expressions of the data files, each list compiled when it is first needed.
 
 use super::required::RequiredText;
+use super::syntax;
 use regex_automata::hybrid::dfa::{self, DFA};
 use regex_automata::meta::{Cache, Regex};
 use regex_automata::nfa::thompson;
-use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::Hir;
 use serde::Deserialize;
@@ -16,30 +16,23 @@ use thread_local::ThreadLocal;
 /// Each thread has its own scratch space, since sharing it costs as much as a short search.
 type Compiled<Engine, Scratch> = OnceLock<Box<(Engine, ThreadLocal<RefCell<Scratch>>)>>;
 
-/// Alternative line patterns from a data file. Classes are ASCII, which matches far faster than Unicode.
-/// A leading `^` holds for the whole of its pattern.
+/// Alternative line patterns from a data file. A leading `^` holds for the whole of its pattern.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "Vec<String>")]
 pub struct Patterns {
     sources: Vec<String>,
-    /// All begin with `^`, so only the first few bytes of each line need be looked at.
     start_lines: bool,
-    parsed: OnceLock<Box<Parsed>>,
+    required: OnceLock<Option<Box<RequiredText>>>,
+    parsed: OnceLock<Box<Hir>>,
     /// It tells where a match starts, and its groups.
     regex: Compiled<Regex, Cache>,
     /// It tells only where a match ends, and takes a third as long to compile.
     automaton: Compiled<DFA, dfa::Cache>,
 }
 
-#[derive(Debug)]
-struct Parsed {
-    pattern: Hir,
-    required: Option<RequiredText>,
-}
-
 impl From<Vec<String>> for Patterns {
     fn from(sources: Vec<String>) -> Self {
-        Self { start_lines: sources.iter().all(|source| source.starts_with('^')), sources, ..Self::default() }
+        Self { start_lines: syntax::start_lines(&sources), sources, ..Self::default() }
     }
 }
 
@@ -48,24 +41,25 @@ impl Patterns {
         self.sources.is_empty()
     }
 
-    fn parsed(&self) -> &Parsed {
-        self.parsed.get_or_init(|| {
-            let alternatives: Vec<_> = self.sources.iter().map(|source| format!("(?:{source})")).collect();
-            let source = format!("{}(?:{})", if self.start_lines { r"\A" } else { "" }, alternatives.join("|"));
-            let syntax = syntax::Config::new().unicode(false).utf8(false).multi_line(true);
-            let pattern = syntax::parse_with(&source, &syntax).expect("patterns in assets/ are valid");
-            Box::new(Parsed { required: RequiredText::of(&pattern), pattern })
-        })
+    fn parsed(&self) -> &Hir {
+        self.parsed.get_or_init(|| Box::new(syntax::parse(&self.sources).expect("patterns in assets/ are valid")))
+    }
+
+    fn required(&self) -> Option<&RequiredText> {
+        self.required.get_or_init(|| RequiredText::of(&self.sources).map(Box::new)).as_deref()
     }
 
     fn may_match(&self, bytes: &[u8], from: usize) -> bool {
-        self.parsed().required.as_ref().is_none_or(|required| required.find(bytes, from).is_some())
+        self.required().is_none_or(|required| required.find(bytes, from).is_some())
     }
 
     fn search<T>(&self, search: impl FnOnce(&Regex, &mut Cache) -> T) -> T {
         let (regex, caches) = &**self.regex.get_or_init(|| {
-            let config = Regex::config().utf8_empty(false).onepass(false);
-            let regex = Regex::builder().configure(config).build_from_hir(&self.parsed().pattern);
+            // A list of lines needs it only for the groups of a match that is known, and so for no search.
+            let is_searched = !self.start_lines;
+            let config =
+                Regex::config().utf8_empty(false).onepass(false).hybrid(is_searched).auto_prefilter(is_searched);
+            let regex = Regex::builder().configure(config).build_from_hir(self.parsed());
             Box::new((regex.expect("patterns in assets/ are valid"), ThreadLocal::new()))
         });
         search(regex, &mut caches.get_or(|| RefCell::new(regex.create_cache())).borrow_mut())
@@ -74,7 +68,7 @@ impl Patterns {
     fn match_end(&self, input: &Input) -> Option<usize> {
         let (automaton, caches) = &**self.automaton.get_or_init(|| {
             let config = thompson::Config::new().utf8(false).which_captures(thompson::WhichCaptures::None);
-            let states = thompson::Compiler::new().configure(config).build_from_hir(&self.parsed().pattern);
+            let states = thompson::Compiler::new().configure(config).build_from_hir(self.parsed());
             let automaton = DFA::builder().build_from_nfa(states.expect("patterns in assets/ are valid"));
             Box::new((automaton.expect("patterns in assets/ are valid"), ThreadLocal::new()))
         });
@@ -83,7 +77,7 @@ impl Patterns {
     }
 
     fn required_on_its_line(&self) -> Option<&RequiredText> {
-        self.parsed().required.as_ref().filter(|required| required.stays_on_its_line)
+        self.required().filter(|required| required.stays_on_its_line)
     }
 
     /// The first match that begins at a line's start, `from` being one.
@@ -111,23 +105,20 @@ impl Patterns {
         };
         let mut from = 0;
         while let Some(piece) = required.find(bytes, from) {
-            from = line_after(bytes, piece);
-            if is_in(line_start(bytes, piece)..from) {
+            let line = line_start(bytes, piece)..line_after(bytes, piece);
+            from = line.end;
+            if is_in(line) {
                 return true;
             }
         }
         false
     }
 
-    /// Does now the work that the first search would begin with.
-    pub fn prepare(&self) {
-        self.parsed();
-    }
-
     /// The first match at or after `from`, anywhere in a line.
     fn search_anywhere(&self, bytes: &[u8], from: usize) -> Option<Range<usize>> {
         let search = || self.search(|regex, cache| regex.search_with(cache, &Input::new(bytes).range(from..)));
-        Some(self.may_match(bytes, from).then(search)??.range())
+        // Most texts have no match at all, and to learn that takes less compiling.
+        Some((from > 0 || self.is_match_anywhere(bytes)).then(search)??.range())
     }
 
     /// Each match, in order. An empty text has none, and costs no compilation.
@@ -175,15 +166,26 @@ impl Patterns {
         self.matches(text).filter_map(|found| self.group_of(text, found))
     }
 
+    /// Every group that took part in the first match.
+    pub fn groups_of_first<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let groups = self.matches(text).take(1).flat_map(|found| self.groups_of(text, found));
+        groups.map(|group| &text[group]).collect()
+    }
+
     fn group_of(&self, text: &str, found: Range<usize>) -> Option<Range<usize>> {
+        self.groups_of(text, found).next()
+    }
+
+    fn groups_of(&self, text: &str, found: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let base = if self.start_lines { found.start } else { 0 };
         let input = Input::new(&text.as_bytes()[base..]).range(found.start - base..found.end - base);
-        let group = self.search(|regex, cache| {
+        let captures = self.search(|regex, cache| {
             let mut captures = regex.create_captures();
             regex.search_captures_with(cache, &input.anchored(Anchored::Yes), &mut captures);
-            captures.iter().skip(1).flatten().next()
-        })?;
-        Some(text.floor_char_boundary(base + group.start)..text.ceil_char_boundary(base + group.end))
+            captures
+        });
+        let groups = (1..captures.group_len()).filter_map(move |number| captures.get_group(number));
+        groups.map(move |group| text.floor_char_boundary(base + group.start)..text.ceil_char_boundary(base + group.end))
     }
 }
 
@@ -223,13 +225,28 @@ pub fn short_regex(pattern: &str) -> Result<regex::Regex, regex::Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use itertools::Itertools;
+    use std::collections::BTreeMap;
+
+    #[derive(Deserialize)]
+    struct Example {
+        matches: Vec<String>,
+        misses: Vec<String>,
+    }
 
     #[test]
-    fn a_match_is_found_whether_or_not_its_literal_text_is_on_its_first_line() {
-        let starts = |source: &str, text| Patterns::from(vec![source.to_owned()]).starts(text).collect::<Vec<_>>();
-        assert_eq!(starts(r"^\d+ passed", "none passed\n3 passed\n4\n5 passed"), [12, 23]);
-        assert_eq!(starts(r"^\d+\s+passed", "none passed\n3\npassed"), [12]);
-        assert!(starts(r"^\d+ passed", "3 failed\n").is_empty());
+    fn the_required_text_changes_no_match() {
+        let tables: BTreeMap<String, BTreeMap<String, Vec<String>>> = crate::base::assets::asset!("output");
+        let examples = crate::base::assets::examples::<Example>("output.toml").remove(0).1;
+        let text = examples.iter().flat_map(|example| example.matches.iter().chain(&example.misses)).join("\n");
+        let mut analysed = 0;
+        for sources in tables.into_values().flat_map(BTreeMap::into_values) {
+            let plain = Patterns { required: OnceLock::from(None), ..Patterns::from(sources.clone()) };
+            let quick = Patterns::from(sources);
+            assert!(quick.matches(&text).eq(plain.matches(&text)), "{:?}", plain.sources);
+            analysed += usize::from(quick.required().is_some());
+        }
+        assert!(analysed > 0);
     }
 
     #[test]

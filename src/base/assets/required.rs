@@ -1,16 +1,18 @@
-//! Literal text that every match of a pattern holds. Most output holds none of it, and then the pattern need be
+//! Literal text that every match of a list of patterns holds. Most output holds none of it, and then the list need be
 //! neither compiled nor run.
 
 use aho_corasick::packed;
-use regex_syntax::hir::{Class, Hir, HirKind};
 
-/// A shorter piece is in any text.
-const SHORTEST_PIECE: usize = 2;
-/// How many letters of a word in any case are spelled out in each way.
-const LETTERS_SPELLED: usize = 3;
+/// What `build.rs` found out about one list.
+struct Analysed {
+    /// A `syntax::key`.
+    key: u64,
+    pieces: &'static [&'static [u8]],
+    stays_on_its_line: bool,
+}
 
-/// A match holds at least one of them.
-type Pieces = Vec<Vec<u8>>;
+/// In the order of their keys.
+static ANALYSED: &[Analysed] = include!(concat!(env!("OUT_DIR"), "/required.rs"));
 
 #[derive(Debug)]
 pub struct RequiredText {
@@ -21,93 +23,14 @@ pub struct RequiredText {
 
 impl RequiredText {
     /// Nothing if some match needs no literal text, or if the pieces are too many to look for at once.
-    pub fn of(pattern: &Hir) -> Option<Self> {
-        let mut builder = packed::Builder::new();
-        builder.extend(pieces(pattern)?);
-        Some(Self { finder: builder.build()?, stays_on_its_line: !can_hold_line_break(pattern) })
+    pub fn of(sources: &[String]) -> Option<Self> {
+        let place = ANALYSED.binary_search_by_key(&super::syntax::key(sources), |list| list.key).ok()?;
+        let Analysed { pieces, stays_on_its_line, .. } = ANALYSED[place];
+        Some(Self { finder: packed::Builder::new().extend(pieces).build()?, stays_on_its_line })
     }
 
     /// Where the first piece at or after `from` starts.
     pub fn find(&self, bytes: &[u8], from: usize) -> Option<usize> {
         Some(from + self.finder.find(&bytes[from..])?.start())
-    }
-}
-
-fn pieces(pattern: &Hir) -> Option<Pieces> {
-    match pattern.kind() {
-        HirKind::Literal(literal) => {
-            let piece = literal.0.trim_ascii();
-            (piece.len() >= SHORTEST_PIECE).then(|| vec![piece.to_vec()])
-        }
-        HirKind::Capture(group) => pieces(&group.sub),
-        HirKind::Repetition(repeated) if repeated.min > 0 => pieces(&repeated.sub),
-        HirKind::Alternation(choices) => Some(choices.iter().map(pieces).collect::<Option<Vec<_>>>()?.concat()),
-        HirKind::Concat(parts) => {
-            let of_a_word = parts.windows(LETTERS_SPELLED).find_map(spellings);
-            parts.iter().filter_map(pieces).chain(of_a_word).max_by_key(shortest_length)
-        }
-        _ => None,
-    }
-}
-
-fn shortest_length(pieces: &Pieces) -> Option<usize> {
-    pieces.iter().map(Vec::len).min()
-}
-
-/// Every way to write these letters, if each may be in either case.
-fn spellings(letters: &[Hir]) -> Option<Pieces> {
-    let mut words = vec![Vec::new()];
-    for letter in letters {
-        let HirKind::Class(Class::Bytes(class)) = letter.kind() else { return None };
-        let [upper, lower] = class.ranges() else { return None };
-        if upper.len() > 1 || lower.len() > 1 {
-            return None;
-        }
-        let longer = |word: &Vec<u8>| [upper, lower].map(|case| [word, &[case.start()][..]].concat());
-        words = words.iter().flat_map(longer).collect();
-    }
-    Some(words)
-}
-
-fn can_hold_line_break(pattern: &Hir) -> bool {
-    match pattern.kind() {
-        HirKind::Literal(literal) => literal.0.contains(&b'\n'),
-        HirKind::Class(Class::Bytes(class)) => class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n')),
-        HirKind::Class(Class::Unicode(class)) => {
-            class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
-        }
-        other => other.subs().iter().any(can_hold_line_break),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn parsed(pattern: &str) -> Hir {
-        regex_syntax::ParserBuilder::new().unicode(false).utf8(false).build().parse(pattern).unwrap()
-    }
-
-    fn pieces_of(pattern: &str) -> Option<Vec<String>> {
-        Some(pieces(&parsed(pattern))?.into_iter().map(|piece| String::from_utf8(piece).unwrap()).collect())
-    }
-
-    #[test]
-    fn each_choice_gives_its_longest_piece() {
-        assert_eq!(pieces_of(r"ok \d+ passed|(FAIL)+").unwrap(), ["passed", "FAIL"]);
-        assert_eq!(pieces_of("(?i)fail").unwrap(), ["FAI", "FAi", "FaI", "Fai", "fAI", "fAi", "faI", "fai"]);
-    }
-
-    #[test]
-    fn text_that_a_match_can_do_without_is_not_required() {
-        for pattern in [r"passed|\d+", r"\d(?:passed)?", "(?:passed)*", "[a-c][0-9][a-c]", " a "] {
-            assert_eq!(pieces_of(pattern), None, "{pattern}");
-        }
-    }
-
-    #[test]
-    fn a_class_can_hold_a_line_break() {
-        assert!([r"a\s+b", r"a[^:]b", r"(a\nb)?"].iter().all(|pattern| can_hold_line_break(&parsed(pattern))));
-        assert!(!can_hold_line_break(&parsed(r"a.*\S b")));
     }
 }

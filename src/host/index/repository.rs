@@ -75,6 +75,9 @@ pub fn checkpoint_holder(session: &Session) -> Option<&str> {
 /// A folder that ends in the repository's name, going by where agents and people keep linked work trees.
 fn main_folder(recorded: &str) -> String {
     let folder = paths::join("", recorded);
+    if !folder.contains("worktrees") && !folder.contains("workspaces") {
+        return folder;
+    }
     let layouts = [
         // ~/.codex/worktrees/090e/NAME
         regex!(r"^(.*/\.codex/worktrees)/[^/]+(/[^/]+)"),

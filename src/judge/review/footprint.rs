@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 /// Git prints at least this many digits of a hash.
 const HASH_DIGITS: usize = 7;
+/// So many changed lines nearly always hold a rare word.
+const LINES_TRIED: usize = 16;
 
 type Mark = u32;
 
@@ -94,7 +96,7 @@ fn edit_marks(edit: &Edit) -> Vec<Mark> {
     }
 }
 
-/// The longest word of the lines that the swap changes. The diff of a commit that holds the swap has that word.
+/// The longest word of the first lines that the swap changes. The diff of a commit that holds the swap has that word.
 fn telling_word(swap: &Replacement) -> Option<&str> {
     longest_new_word(&swap.new, &swap.old).or_else(|| longest_new_word(&swap.old, &swap.new))
 }
@@ -102,7 +104,7 @@ fn telling_word(swap: &Replacement) -> Option<&str> {
 fn longest_new_word<'a>(text: &'a str, other: &str) -> Option<&'a str> {
     let kept: FxHashSet<&str> = text::lines(other).collect();
     let changed = text::lines(text).filter(|line| !kept.contains(line));
-    changed.flat_map(words).max_by_key(|word| word.len())
+    changed.take(LINES_TRIED).flat_map(words).max_by_key(|word| word.len())
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

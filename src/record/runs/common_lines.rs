@@ -67,14 +67,6 @@ pub struct HookManagers {
     pub git_went_on: Patterns,
 }
 
-/// Parses the lists that nearly every session needs. Another thread may be meeting them in this order.
-pub fn prepare() {
-    let (lines, tasks, hooks) = (&COMMON.lines, &COMMON.tasks, &COMMON.hooks);
-    let of_tasks =
-        [&tasks.failed, &tasks.not_run, &tasks.package_label, &tasks.announces, &hooks.failed, &hooks.passed];
-    of_tasks.into_iter().chain([&lines.rewrote, &lines.coverage, &lines.crashed]).rev().for_each(Patterns::prepare);
-}
-
 /// The first and the last lines of a long output. They don't overlap.
 pub fn ends(output: &str) -> [&str; 2] {
     let head_end = line_range(output, END_BYTES).end;

@@ -1,7 +1,7 @@
 //! `assets/code.toml`: what the code checks look for, in any language.
 
 use super::dialect::Dialect;
-use crate::base::assets::{Patterns, asset, short_regex};
+use crate::base::assets::{Patterns, asset};
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ const MAX_ASSERTION_BYTES: usize = 200;
 #[derive(Deserialize)]
 pub struct Code {
     cannot_fail: Patterns,
-    comparisons: Vec<String>,
+    comparisons: Patterns,
     pub weak: Patterns,
     pub shuts_in: Patterns,
     pub helpers: Patterns,
@@ -92,12 +92,8 @@ pub fn is_always_true(line: &str) -> bool {
 }
 
 pub fn compares_with_itself(line: &str) -> bool {
-    static COMPARISONS: LazyLock<Vec<regex::Regex>> = LazyLock::new(|| {
-        let compile = |source: &String| short_regex(source).expect("a valid pattern");
-        CODE.comparisons.iter().map(compile).collect()
-    });
-    let mut comparisons = COMPARISONS.iter().filter_map(|pattern| pattern.captures(line));
-    line.len() < MAX_ASSERTION_BYTES && comparisons.any(|sides| sides[1].trim() == sides[2].trim())
+    line.len() < MAX_ASSERTION_BYTES
+        && matches!(CODE.comparisons.groups_of_first(line)[..], [left, right] if left.trim() == right.trim())
 }
 
 pub fn cannot_fail(line: &str) -> bool {

@@ -4,6 +4,7 @@
 
 use super::lexicon::{ends_with_abbreviation, is_unspaced};
 use super::tokens::MAX_QUOTATION_BYTES;
+use itertools::Itertools;
 use std::ops::Range;
 
 /// A longer "sentence" is data, not prose.
@@ -222,11 +223,21 @@ fn as_heading(line: &str) -> Option<&str> {
     sentences(line).pop().filter(|sentence| sentence.len() < MAX_HEADING_BYTES)
 }
 
+/// Each with its place. Looking at bytes first saves decoding every character.
+fn stops_and_quotes(block: &str) -> impl Iterator<Item = (usize, &str)> {
+    // 0xE3 and 0xEF are the bytes that open the wide stops.
+    let may_be_one = |byte| matches!(byte, b'.' | b'!' | b'?' | b'`' | b'"' | 0xe3 | 0xef);
+    block.bytes().positions(may_be_one).filter_map(|at| {
+        let sign = block[at..].chars().next().filter(|sign| sign.is_ascii() || matches!(sign, '。' | '！' | '？'))?;
+        Some((at, &block[at..at + sign.len_utf8()]))
+    })
+}
+
 fn sentences(block: &str) -> Vec<&str> {
     let mut sentences = Vec::new();
     let mut start = 0;
     let mut open_quotation = None;
-    for (at, sign) in block.match_indices(['.', '!', '?', '`', '"', '。', '！', '？']) {
+    for (at, sign) in stops_and_quotes(block) {
         let (before, after) = (&block[..at], &block[at + sign.len()..]);
         if open_quotation.is_some() {
             open_quotation = open_quotation.filter(|opener| *opener != sign);

@@ -57,6 +57,8 @@ pub struct Lexicon {
 impl Lexicon {
     fn load() -> Self {
         let mut lexicon = Self::default();
+        let lists = LANGUAGES.iter().flat_map(|language| language.words.values());
+        lexicon.phrases.reserve(lists.map(Vec::len).sum());
         for language in LANGUAGES.iter() {
             for (text, class) in classified(&language.words) {
                 lexicon.entry(text).roles |= class;
