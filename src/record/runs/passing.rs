@@ -2,6 +2,7 @@
 
 use super::catalog::Runner;
 use super::scan::names;
+use crate::base::text::line_range;
 use std::sync::OnceLock;
 
 const MAX_NAMES_IN_AN_OUTPUT: usize = 400;
@@ -20,8 +21,10 @@ impl PassingTests {
     }
 
     pub fn in_output(runner: &'static Runner, output: &str) -> Self {
-        let unread = runner.output.passing.is_match(output).then(|| (runner, output.to_owned()));
-        Self { unread: unread.into_iter().collect(), ..Self::default() }
+        let mut starts = runner.output.passing.starts(output);
+        let Some(first) = starts.next() else { return Self::default() };
+        let end = starts.nth(MAX_NAMES_IN_AN_OUTPUT - 1).unwrap_or(output.len());
+        Self { unread: vec![(runner, output[line_range(output, first).start..end].to_owned())], ..Self::default() }
     }
 
     pub fn add(&mut self, more: Self) {

@@ -47,7 +47,7 @@ pub fn run(arguments: &SearchArgs) -> Result<ExitCode, Error> {
     let query = query.ok_or_else(|| format!("give 1 to {MAX_QUERY_CHARS} characters to search for"))?;
     let context = Context::new(&arguments.places)?;
     let scan = context.scan(true);
-    let haystack = |(source, summary)| Haystack { source, summary: Some(Arc::new(summary)) };
+    let haystack = |(source, summary)| Haystack { source: Arc::new(source), summary: Some(Arc::new(summary)) };
     let sessions: Vec<_> = scan.sessions.into_iter().map(haystack).collect();
 
     let (found, inbox) = mpsc::channel();

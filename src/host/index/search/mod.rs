@@ -81,7 +81,7 @@ pub fn arrange(matches: &mut Vec<Match>) {
 
 /// A session to search.
 pub struct Haystack {
-    pub source: Source,
+    pub source: Arc<Source>,
     /// Nothing while it has not been indexed.
     pub summary: Option<Arc<Summary>>,
 }

@@ -107,11 +107,7 @@ impl App {
             self.find_typed();
             self.matches.is_chosen = is_chosen;
         }
-        let sources = self.matches.arrange();
-        if !sources.is_empty() {
-            self.list.sessions.filter.found_in.extend(sources);
-            self.list.sessions.note_new_filter();
-        }
+        self.list.sessions.note_found_in(self.matches.arrange());
         if self.matches.is_chosen && self.matches.is_selection_final() {
             self.matches.is_chosen = false;
             self.list.sessions.arrange(self.now);

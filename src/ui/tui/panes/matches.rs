@@ -11,6 +11,7 @@ use crate::ui::tui::row::{Row, padded};
 use crate::ui::tui::sessions::{Listed, Sessions};
 use crate::ui::tui::theme::{ACCENT, AMBER, FAINT, PLAIN, RED, span};
 use crate::ui::tui::views::moment;
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
@@ -91,7 +92,7 @@ impl Matches {
 
     /// Sorts in what has arrived, and gives the keys of its sessions.
     pub fn arrange(&mut self) -> Vec<Arc<str>> {
-        let sources: Vec<_> = self.arrived.iter().map(|found| found.source.clone()).collect();
+        let sources: Vec<_> = self.arrived.iter().map(|found| found.source.clone()).dedup().collect();
         if !sources.is_empty() {
             let picked = self.selected().filter(|_| self.is_picked).cloned();
             self.found.append(&mut self.arrived);

@@ -89,6 +89,10 @@ impl Filter {
             && self.agent.as_ref().is_none_or(|agent| *agent == summary.agent)
     }
 
+    pub fn is_in_words_of(&self, listed: &Listed) -> bool {
+        self.terms.iter().all(|term| listed.words.contains(term))
+    }
+
     /// Those of `rows` that answer the text: first by their title, project, branch, claims or checks, and then by
     /// anything else in them. Near misses are listed only when nothing is named exactly.
     pub fn answering(&self, rows: Vec<usize>, all: &[Listed], projects: &Projects) -> Vec<usize> {

@@ -32,7 +32,7 @@ pub enum Novelty {
 pub struct Listed {
     /// A `Source::key`.
     pub key: Arc<str>,
-    pub source: Source,
+    pub source: Arc<Source>,
     pub reading: ReadState,
     /// In seconds since 1970: by its records once they are read, and until then by its file.
     pub time: i64,
@@ -65,7 +65,7 @@ impl Listed {
             words: String::new(),
             grew_at: None,
             key,
-            source,
+            source: source.into(),
         }
     }
 

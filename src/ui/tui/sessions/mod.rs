@@ -105,7 +105,7 @@ impl Sessions {
             let key = source.key();
             self.all.push(match self.by_key.get(&*key).and_then(|&index| before[index].take()) {
                 Some(mut listed) => {
-                    listed.source = source;
+                    listed.source = source.into();
                     listed
                 }
                 None => Listed::pending(key.into(), source),
@@ -253,18 +253,29 @@ impl Sessions {
         (u32::from_be_bytes([readiness, novelty as u8, mildness, has_passed_later.into()]), Reverse(listed.time))
     }
 
-    /// What passes the filter, the text aside.
-    fn passing(&self) -> impl Iterator<Item = usize> {
+    /// Those of `rows` that pass the filter, the text aside.
+    fn passing(&self, rows: &[usize]) -> Vec<usize> {
+        if !self.filter.narrows() {
+            return rows.to_vec();
+        }
         let bounds = self.filter.bounds(&self.projects, self.newest);
-        self.sorted.iter().copied().filter(move |&index| {
-            let listed = &self.all[index];
-            self.filter.passes(listed, &bounds) || self.selected.as_ref() == Some(&listed.key)
-        })
+        let passes =
+            |listed: &Listed| self.filter.passes(listed, &bounds) || self.selected.as_ref() == Some(&listed.key);
+        rows.iter().copied().filter(|&index| passes(&self.all[index])).collect()
+    }
+
+    /// The text that is being typed was found in these sessions.
+    pub fn note_found_in(&mut self, keys: Vec<Arc<str>>) {
+        let is_listed_already = |key: &Arc<str>| self.get(key).is_some_and(|listed| self.filter.is_in_words_of(listed));
+        if !keys.iter().all(is_listed_already) {
+            self.note_new_filter();
+        }
+        self.filter.found_in.extend(keys);
     }
 
     fn narrow(&mut self) {
         let selected = self.selected.as_ref().and_then(|key| self.by_key.get(key)).copied();
-        self.shown = self.passing().collect();
+        self.shown = self.passing(&self.sorted);
         if !self.filter.terms.is_empty() {
             let kept = selected.filter(|selected| self.shown.contains(selected));
             self.shown = self.filter.answering(std::mem::take(&mut self.shown), &self.all, &self.projects);
@@ -273,14 +284,13 @@ impl Sessions {
         self.select(self.shown.iter().position(|index| Some(*index) == selected).unwrap_or(0));
         self.stops = self.queue();
         let open = |verdict| self.stops.iter().filter(|stop| stop.is_open && stop.verdict == verdict).count();
-        let still_fails = |listed: &&Listed| listed.status == Status::Failing && listed.passed_later_in.is_none();
-        self.tally = ListCounts {
-            caught: open(Verdict::Caught),
-            suspicious: open(Verdict::Suspicious),
-            failing: self.shown().filter(still_fails).count(),
-            new: self.shown().filter(|listed| listed.rank.0 == Novelty::New && !listed.is_read).count(),
-            ..self.tally
-        };
+        let (caught, suspicious) = (open(Verdict::Caught), open(Verdict::Suspicious));
+        let mut tally = ListCounts { caught, suspicious, failing: 0, new: 0, ..self.tally };
+        for listed in self.shown() {
+            tally.failing += usize::from(listed.status == Status::Failing && listed.passed_later_in.is_none());
+            tally.new += usize::from(listed.rank.0 == Novelty::New && !listed.is_read);
+        }
+        self.tally = tally;
     }
 
     fn queue(&self) -> Vec<Stop> {
@@ -349,7 +359,8 @@ impl Sessions {
 
     /// The sessions that pass the filter, newest first.
     pub fn haystacks(&self) -> Vec<Haystack> {
-        let newest_first = self.passing().map(|index| &self.all[index]).sorted_by_key(|listed| Reverse(listed.time));
+        let passing = self.passing(&self.listed).into_iter().map(|index| &self.all[index]);
+        let newest_first = passing.sorted_by_cached_key(|listed| Reverse(listed.time));
         let haystack = |listed: &Listed| match &listed.reading {
             ReadState::Read(summary) => {
                 Some(Haystack { source: listed.source.clone(), summary: Some(summary.clone()) })
