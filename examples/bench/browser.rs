@@ -76,15 +76,17 @@ pub fn many_sessions(sayso: &Path, count: usize, runs: usize) -> Result<()> {
     println!("| the same: all rows | {all} | | |");
 
     let (mut terminal, mut times) = (all_read(&sayso)?, Vec::new());
-    for key in KEYS {
+    for (number, key) in (1..).zip(KEYS) {
         let before = terminal.text();
         terminal.press(key)?;
-        times.push((terminal.until(|screen| screen != before)?, key));
+        times.push((terminal.until(|screen| screen != before)?, number, key));
         terminal.rest(PAUSE_BETWEEN_KEYS);
     }
     times.sort();
-    let (median, (slowest, key)) = (times[times.len() / 2].0, times[times.len() - 1]);
-    println!("| the same: a key is answered, median; slowest ({key:?}) | {median:.1?}; {slowest:.1?} | | |");
+    let (median, (slowest, number, key)) = (times[times.len() / 2].0, times[times.len() - 1]);
+    println!(
+        "| the same: a key is answered, median; slowest (key {number}, {key:?}) | {median:.1?}; {slowest:.1?} | | |"
+    );
     Ok(())
 }
 

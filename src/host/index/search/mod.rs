@@ -166,8 +166,9 @@ impl Query {
             || summary.late_outputs.iter().any(is_in_late_output)
     }
 
+    /// Colour codes may stand between the words.
     fn is_in(&self, text: &str) -> bool {
-        self.pattern.is_match(&clean(text))
+        self.pattern.is_match(text) || (text.contains('\u{1b}') && self.pattern.is_match(&clean(text)))
     }
 
     fn may_be_in(&self, Haystack { source, summary }: &Haystack) -> bool {
