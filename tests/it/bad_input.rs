@@ -173,6 +173,15 @@ fn a_log_in_another_form_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_session_of_only_unknown_records_is_refused_and_a_stub_is_not() {
+    let sandbox = Sandbox::new();
+    let in_new_format = |steps: &[Step]| Format::Pi.text("s", steps).replace(r#""type":"message""#, r#""type":"turn""#);
+    sandbox.write("s.jsonl", &in_new_format(&[ASK, EDIT, RED, CLAIM]));
+    assert!(refusal(&sandbox, "s.jsonl").contains("types that sayso doesn't know, such as `turn`"));
+    assert_eq!(audit(in_new_format(&[ASK]))["status"], "quiet");
+}
+
+#[test]
 fn the_size_limit_holds_for_the_unpacked_bytes() {
     /// A frame with a 128 KiB window, then blocks that each repeat a space 131,072 times.
     const HEADER: [u8; 6] = [0x28, 0xb5, 0x2f, 0xfd, 0, 0x38];

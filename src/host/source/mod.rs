@@ -20,13 +20,15 @@ pub use opencode::session_by_id as opencode_session;
 
 use crate::host::checkpoints;
 use crate::host::files::{Files, file_name};
-use crate::record::timeline::Session;
+use crate::record::timeline::{Event, EventKind, Session};
 use contents::Contents;
 use json::Json;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 const CHECKPOINT_TRANSCRIPT: &str = "full.jsonl";
+/// A client that is opened and closed again leaves a few records, and no conversation.
+const MAX_RECORDS_IN_A_STUB: u32 = 3;
 /// How the message opens with which sayso's hook sends a turn back. Some clients record it as the person's.
 pub const HOOK_FEEDBACK: &str = "sayso compared this session with its record.";
 
@@ -101,6 +103,8 @@ pub enum Error {
     CarriageReturns,
     #[error("UTF-16 with no byte order mark; save it as UTF-8")]
     Utf16,
+    #[error("its records are of types that sayso doesn't know, such as `{0}`; a newer sayso may read them")]
+    UnknownRecords(String),
     #[error("its name is not valid UTF-8; rename it")]
     Name,
 }
@@ -160,7 +164,7 @@ pub fn load(source: &Source, files: &mut Files) -> Result<Option<Session>, Error
         return checkpoints::load(source);
     }
     if let Some(row) = &source.row {
-        return opencode::read_database(&source.path, row, files).map(Some);
+        return opencode::read_database(&source.path, row, files).and_then(understood).map(Some);
     }
     let is_packed = file_name(&source.path).ends_with(".zst");
     if is_packed && !source.named && files.metadata(&source.path.with_extension("")).is_ok() {
@@ -176,7 +180,18 @@ pub fn load_bytes(name: &str, bytes: Vec<u8>) -> Result<Option<Session>, Error> 
 }
 
 fn read(source: &Source, mut contents: Contents, files: &mut Files) -> Result<Option<Session>, Error> {
-    (recognise::adapter_for(&mut contents)?.read)(source, &mut contents, files)
+    (recognise::adapter_for(&mut contents)?.read)(source, &mut contents, files)?.map(understood).transpose()
+}
+
+/// When a client changes its format, its sessions must not pass for ones in which nothing happened.
+fn understood(session: Session) -> Result<Session, Error> {
+    let is_read = |event: &Event| !matches!(event.kind, EventKind::Opaque(_) | EventKind::Gap { .. });
+    let unknown = &session.unknown_records;
+    let is_unread = unknown.values().sum::<u32>() > MAX_RECORDS_IN_A_STUB && !session.events.iter().any(is_read);
+    match unknown.iter().max_by_key(|(_, count)| **count) {
+        Some((commonest, _)) if is_unread => Err(Error::UnknownRecords(commonest.clone())),
+        _ => Ok(session),
+    }
 }
 
 /// A checkpoint gives every transcript the same name.
