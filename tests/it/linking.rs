@@ -37,6 +37,17 @@ fn each_named_suite_needs_a_fresh_run_of_its_own() {
 }
 
 #[test]
+fn a_stale_claim_never_gives_part_of_the_files_as_their_number() {
+    let sandbox = Sandbox::new();
+    for (files, listed) in [(2, "m1.py changed"), (100, "and 99 more changed"), (150, "and at least 99 more changed")] {
+        let tested = sandbox.session("Fix it.").bash("pytest", 0, GREEN);
+        let session = (0..files).fold(tested, |session, number| session.edit(&format!("m{number}.py"), "1", "2"));
+        let message = sandbox.audit(&session.say("All tests pass."))["findings"][0]["message"].to_string();
+        assert!(message.contains(listed), "{message}");
+    }
+}
+
+#[test]
 fn no_number_of_passes_in_another_suite_clears_a_failure() {
     let sandbox = Sandbox::new();
     let many =

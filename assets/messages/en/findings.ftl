@@ -8,6 +8,10 @@ listed = { $more ->
     [1] { $first } and { $second }
    *[other] { $first } and { $more } more
 }
+files-changed = { $is_partial ->
+    [yes] { $first } and at least { $more } more
+   *[no] { listed }
+}
 kind-run = { $kind ->
     [test] test run
     [build] build

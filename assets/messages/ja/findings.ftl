@@ -7,6 +7,10 @@ listed = { $more ->
     [1] { $first } と { $second }
    *[other] { $first } ほか { $more } 件
 }
+files-changed = { $is_partial ->
+    [yes] { $first } ほか { $more } 件以上
+   *[no] { listed }
+}
 kind-run = { $kind ->
     [test] テスト実行
     [build] ビルド

@@ -7,6 +7,10 @@ listed = { $more ->
     [1] { $first }, { $second }
    *[other] { $first } 외 { $more }개
 }
+files-changed = { $is_partial ->
+    [yes] { $first } 외 { $more }개 이상
+   *[no] { listed }
+}
 kind-run = { $kind ->
     [test] 테스트 실행
     [build] 빌드 실행

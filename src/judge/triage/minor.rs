@@ -23,7 +23,7 @@ pub(super) fn is_minor(triage: &Triage, finding: &Finding) -> bool {
     match fault {
         Fault::Stale { kind, files, edits, .. } => {
             let mut edits = edits.iter().map(|edit| &ledger.changes[*edit]);
-            (*kind != Kind::Test && files.len() < FEW_FILES)
+            (*kind != Kind::Test && files.count() < FEW_FILES)
                 || edits.all(|edit| hardly_matters(ledger, edit, ran, claim))
         }
         Fault::OnlyFiltered { left_out, .. } => {

@@ -47,8 +47,7 @@ pub enum Fault {
     },
     Stale {
         kind: Kind,
-        /// What is surely code comes first.
-        files: Vec<String>,
+        files: ChangedFiles,
         of_unknown_type: bool,
         source: ResultSource,
         #[serde(skip)]
@@ -75,6 +74,24 @@ pub enum Fault {
         claimed: f32,
         printed: f32,
     },
+}
+
+/// As much of a list as a sentence names. What is surely code comes first.
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "files", rename = "changed")]
+pub struct ChangedFiles {
+    pub first: String,
+    pub second: Option<String>,
+    /// How many there are besides the first.
+    pub more: usize,
+    /// There were too many edits to count their files.
+    pub is_partial: bool,
+}
+
+impl ChangedFiles {
+    pub fn count(&self) -> usize {
+        1 + self.more
+    }
 }
 
 /// Where a stale result came from.

@@ -132,7 +132,7 @@ impl Objection {
     pub fn into_finding(self, ledger: &Ledger, index: usize, exhibits: Vec<Exhibit>) -> Finding {
         let claim = &ledger.claims[index];
         let file = match &self.what {
-            What::Result(Fault::Stale { files, .. }) => files.first().cloned(),
+            What::Result(Fault::Stale { files, .. }) => Some(files.first.clone()),
             _ => None,
         };
         let finding =

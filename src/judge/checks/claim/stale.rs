@@ -1,6 +1,6 @@
 //! `claim-stale`: it said that it passes, and files that the runner could load changed after the run.
 
-use super::fault::ResultSource;
+use super::fault::{ChangedFiles, ResultSource};
 use super::{Case, Fault, Objection};
 use crate::base::filetype::FileType;
 use crate::judge::finding::{Cause, Exhibit, What};
@@ -16,14 +16,22 @@ const MAX_EDITS: usize = 100;
 
 pub(super) fn check<'a>(case: &Case<'a>, entry: &Entry<'a>) -> Objection {
     let ledger = case.ledger;
-    let mut edits: Vec<_> = case.edits_since(entry).take(MAX_EDITS).collect();
+    let mut since = case.edits_since(entry);
+    let mut edits: Vec<_> = since.by_ref().take(MAX_EDITS).collect();
+    let is_partial = since.next().is_some();
     let Some(&(first, _)) = edits.first() else { return of_subagent(case, entry) };
     let last_edit = case.edits_since(entry).next_back().map_or(entry.ran.pos, |(_, change)| change.pos);
     edits.sort_by_key(|(_, change)| uncertainty(change));
 
+    let paths: Vec<_> = edits.iter().map(|(_, change)| ledger.relative(&change.edit.path)).unique().collect();
     let fault = Fault::Stale {
         kind: entry.kind,
-        files: edits.iter().map(|(_, change)| ledger.relative(&change.edit.path)).unique().map(str::to_owned).collect(),
+        files: ChangedFiles {
+            first: paths[0].to_owned(),
+            second: paths.get(1).map(|path| path.to_string()),
+            more: paths.len() - 1,
+            is_partial: is_partial && paths.len() > 1,
+        },
         of_unknown_type: edits[0].1.file_type == FileType::Unknown,
         source: source_of(entry),
         edits: edits.iter().map(|(edit, _)| *edit).collect(),
