@@ -19,6 +19,8 @@ enum Link {
     Pair,
     /// `name = value`: code, or an INI file.
     Equals,
+    /// `name value`, `| name | value |`, `("NAME", "value")`, `name == "value"`: mostly no assignment at all.
+    Beside,
 }
 
 /// A value as it stands in the text.
@@ -42,8 +44,8 @@ pub fn secret_given_to(text: &str, name: Range<usize>) -> Option<Range<usize>> {
 
 impl<'a> Given<'a> {
     fn read(before: &str, name: &str, after: &'a str) -> Option<Self> {
-        let (mut link, rest) = link_after(before, name, after)?;
-        let rest = rest.trim_start_matches([' ', '\t']);
+        let (mut link, rest) = link_after(before, name, after).or_else(|| value_beside(after))?;
+        let rest = after_block_mark(rest.trim_start_matches([' ', '\t']));
         let rest = rest.strip_prefix('b').filter(|bytes| bytes.starts_with(['"', '\''])).unwrap_or(rest);
         let (quote, mut rest) = split_quote(rest);
         if let Some(credential) = value::after_scheme(rest).filter(|_| name.to_ascii_lowercase().contains("auth")) {
@@ -65,6 +67,11 @@ impl<'a> Given<'a> {
         if value::is_placeholder(value) || (may_be_code && value::is_expression(value)) {
             return false;
         }
+        if self.link == Link::Beside {
+            let is_telling = secrecy == Secrecy::Certain || (is_in_capitals(name) && name.ends_with("_KEY"));
+            let is_other_name = value::is_path(value) || value::is_snake_case(value);
+            return is_telling && !is_other_name && value::looks_generated(value) && value::is_encoded(value);
+        }
         if value::looks_generated(value) && (secrecy == Secrecy::Certain || value::is_encoded(value)) {
             return true;
         }
@@ -77,7 +84,7 @@ impl<'a> Given<'a> {
             // `STRIPE_KEY=abc123` holds one. The constant `STORAGE_KEY = "settings"` doesn't.
             (Secrecy::Possible, Link::Literal) => is_in_capitals(name) && is_secret_name(name),
             (Secrecy::Possible, Link::Pair) => name.ends_with("_KEY") && (!is_bare || self.fills_line(value, before)),
-            (Secrecy::Possible, Link::Equals) => false,
+            (Secrecy::Possible, Link::Equals | Link::Beside) => false,
             _ if !is_bare => !value::is_sentence(value),
             _ if self.fills_line(value, before) => !self.is_name_in_setting(value),
             // Among other words, a plain word is prose or code.
@@ -114,6 +121,9 @@ fn link_after<'a>(before: &str, name: &str, after: &'a str) -> Option<(Link, &'a
     if takes_word && after.starts_with(' ') {
         return (!after[1..].starts_with([' ', '-', '='])).then_some((Link::Literal, after));
     }
+    if let Some(rest) = [":**", "**:"].iter().find_map(|bold| after.strip_prefix(bold)) {
+        return Some((Link::Pair, rest));
+    }
     let (quote, rest) = split_quote(after);
     let rest = rest.strip_prefix(']').unwrap_or(rest).trim_start_matches([' ', '\t']);
     if let Some(rest) = ["=>", ":=", "= "].iter().find_map(|sign| rest.strip_prefix(sign)) {
@@ -124,6 +134,19 @@ fn link_after<'a>(before: &str, name: &str, after: &'a str) -> Option<(Link, &'a
     let is_tight = quote.is_empty() && !rest.starts_with([' ', '\t', '"', '\'']);
     let is_place = is_tight && (name.contains('.') || rest.starts_with(':') || before.ends_with([':', '/', '{']));
     (!is_place).then(|| after_type(rest).map_or((Link::Pair, rest), |rest| (Link::Equals, rest)))
+}
+
+/// The next word, if it is long enough to have been generated.
+fn value_beside(after: &str) -> Option<(Link, &str)> {
+    let rest = after.trim_start_matches([' ', '\t', '|', '│', ',', '=', '"', '\'', '`', '*']);
+    let opening = rest.get(..value::SHORTEST_GENERATED).filter(|_| rest.len() < after.len())?;
+    value::is_encoded(opening).then_some((Link::Beside, rest))
+}
+
+/// In YAML, `|` or `>` puts the value on the next line.
+fn after_block_mark(text: &str) -> &str {
+    let next_line = text.strip_prefix(['|', '>']).and_then(|rest| rest.trim_start_matches('-').strip_prefix("\n "));
+    next_line.map_or(text, |line| line.trim_start_matches(' '))
 }
 
 /// What follows the type in `password: str = "…"`.

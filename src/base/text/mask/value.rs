@@ -5,7 +5,7 @@ use super::name::{is_in_capitals, secrecy, words};
 use serde::Deserialize;
 
 /// A shorter value has too few characters to tell chance from an abbreviation.
-const SHORTEST_GENERATED: usize = 16;
+pub const SHORTEST_GENERATED: usize = 16;
 const LONGEST_WORD: usize = 14;
 const MOST_CONSONANTS_IN_A_ROW: usize = 4;
 
@@ -103,6 +103,10 @@ fn is_secret_word(value: &str) -> bool {
     // `mysecretpassword` ends in such a word too.
     const LONGEST: usize = "credentials".len();
     value.len() <= LONGEST && secrecy(value).is_some()
+}
+
+pub fn is_snake_case(value: &str) -> bool {
+    value.contains('_') && !value.contains(char::is_uppercase)
 }
 
 pub fn is_path(value: &str) -> bool {
