@@ -189,6 +189,9 @@ fn a_rule_names_one_file_wherever_it_is_run_from() {
         assert!(sandbox.exits(0, &format!("run -- {rule}")).starts_with("top"));
         sandbox.exits(2, &format!("run --cwd sub -- {rule}"));
     }
+    sandbox.exits(0, "allow -- sh later.sh");
+    sandbox.executable("sub/later.sh", "echo other");
+    sandbox.exits(2, "run --cwd sub -- sh later.sh");
     assert!(sandbox.exits(0, "run --cwd sub -- ../t.sh").starts_with("top"));
     sandbox.exits(0, "allow --remove -- ./t.sh");
 
