@@ -125,17 +125,19 @@ impl<W: Write> Init<W> {
         let setup = Setup { agent, home: &home, project: &project };
         if let Some(hook) = setup.hooks().into_iter().find(|hook| !matches!(hook.kind, HookKind::Unknown(_))) {
             writeln!(self.out, "already set up in {}", shown(&hook.file))?;
-            for obstacle in hook.obstacles {
+            for obstacle in &hook.obstacles {
                 writeln!(self.out, "It will not fire yet: {}.", safe(&obstacle.to_string()))?;
             }
-            return Ok(());
+            let scope = if hook.file == agent.user_file(&home) { Scope::User } else { Scope::Project };
+            return hook.modes_to_restore().map_or(Ok(()), |own| self.offer_install(&Installer { setup, scope }, own));
         }
         // Only Claude Code has project settings that are private. The others' would put this machine's path in git.
-        let (scope, reach) = match agent {
-            Agent::ClaudeCode => (Scope::Project, "this repository"),
-            _ => (Scope::User, "all your projects"),
-        };
-        let installer = Installer { setup, scope };
+        let scope = if agent == Agent::ClaudeCode { Scope::Project } else { Scope::User };
+        self.offer_install(&Installer { setup, scope }, modes)
+    }
+
+    fn offer_install(&mut self, installer: &Installer, modes: Modes) -> Result<(), Error> {
+        let reach = if installer.scope == Scope::Project { "this repository" } else { "all your projects" };
         let changes = installer.plan(Some(modes))?;
         for change in &changes {
             self.show_change(change)?;

@@ -47,7 +47,16 @@ fn fit_to_store(event: &Value) -> Value {
     if READING_TOOLS.iter().any(|tool| event["tool_name"] == *tool) {
         fields.shift_remove("tool_output");
     }
+    // Without its text, an edit still counts as one.
+    if event["edits"].as_array().is_some_and(|edits| edits.iter().any(is_undone_by_masking)) {
+        fields.shift_remove("edits");
+    }
     masked(fields.into())
+}
+
+fn is_undone_by_masking(edit: &Value) -> bool {
+    let [old, new] = ["old_string", "new_string"].map(|side| edit[side].as_str().unwrap_or_default());
+    old != new && safe(old) == safe(new)
 }
 
 fn masked(value: Value) -> Value {

@@ -2,14 +2,16 @@
 
 use super::Modes;
 use super::agent::Agent;
-use super::settings::{self, file, program};
+use super::settings::{self, Change, file, program};
 use crate::host::project::Project;
+use itertools::Itertools;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 /// The names under which Gemini CLI knows the installed hook and the extension's.
 const GEMINI_HOOK: &str = "sayso";
 const GEMINI_EXTENSION_HOOK: &str = "sayso-extension";
+const CLAUDE_SHARED_SETTINGS: &str = ".claude/settings.json";
 
 pub struct Hook {
     pub file: PathBuf,
@@ -32,8 +34,13 @@ pub enum HookKind {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
     ProgramGone(String),
+    /// Cursor's Stop hook has nothing to judge without the hooks that log.
+    NotLogging,
     NotOnPath,
-    SwitchedOff { setting: &'static str, file: PathBuf },
+    SwitchedOff {
+        setting: &'static str,
+        file: PathBuf,
+    },
     NotPlainJson,
     NotTrustedInCodex,
 }
@@ -42,6 +49,7 @@ impl std::fmt::Display for Obstacle {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::ProgramGone(program) => write!(out, "it calls {program}, which can't be run; install the hook again"),
+            Self::NotLogging => write!(out, "a hook that logs the conversation is missing; install the hook again"),
             Self::NotOnPath => write!(out, "there is no `sayso` on the PATH"),
             Self::SwitchedOff { setting, file } => write!(out, "`{setting}` in {} switches it off", file.display()),
             Self::NotPlainJson => write!(out, "Codex skips a file with comments or a byte order mark"),
@@ -53,6 +61,13 @@ impl std::fmt::Display for Obstacle {
 impl Hook {
     pub fn is_installed(&self) -> bool {
         matches!(self.kind, HookKind::Installed(_))
+    }
+
+    /// The modes in which to install it again, if that would mend it.
+    pub fn modes_to_restore(&self) -> Option<Modes> {
+        let HookKind::Installed(modes) = self.kind else { return None };
+        let is_mended = |obstacle: &Obstacle| matches!(obstacle, Obstacle::ProgramGone(_) | Obstacle::NotLogging);
+        self.obstacles.iter().any(is_mended).then_some(modes)
     }
 
     /// The plugin gives way to such a hook, whose modes the user chose.
@@ -72,8 +87,9 @@ impl Setup<'_> {
     pub fn hooks(&self) -> Vec<Hook> {
         let mut files = vec![self.agent.user_file(self.home)];
         files.extend(self.agent.project_files(self.project));
-        files.dedup();
-        let mut hooks: Vec<_> = files.iter().flat_map(|file| self.hooks_in(file)).collect();
+        // sayso writes nothing there, though a team may.
+        files.extend((self.agent == Agent::ClaudeCode).then(|| self.project.top.join(CLAUDE_SHARED_SETTINGS)));
+        let mut hooks: Vec<_> = files.iter().unique().flat_map(|file| self.hooks_in(file)).collect();
         hooks.extend(self.plugin());
         hooks
     }
@@ -87,6 +103,10 @@ impl Setup<'_> {
         let mut hooks = Vec::new();
         if let Some(installed) = found.installed {
             let mut obstacles = self.obstacles(file, GEMINI_HOOK);
+            let restoring = || Change::plan(self.agent, file, Some(&installed));
+            if self.agent == Agent::Cursor && restoring().is_ok_and(|change| change.is_needed()) {
+                obstacles.push(Obstacle::NotLogging);
+            }
             if !program::can_run(Path::new(&installed.program)) {
                 obstacles.insert(0, Obstacle::ProgramGone(installed.program));
             }
@@ -102,7 +122,7 @@ impl Setup<'_> {
         let (user, top) = (self.agent.user_folder(self.home), &self.project.top);
         match self.agent {
             Agent::ClaudeCode => {
-                let shared = vec![user.join("settings.json"), top.join(".claude/settings.json")];
+                let shared = vec![user.join("settings.json"), top.join(CLAUDE_SHARED_SETTINGS)];
                 [shared, self.agent.project_files(self.project)].concat()
             }
             Agent::Codex => vec![user.join("config.toml"), top.join(".codex/config.toml")],

@@ -107,6 +107,7 @@ impl Installer<'_> {
         let mut notes = vec![format!("It applies from the next time that you start {}.", agent.title())];
         if self.scope == Scope::Project && agent != Agent::ClaudeCode {
             notes.push("The file names sayso by its path on this machine, so keep that change out of commits.".into());
+            notes.push("It holds in this work tree only. Without --project, it holds in all.".into());
         }
         if self.scope == Scope::Project && matches!(agent, Agent::Codex | Agent::GeminiCli | Agent::CopilotCli) {
             notes.push(format!("{} runs a project's hooks only in a folder that you trust.", agent.title()));

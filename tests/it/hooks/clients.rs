@@ -164,6 +164,19 @@ fn cursors_log_is_private_and_holds_no_secret_and_no_event_twice() {
 }
 
 #[test]
+fn an_edit_that_changes_only_a_secret_still_counts_in_cursors_log() {
+    let sandbox = Sandbox::new();
+    let cursor = Cursor { sandbox: &sandbox, conversation: "a" };
+    let verdict = || sandbox.json(&["audit", "--json", "a"])["sessions"][0]["claims"][1]["verdict"].take();
+    cursor.claims_a_pass(GREEN);
+    let edits = json!([{"old_string": "password = 'hunter22'", "new_string": "password = 'letmein99'"}]);
+    cursor.log("afterFileEdit", json!({"file_path": sandbox.project.join("settings.py"), "edits": edits}));
+    cursor.log("afterAgentResponse", json!({"text": "The tests pass."}));
+    assert_eq!(verdict(), "suspicious");
+    assert!(!read_to_string(cursor.log_file()).unwrap().contains("letmein"));
+}
+
+#[test]
 fn an_event_after_a_cut_line_is_whole_and_bad_input_blocks_nothing() {
     let sandbox = Sandbox::new();
     let cursor = Cursor { sandbox: &sandbox, conversation: "a" };

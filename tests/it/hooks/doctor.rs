@@ -42,6 +42,27 @@ fn nor_will_one_that_a_setting_switches_off() {
 }
 
 #[test]
+fn cursors_stop_hook_needs_the_hooks_that_log_and_init_puts_them_back() {
+    let sandbox = Sandbox::new();
+    exits(&sandbox, 0, "hook install --agent cursor --require-green");
+    assert!(!section(&sandbox, "Hooks").contains("PROBLEM"));
+    let file = sandbox.home.join(".cursor/hooks.json");
+    let whole: Value = serde_json::from_str(&read_to_string(&file).unwrap()).unwrap();
+    write(&file, &json!({"version": 1, "hooks": {"stop": whole["hooks"]["stop"]}}).to_string());
+    assert!(section(&sandbox, "Hooks").contains("a hook that logs the conversation is missing"));
+    printed(0, &started(sayso(&sandbox, "init"), "y\n").wait_with_output().unwrap());
+    assert_eq!(serde_json::from_str::<Value>(&read_to_string(&file).unwrap()).unwrap(), whole);
+}
+
+#[test]
+fn a_hook_in_a_teams_shared_settings_is_seen() {
+    let sandbox = Sandbox::new();
+    let hook = json!({"type": "command", "command": "sayso hook stop --block"});
+    sandbox.write(".claude/settings.json", &json!({"hooks": {"Stop": [{"hooks": [hook]}]}}).to_string());
+    assert!(section(&sandbox, "Hooks").contains("your own hook, not checked: sayso hook stop --block"));
+}
+
+#[test]
 fn codex_must_trust_this_very_hook() {
     let sandbox = Sandbox::new();
     let theirs = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "bell"}]}]}});
@@ -71,6 +92,8 @@ fn it_says_when_a_client_deletes_sessions() {
     let gemini = write(&sandbox.home.join(".gemini/settings.json"), "// mine\n{}");
     write(&claude_settings(&sandbox), "{}");
     assert_eq!(deletion().matches("deletes sessions after 30 days. To keep them").count(), 2);
+    write(&gemini, r#"{"general": {"sessionRetention": {"maxAge": "999d", "maxCount": 5}}}"#);
+    assert!(deletion().contains("after 999 days, and all but the newest 5."));
     write(&gemini, r#"{"general": {"sessionRetention": {"enabled": false}}}"#);
     write(&claude_settings(&sandbox), r#"{"cleanupPeriodDays": 3650}"#);
     assert!(deletion().ends_with("\n  Claude Code deletes sessions after 3650 days."));

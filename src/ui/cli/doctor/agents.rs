@@ -62,7 +62,9 @@ pub fn deletion(setup: &Setup) -> Option<String> {
             let age = value(&["general", "sessionRetention", "maxAge"]).and_then(|age| age.as_str().map(spelled_out));
             let age = age.unwrap_or_else(|| format!("{DEFAULT_DAYS_KEPT} days"));
             let advice = format!("To keep them, set `general.sessionRetention.enabled` to false in {file}.");
-            format!("Gemini CLI deletes sessions after {age}. {advice}")
+            let count = value(&["general", "sessionRetention", "maxCount"]).and_then(|count| count.as_u64());
+            let by_count = count.map(|count| format!(", and all but the newest {count}")).unwrap_or_default();
+            format!("Gemini CLI deletes sessions after {age}{by_count}. {advice}")
         }
         _ => return None,
     };
