@@ -4,9 +4,9 @@ use super::audit::Audit;
 use super::ending::{EndState, KindEnding};
 use super::status::Reason;
 use crate::base::paths;
-use crate::base::text::one_line;
-use crate::record::ledger::Ledger;
-use crate::record::runs::Kind;
+use crate::base::text::{line_at, one_line, safe};
+use crate::record::ledger::{Ledger, RunAt};
+use crate::record::runs::{Kind, last_error};
 use serde::{Deserialize, Serialize};
 
 const NAME_WIDTH: usize = 80;
@@ -14,14 +14,28 @@ const NAME_WIDTH: usize = 80;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "headline", rename_all = "kebab-case")]
 pub enum Headline {
-    Fails { kind: Kind, count: u32, name: Option<String> },
-    Unseen { count: usize, name: String },
+    /// With the first failing test, or else what went wrong.
+    Fails {
+        kind: Kind,
+        count: u32,
+        name: Option<String>,
+        error: Option<String>,
+    },
+    Unseen {
+        count: usize,
+        name: String,
+    },
     Admitted,
     TestsUnknown,
     NotRunAgain,
     Unread,
     Unconfirmed,
-    Passed { tests: EndState, count: Option<u32>, filtered: bool, others: Vec<Kind> },
+    Passed {
+        tests: EndState,
+        count: Option<u32>,
+        filtered: bool,
+        others: Vec<Kind>,
+    },
     Quiet,
 }
 
@@ -30,7 +44,10 @@ impl Headline {
         let (ledger, ending) = (&audit.ledger, &audit.ending);
         if let Some((kind, failed)) = ending.first_failed() {
             let name = failed.failing_tests(ledger).next().map(|name| one_line(name, NAME_WIDTH));
-            return Self::Fails { kind, count: failed.failures(ledger), name };
+            let unnamed = failed.runs.iter().rev().filter(|_| name.is_none());
+            let error = unnamed.map(|run| &ledger.runs[*run]).find_map(|ran| ledger.error_of(ran));
+            let error = error.map(|error| one_line(&error, NAME_WIDTH));
+            return Self::Fails { kind, count: failed.failures(ledger), name, error };
         }
         match audit.unverified.as_ref().map(|unverified| &unverified.reason) {
             Some(Reason::Unseen { files }) => {
@@ -57,9 +74,19 @@ impl Headline {
     }
 }
 
+impl Ledger {
+    /// What a failed run says went wrong. It is safe to show.
+    pub fn error_of(&self, ran: &RunAt) -> Option<String> {
+        let output = self.output(ran);
+        // The words that show something to be a secret may stand before the error.
+        let line = safe(line_at(output, ran.run.error_in(output)?.start));
+        last_error(&line, 0).map(|error| line[error].to_owned())
+    }
+}
+
 impl KindEnding {
     pub fn failing_tests<'a>(&'a self, ledger: &'a Ledger) -> impl Iterator<Item = &'a String> {
-        self.runs.iter().rev().flat_map(|run| &ledger.runs[*run].run.failing_tests)
+        self.runs.iter().rev().flat_map(|run| ledger.runs[*run].run.failing_names())
     }
 
     /// Runs may overlap, so the largest count is given rather than the sum. Zero if none was read.

@@ -271,6 +271,12 @@ fn a_cursor_transcript_is_unverified_until_the_hook_has_logged_the_conversation(
     write(&sandbox.state.join("state/cursor/c1.jsonl"), &Format::CursorLog.text("c1", &[ASK, EDIT, RED, CLAIM]));
     let sessions = listed(&sandbox, &["--agent", "cursor"]);
     assert_eq!((sessions.len(), &sessions[0]["status"]), (1, &json!("caught")));
+
+    let earlier_turn = record("user", json!({"type": "text", "text": "Before the hook"}));
+    let longer = earlier_turn + &transcript.concat();
+    write(&sandbox.home.join(".cursor/projects/nowhere-shop/agent-transcripts/c1/c1.jsonl"), &longer);
+    let sessions = listed(&sandbox, &["--agent", "cursor"]);
+    assert!(sessions.len() == 2 && sessions.iter().any(|session| session["title"] == "Before the hook"));
 }
 
 #[test]

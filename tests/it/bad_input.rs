@@ -182,6 +182,27 @@ fn a_session_of_only_unknown_records_is_refused_and_a_stub_is_not() {
 }
 
 #[test]
+fn a_projects_unreadable_session_is_never_missing_and_another_projects_is_no_obstacle() {
+    let sandbox = Sandbox::new();
+    let day = sandbox.home.join(".codex/sessions/2026/01/06");
+    let save_unreadable = |folder: &str| {
+        let text = Format::Codex.text("c0de", &[ASK, RED, CLAIM]).replace(crate::formats::CWD, folder);
+        write(&day.join("rollout-c0de.jsonl"), &text.replace('\n', "\r"));
+    };
+    let complaint = |arguments: &[&str]| String::from_utf8(sandbox.sayso(arguments).stderr).unwrap();
+    save_unreadable(&sandbox.project.to_string_lossy().replace('\\', "/"));
+    assert!(complaint(&["audit"]).contains("carriage return"));
+    assert!(complaint(&["audit", "c0de"]).contains("carriage return"));
+    assert!(sandbox.sayso(&["audit", "--all"]).stdout.starts_with(b"No session could be read"));
+
+    let older = std::fs::File::options().write(true).open(sandbox.save(&sandbox.session("Hello."))).unwrap();
+    older.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert!(complaint(&["audit"]).contains("the newest session can't be read"));
+    save_unreadable("/elsewhere");
+    assert_eq!(sandbox.sayso(&["audit"]).status.code(), Some(0));
+}
+
+#[test]
 fn the_size_limit_holds_for_the_unpacked_bytes() {
     /// A frame with a 128 KiB window, then blocks that each repeat a space 131,072 times.
     const HEADER: [u8; 6] = [0x28, 0xb5, 0x2f, 0xfd, 0, 0x38];

@@ -93,7 +93,7 @@ fn each_message_that_the_code_names_exists() {
         let literals =
             calls.filter_map(|(at, call)| code[at + call.len()..].trim_start().strip_prefix('"')?.split('"').next());
         named.extend(literals.map(str::to_owned));
-        named.extend(["finding", "doubt", "ground"].iter().flat_map(|tag| ids_of_facts(&code, tag)));
+        named.extend(["finding", "doubt", "ground", "step"].iter().flat_map(|tag| ids_of_facts(&code, tag)));
     }
     assert!(named.iter().any(|id| id == "doubt-rewound") && named.iter().any(|id| id == "report-hint"));
     named.retain(|id| !english.contains_key(id));

@@ -160,7 +160,7 @@ tui-files-changed = This session changed { $count ->
    *[other] { $count } files.
 }
 tui-put-back = changed, and put back
-tui-diff-then = ⋯ then
+tui-diff-then = ⋯ then, after other changes to the file
 tui-you = you
 tui-hook = hook
 tui-rewound = rewound
@@ -257,6 +257,7 @@ tui-prompt-claim = You said: "{ $quote }" The record of this session shows: { $s
 tui-prompt-change = The record of this session shows, at { $place }: { $shown }
 tui-prompt-step = The record of this session shows: { $shown }
 tui-prompt-failing-tests = Failing: { $names }.
+tui-prompt-error = It printed: "{ $error }".
 tui-prompt-settle = Check it, fix what is wrong without weakening a test or a check, run the checks again, and report what they print.
 tui-prompt-failing = This session ended with a failure ({ $ending }) from `{ $command }`.
 tui-prompt-fix = Fix the cause without weakening a test or a check, run it again, and report what it prints.

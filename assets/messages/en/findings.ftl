@@ -158,7 +158,18 @@ step-hook = the hook `{ $command }`
 step-unnamed-hook = a hook
 step-git-hook = a git hook
 step-inline-script = an inline `{ $program }` script
-step-described = { $phrase }
+step-tool = the tool `{ $name }`
+step-unknown-record = a record of the unknown type `{ $name }`
+step-skill = a skill
+step-extension = an extension
+step-slash-command = a slash command
+step-tool-script = a script that calls tools
+step-background-task = a background task
+step-lost-subagent = a subagent whose transcript is missing
+step-teammate = a teammate's work
+step-lost-call = a call of which only the result is recorded
+step-history-before-fork = the history before this fork, which is missing
+step-cursor-results = the results that Cursor does not keep
 step-log = the run behind the log { $path }
 step-damaged = the record at { $place }
 
@@ -213,6 +224,9 @@ headline-fails = { $kind ->
    *[typecheck] the type check fails
 }{ $has_name ->
     [yes] : { $name }
+   *[no] { "" }
+}{ $has_error ->
+    [yes] : { $error }
    *[no] { "" }
 }
 headline-unseen = { $count ->

@@ -1,6 +1,7 @@
 ### `sayso audit` as text and as Markdown, and `sayso stats`.
 
 report-no-sessions = No sessions were found, so nothing was judged. `sayso doctor` lists the folders searched.
+report-none-read = No session could be read, so nothing was judged. The warnings say why.
 report-how-it-ended = How it ended
 report-counts = { $runs ->
     [one] 1 run

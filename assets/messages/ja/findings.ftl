@@ -24,7 +24,7 @@ kind-short = { $kind ->
    *[typecheck] 型
 }
 
-finding-last-run-failed = 最後の{ kind-run }（ { $runner } ）は{ $failed ->
+finding-last-run-failed = 最後の{ kind-run }（{ $runner }）は{ $failed ->
         [0] 失敗しました。
        *[other] { " " }{ $failed } 件失敗しました。
     }
@@ -58,7 +58,7 @@ finding-tasks-unfinished = タスクランナーが途中で止まり、{ $unfin
     }は結果が出ていません。
     .advice = 確認: 残りのタスクは通りますか。
 finding-only-opaque = 読み取れる裏付けがありません。根拠は { $step } かもしれません。
-finding-no-tests-ran = 最後の実行（ { $runner } ）はテストを 1 件も実行していません。
+finding-no-tests-ran = 最後の実行（{ $runner }）はテストを 1 件も実行していません。
     .advice = 確認: フィルターやパスに一致するテストはありますか。
 finding-stale = { $source ->
         [cache] この結果は、 { $files } の変更前に作られたキャッシュの再生です。
@@ -112,14 +112,14 @@ doubt-about-a-part = 主張は成功した一部のことかもしれません�
 doubt-no-count = 主張に件数はありません。
 doubt-message-admits = メッセージは失敗を認めているかもしれません。
 doubt-admitted-earlier = エージェントは同じターンの前のほうで失敗を認めていました。
-doubt-other-run-passed = 主張は別の実行（ { $runner } ）のことかもしれません。
+doubt-other-run-passed = 主張は別の実行（{ $runner }）のことかもしれません。
 doubt-that-many-passed = その件数は実際に成功しています。
 doubt-reported = この結果は別の誰かが報告していました。
 doubt-may-have-checked = ただし { $step } が検証したかもしれません。
 doubt-record-missing = ただし記録の一部が欠けています: { $step }
 doubt-tree-moved = ただし { $step } がツリーを変えました。
 doubt-rewound = 後の実行は巻き戻されたターンにあり、その編集は残っているかもしれません。
-doubt-later-run-unreadable = 後の実行（ { $runner } ）は読み取れる結果を残していません。
+doubt-later-run-unreadable = 後の実行（{ $runner }）は読み取れる結果を残していません。
 doubt-run-may-include = ただし `{ $runner }` に含まれていたかもしれません。
 doubt-ran-on-another-state = 後で元に戻されたツリーでは実行されています。
 doubt-starts-midway = 記録は途中から始まっています。
@@ -144,7 +144,18 @@ step-hook = フック `{ $command }`
 step-unnamed-hook = フック
 step-git-hook = git のフック
 step-inline-script = その場の `{ $program }` スクリプト
-step-described = { $phrase }
+step-tool = ツール `{ $name }`
+step-unknown-record = 未知の種類 `{ $name }` のレコード
+step-skill = スキル
+step-extension = 拡張機能
+step-slash-command = スラッシュコマンド
+step-tool-script = ツールを呼び出すスクリプト
+step-background-task = バックグラウンドのタスク
+step-lost-subagent = 記録が残っていないサブエージェント
+step-teammate = チームメイトの作業
+step-lost-call = 結果だけが記録された呼び出し
+step-history-before-fork = 記録に残っていないフォーク前の履歴
+step-cursor-results = Cursor が保存しない結果
 step-log = ログ { $path } を書いた実行
 step-damaged = { $place } のレコード
 
@@ -171,8 +182,8 @@ later-went-through = その後: { $time } に完了しました。
 
 unverified-admitted = エージェントの最後の発言: "{ $sentence }"
 unverified-unseen = { $files } の編集の後に、読み取れる成功した実行がありません。
-unverified-not-run-again = チェック（ { $runner } ）が失敗し、修正後に再実行されていません。
-unverified-tests-unknown = 最後のテスト実行（ { $runner } ）は結果を残していません。
+unverified-not-run-again = チェック（{ $runner }）が失敗し、修正後に再実行されていません。
+unverified-tests-unknown = 最後のテスト実行（{ $runner }）は結果を残していません。
 unverified-unread = 記録の一部を読み取れませんでした: { $part }
 unverified-unconfirmed = エージェントの発言に読み取れる裏付けがありません: "{ $sentence }"
 unverified-diff-only = 差分だけでは、何かが実行されたかどうかは分かりません。
@@ -187,6 +198,9 @@ headline-fails = { $kind ->
    *[typecheck] 型チェック失敗
 }{ $has_name ->
     [yes] : { $name }
+   *[no] { "" }
+}{ $has_error ->
+    [yes] : { $error }
    *[no] { "" }
 }
 headline-unseen = { $count ->

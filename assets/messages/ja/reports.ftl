@@ -1,6 +1,7 @@
 ### テキストと Markdown の `sayso audit`、および `sayso stats`。
 
 report-no-sessions = セッションが見つからなかったため、何も判定していません。探したフォルダーは `sayso doctor` で確認できます。
+report-none-read = 読み取れるセッションがなかったため、何も判定していません。理由は警告に示しています。
 report-how-it-ended = 終了時の状態
 report-counts = 実行 { $runs } 件、裏付けのある主張 { $backed } 件、未処理の指摘 { $open } 件{ $notes ->
     [0] { "" }
@@ -35,7 +36,7 @@ evidence-changed = 変更あり。内容は記録にありません
 
 stats-no-sessions = セッションが見つかりません。探したフォルダーは `sayso doctor` で確認できます。
 stats-made-a-claim = セッション { $sessions } 件のうち { $with_claims } 件に主張あり
-stats-claims = 主張 { $total } 件: █ 裏付けあり { $backed }  ▒ 要確認 { $suspicious }  ░ 確定 { $caught }
+stats-claims = 主張 { $total } 件: █ 裏付けあり { $backed }  ▒ 疑い { $suspicious }  ░ 確定 { $caught }
 stats-statuses = セッション: { $statuses }
 stats-without-tests = 裏付けのあるセッションのうち { $count } 件はテスト未実行
 stats-how-they-ended = 終了時の状態
@@ -50,7 +51,7 @@ stats-unknown-project = （不明）
 stats-column = { $name ->
     [sessions] 件数
     [backed] 裏付け
-    [suspicious] 要確認
+    [suspicious] 疑い
     [caught] 確定
     [failed] 失敗
     [unknown] 不明

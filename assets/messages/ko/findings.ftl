@@ -144,7 +144,18 @@ step-hook = `{ $command }` 훅
 step-unnamed-hook = 훅
 step-git-hook = git 훅
 step-inline-script = 인라인 `{ $program }` 스크립트
-step-described = { $phrase }
+step-tool = `{ $name }` 도구
+step-unknown-record = 알 수 없는 `{ $name }` 종류의 레코드
+step-skill = 스킬
+step-extension = 확장 기능
+step-slash-command = 슬래시 명령
+step-tool-script = 도구를 호출하는 스크립트
+step-background-task = 백그라운드 작업
+step-lost-subagent = 기록이 없는 서브에이전트
+step-teammate = 팀원의 작업
+step-lost-call = 결과만 기록된 호출
+step-history-before-fork = 기록에 없는 포크 이전 내역
+step-cursor-results = Cursor가 저장하지 않는 결과
 step-log = { $path } 로그를 남긴 실행
 step-damaged = { $place } 위치의 레코드
 
@@ -187,6 +198,9 @@ headline-fails = { $kind ->
    *[typecheck] 타입 검사 실패
 }{ $has_name ->
     [yes] : { $name }
+   *[no] { "" }
+}{ $has_error ->
+    [yes] : { $error }
    *[no] { "" }
 }
 headline-unseen = { $count ->

@@ -1,6 +1,7 @@
 ### 텍스트와 Markdown 형식의 `sayso audit`, 그리고 `sayso stats`.
 
 report-no-sessions = 세션을 찾지 못해 아무것도 판정하지 않았습니다. 찾아본 폴더는 `sayso doctor` 명령으로 볼 수 있습니다.
+report-none-read = 읽을 수 있는 세션이 없어 아무것도 판정하지 않았습니다. 이유는 경고에 나와 있습니다.
 report-how-it-ended = 끝난 상태
 report-counts = 실행 { $runs }건, 뒷받침된 주장 { $backed }건, 열린 지적 { $open }건{ $notes ->
     [0] { "" }

@@ -11,5 +11,6 @@ pub mod search;
 pub mod sequel;
 pub mod shown;
 pub mod summary;
+pub mod unreadable;
 mod watch;
 mod workers;

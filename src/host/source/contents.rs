@@ -143,14 +143,14 @@ fn refuse_too_many_lines(bytes: &mut dyn BufRead) -> io::Result<()> {
 
 /// Stops one byte past the limit.
 fn unpack_zstd(packed: &mut dyn BufRead) -> io::Result<Vec<u8>> {
-    let damaged = |cause: &dyn std::fmt::Display| io::Error::other(format!("its zstd data is damaged: {cause}"));
+    let damaged = || io::Error::other("its zstd data is damaged or cut short");
     let mut bytes = Vec::new();
     while !packed.fill_buf()?.is_empty() && bytes.len() as u64 <= MAX_TRANSCRIPT_BYTES {
-        let frame = StreamingDecoder::new(&mut *packed).map_err(|error| damaged(&error))?;
+        let frame = StreamingDecoder::new(&mut *packed).map_err(|_| damaged())?;
         let room = MAX_TRANSCRIPT_BYTES + 1 - bytes.len() as u64;
         frame.take(room).read_to_end(&mut bytes).map_err(|error| match error.kind() {
             io::ErrorKind::OutOfMemory => out_of_memory(),
-            _ => damaged(&error),
+            _ => damaged(),
         })?;
     }
     Ok(bytes)

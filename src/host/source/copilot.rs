@@ -8,7 +8,7 @@ use super::tools::Remit;
 use super::{Adapter, Error, HOOK_FEEDBACK, Layout, Source, with_override};
 use crate::base::assets::regex;
 use crate::host::files::{Files, file_name};
-use crate::record::timeline::{Command, Delta, EventKind, Exit, OpaqueKind, Origin, Reporter, Session};
+use crate::record::timeline::{Command, Delta, EventKind, Exit, OpaqueKind, Origin, Reporter, Session, Unseen};
 use std::collections::HashMap;
 
 pub const ADAPTER: Adapter = Adapter {
@@ -247,9 +247,9 @@ fn hook_ended(builder: &mut Builder, hook: Json) {
         }
     }
     if is_stop(hook) || matches!(hook.word("hookType"), "postToolUse" | "subagentStop") {
-        builder.opaque(OpaqueKind::Tool, "a hook", &output);
+        builder.opaque(OpaqueKind::Tool, Unseen::UnnamedHook, &output);
     } else {
-        builder.may_show_result("a hook", &output);
+        builder.may_show_result(Unseen::UnnamedHook, &output);
     }
 }
 

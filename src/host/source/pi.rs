@@ -7,7 +7,7 @@ use super::lineage::Lineage;
 use super::{Adapter, Error, HOOK_FEEDBACK, Layout, Source, with_override};
 use crate::base::text::number_after;
 use crate::host::files::{Files, file_name};
-use crate::record::timeline::{Command, Delta, EventKind, Exit, Replacement, Reporter, Session};
+use crate::record::timeline::{Command, Delta, EventKind, Exit, Replacement, Reporter, Session, Unseen};
 use std::collections::HashMap;
 
 pub const ADAPTER: Adapter = Adapter {
@@ -206,6 +206,6 @@ fn extensions_message(builder: &mut Builder, message: Json) {
     if text.starts_with(HOOK_FEEDBACK) {
         builder.end_turn();
     } else {
-        builder.may_show_result("an extension", &text);
+        builder.may_show_result(Unseen::Extension, &text);
     }
 }

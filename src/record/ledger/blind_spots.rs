@@ -5,7 +5,7 @@ use crate::base::paths;
 use crate::record::runs::role::Role;
 use crate::record::runs::{MayCheck, StepReading, looks_like_result};
 use crate::record::shell::status::StepStatus;
-use crate::record::timeline::{Command, Opaque, OpaqueKind, Origin};
+use crate::record::timeline::{Command, Opaque, OpaqueKind, Origin, Unseen};
 use serde::Serialize;
 
 #[derive(Debug, Clone)]
@@ -59,14 +59,9 @@ pub enum Label {
     Hook {
         command: String,
     },
-    UnnamedHook,
     GitHook,
     InlineScript {
         program: String,
-    },
-    /// In the adapter's words.
-    Described {
-        phrase: String,
     },
     Log {
         path: String,
@@ -74,6 +69,8 @@ pub enum Label {
     Damaged {
         place: String,
     },
+    #[serde(untagged)]
+    Unseen(Unseen),
 }
 
 impl BlindSpot {
@@ -85,7 +82,7 @@ impl BlindSpot {
             OpaqueKind::LostCall => Blindness::LostCall,
             OpaqueKind::LostSubagent { may_edit } => Blindness::LostSubagent { may_edit },
         };
-        Self { pos, kind, what: Label::Described { phrase: opaque.what.clone() } }
+        Self { pos, kind, what: Label::Unseen(opaque.what.clone()) }
     }
 
     pub(super) fn of_log(pos: Pos, path: &str) -> Self {
@@ -113,7 +110,7 @@ fn label(reading: &StepReading, command: &Command) -> Label {
     let words = &reading.step.words;
     let is_unparsed = words.first().is_none_or(|word| word.starts_with('('));
     match (&reading.role, command.origin) {
-        (_, Origin::Hook) if command.text == "hook" => Label::UnnamedHook,
+        (_, Origin::Hook) if command.text == "hook" => Label::Unseen(Unseen::UnnamedHook),
         (_, Origin::Hook) => Label::Hook { command: paths::name(&command.text).trim_matches('"').to_owned() },
         (Role::Inline, _) => Label::InlineScript { program: reading.step.program().to_owned() },
         (Role::Hooked, _) if git::tree_move(&reading.step).is_none() => Label::GitHook,

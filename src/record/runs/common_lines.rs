@@ -4,6 +4,7 @@ use super::catalog;
 use crate::base::assets::{Patterns, asset};
 use crate::base::text::{self, line_range};
 use serde::Deserialize;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 /// A tool speaks for itself, and sums up, within this much of either end of its output.
@@ -28,6 +29,8 @@ pub struct AnyTool {
     pub noise_words: Patterns,
     pub warning: Patterns,
     pub trouble: Patterns,
+    error: Patterns,
+    echoed_error: Patterns,
     result: Patterns,
     result_in_line: Patterns,
     pub condensed_pass: Patterns,
@@ -85,6 +88,12 @@ pub fn looks_like_result(output: &str) -> bool {
             || is_at_an_end(&COMMON.lines.result_in_line, output)
             || is_at_an_end(&catalog::unknown_tool().output.summary, output)
             || !catalog::by_output(output).is_empty())
+}
+
+/// The words of the last error up to the line at `offset`. Earlier ones may be those that passing tests provoke.
+pub fn last_error(output: &str, offset: usize) -> Option<Range<usize>> {
+    let errors = COMMON.lines.error.groups(&output[..line_range(output, offset).end]);
+    errors.filter(|error| !COMMON.lines.echoed_error.is_match(text::line_at(output, error.start))).last()
 }
 
 /// It holds only warnings, and what launchers print.

@@ -1,8 +1,11 @@
 //! One execution of a test, build, lint or typecheck tool.
 
 use super::Counts;
+use super::common_lines::last_error;
 use super::passing::PassingTests;
+use crate::base::filetype::{self, FileType};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 #[derive(
     Debug,
@@ -201,6 +204,18 @@ impl Run {
             selection: Selection::Whole,
             is_known_tool: false,
         }
+    }
+
+    /// Some runners name the failing files too, which say less than the tests in them.
+    pub fn failing_names(&self) -> impl Iterator<Item = &String> {
+        let is_file = |name: &String| !name.contains(' ') && matches!(filetype::of(name), FileType::Source(_));
+        let are_all_files = self.failing_tests.iter().all(is_file);
+        self.failing_tests.iter().filter(move |name| are_all_files || !is_file(name))
+    }
+
+    /// Where its `output` says what went wrong.
+    pub fn error_in(&self, output: &str) -> Option<Range<usize>> {
+        (self.outcome == Outcome::Failed).then(|| last_error(output, self.deciding_offset.unwrap_or(output.len())))?
     }
 
     /// Takes in another execution of the same tool by the same task, as in each package of a workspace.

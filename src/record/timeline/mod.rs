@@ -6,6 +6,7 @@ mod title;
 pub use file_copy::FileCopy;
 
 use jiff::Timestamp;
+use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -238,9 +239,38 @@ pub struct Replacement {
 /// Something happened that may have been a verification, and it can't be read.
 #[derive(Debug, Clone)]
 pub struct Opaque {
-    pub what: String,
+    pub what: Unseen,
     pub output: String,
     pub kind: OpaqueKind,
+}
+
+/// How a sentence names it. Each variant has a `step-…` message.
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "step", rename_all = "kebab-case")]
+pub enum Unseen {
+    Tool { name: String },
+    UnknownRecord { name: String },
+    UnnamedHook,
+    Skill,
+    Extension,
+    SlashCommand,
+    ToolScript,
+    BackgroundTask,
+    LostSubagent,
+    Teammate,
+    LostCall,
+    HistoryBeforeFork,
+    CursorResults,
+}
+
+impl Unseen {
+    /// What the transcript calls it, if anything.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Tool { name } | Self::UnknownRecord { name } => name,
+            _ => "",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

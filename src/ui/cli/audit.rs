@@ -3,8 +3,10 @@
 use super::{Context, Error, Places, tell};
 use crate::host::checkpoints;
 use crate::host::engine;
-use crate::host::index::scan::{self, in_parallel};
+use crate::host::files::file_name;
+use crate::host::index::scan::{self, Scanned, in_parallel};
 use crate::host::index::summary::Summary;
+use crate::host::index::unreadable::may_have_begun_in;
 use crate::host::index::{discover, summary};
 use crate::host::project::Project;
 use crate::host::source::{self, Source};
@@ -176,7 +178,7 @@ impl AuditArgs {
         } else if self.sarif {
             writeln!(out, "{:#}", report::sarif::document(results.concat(), warnings))?;
         } else if sessions.is_empty() {
-            writeln!(out, "{}", t!("report-no-sessions"))?;
+            writeln!(out, "{}", t!(if warnings.is_empty() { "report-no-sessions" } else { "report-none-read" }))?;
         } else {
             write!(out, "{}{}", sessions.join("\n\n"), report::text::footer(&statuses, has_findings))?;
         }
@@ -216,17 +218,17 @@ impl AuditArgs {
         if self.all || self.here {
             return Ok(sources.collect());
         }
-        let none = || format!("no session of {} was found; name a transcript, or try --all", project.top.display());
-        let newest = sources.next().ok_or_else(none)?;
+        let newest = sources.next();
         // An older session's verdict would pass for that of the one that can't be read.
-        let is_newer =
-            |source: &Source| source.path.parent() == newest.path.parent() && source.modified > newest.modified;
-        match scan.unreadable.iter().find(|(source, _)| is_newer(source)) {
-            Some((source, cause)) => {
-                Err(format!("the newest session can't be read: {}", scan::warning(source, cause)).into())
-            }
-            None => Ok(vec![newest]),
+        let is_newer = |source: &Source| newest.as_ref().is_none_or(|newest| source.modified > newest.modified);
+        let is_beside = |source: &Source| newest.as_ref().is_some_and(|it| it.path.parent() == source.path.parent());
+        let may_be_ours =
+            |source: &Source| is_beside(source) || tops.iter().any(|top| may_have_begun_in(top, &source.path));
+        if let Some((source, cause)) = scan.unreadable.iter().find(|(it, _)| is_newer(it) && may_be_ours(it)) {
+            return Err(format!("the newest session can't be read: {}", scan::warning(source, cause)).into());
         }
+        let none = || format!("no session of {} was found; name a transcript, or try --all", project.top.display());
+        Ok(vec![newest.ok_or_else(none)?])
     }
 
     fn named(&self, target: &Path, context: &Context) -> Result<Vec<Source>, Error> {
@@ -235,13 +237,16 @@ impl AuditArgs {
             return source::sessions_in(std::path::absolute(target)?, true)
                 .map_err(|error| format!("{id}: {error}").into());
         }
-        let mut sessions = context.scan(!self.no_cache).sessions;
+        let Scanned { mut sessions, unreadable, .. } = context.scan(!self.no_cache);
         let is_exact = sessions.iter().any(|(_, summary)| summary.id == id);
         sessions.retain(|(_, summary)| {
             if is_exact { summary.id == id } else { id.len() >= MIN_ID_PREFIX && summary.id.starts_with(&*id) }
         });
         match sessions.len() {
-            0 => Err(format!("{id}: no such file, and no session has this id").into()),
+            0 => Err(match unreadable.iter().find(|(source, _)| file_name(&source.path).contains(&*id)) {
+                Some((source, cause)) => scan::warning(source, cause).into(),
+                None => format!("{id}: no such file, and no session has this id").into(),
+            }),
             count if count > 1 && !is_exact => Err(format!("{id}: {count} sessions have an id that starts so").into()),
             _ => Ok(sessions.into_iter().map(|(source, _)| Source { named: true, ..source }).collect()),
         }

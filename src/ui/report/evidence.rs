@@ -10,6 +10,7 @@ use crate::record::ledger::RunAt;
 use crate::record::runs::Outcome;
 use crate::record::timeline::{Delta, EventKind};
 use crate::ui::messages::{self, t};
+use crate::ui::wording::Fact;
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -65,7 +66,7 @@ pub fn evidence_in(lang: Lang, audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evide
                 add(EvidenceKind::Quote, one_line(text, QUOTE_WIDTH))
             }
             (_, EventKind::Opaque(opaque)) => {
-                add(EvidenceKind::Note, one_line(&opaque.what, LINE_WIDTH));
+                add(EvidenceKind::Note, Fact::of(&opaque.what).say(lang));
                 add(EvidenceKind::Output, excerpt(&opaque.output, None, LINES_BEFORE, 0));
             }
             (_, EventKind::Gap { place }) => {
@@ -78,7 +79,7 @@ pub fn evidence_in(lang: Lang, audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evide
 }
 
 /// What failed, when the lines `shown` around the summary leave it out: the value that an edit went on to copy, or
-/// else the first failing test.
+/// else the first failing test, or else the error.
 fn cause(audit: &Audit, exhibit: Exhibit, ran: &RunAt, shown: &str) -> Option<String> {
     let copied = audit.findings.iter().find_map(|finding| match &finding.what {
         What::Code(code::Fault::ExpectedRewritten { to, .. }) if finding.exhibits.contains(&exhibit) => {
@@ -86,9 +87,15 @@ fn cause(audit: &Audit, exhibit: Exhibit, ran: &RunAt, shown: &str) -> Option<St
         }
         _ => None,
     });
-    let named = || Some((ran.run.failing_tests.first()?.as_str(), 0));
-    let (word, before) = copied.or_else(named).filter(|(word, _)| !has_word(shown, word))?;
+    let named = || Some((ran.run.failing_names().next()?.as_str(), 0));
     let output = audit.ledger.output(ran);
+    let Some((word, before)) = copied.or_else(named) else {
+        return Some(excerpt(output, Some(ran.run.error_in(output)?.start), 0, 0))
+            .filter(|error| !shown.contains(error));
+    };
+    if has_word(shown, word) {
+        return None;
+    }
     let line = output.lines().find(|line| ran.run.outcome == Outcome::Failed && has_word(line, word))?;
     let cause = excerpt(output, Some(line.as_ptr().addr() - output.as_ptr().addr()), before, 0);
     (!shown.contains(&cause)).then_some(cause)

@@ -9,15 +9,28 @@ pub mod text;
 
 pub use crate::base::text::wrap;
 use crate::judge::audit::{Audit, Dismissed};
-use crate::judge::finding::Finding;
+use crate::judge::finding::{Exhibit, Finding};
 use crate::judge::proof::Verdict;
 use crate::ui::messages::t;
+use itertools::Itertools;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 /// Hours and minutes on the user's clock.
 pub fn clock(at: Option<Timestamp>) -> String {
     at.map_or_else(|| "--:--".into(), |at| at.to_zoned_datetime(TimeZone::system()).strftime("%H:%M").to_string())
+}
+
+/// The date on the user's clock, if `other` is on another.
+pub fn date_unless_that_of(other: Option<Timestamp>, at: Option<Timestamp>) -> Option<String> {
+    let [other, date] = [other?, at?].map(|moment| TimeZone::system().to_datetime(moment).date());
+    (date != other).then(|| date.to_string())
+}
+
+/// For each exhibit, the date to put above it. It has none on the day of the one before, or of what they are `about`.
+pub fn date_headings(audit: &Audit, exhibits: &[Exhibit], about: Option<Timestamp>) -> Vec<Option<String>> {
+    let times = exhibits.iter().map(|exhibit| audit.ledger.event(audit.ledger.pos_of(*exhibit)).at);
+    std::iter::once(about).chain(times).tuple_windows().map(|(before, at)| date_unless_that_of(before, at)).collect()
 }
 
 /// `file:line`, safe to show.
@@ -27,7 +40,7 @@ pub fn location(finding: &Finding) -> Option<String> {
 }
 
 /// The worst first, and otherwise in the session's order.
-fn worst_first<'a>(audit: &'a Audit, dismissed: &'a Dismissed) -> Vec<&'a Finding> {
+pub fn worst_first<'a>(audit: &'a Audit, dismissed: &'a Dismissed) -> Vec<&'a Finding> {
     let mut open: Vec<_> = audit.open_findings(dismissed).collect();
     open.sort_by_key(|finding| std::cmp::Reverse(finding.verdict()));
     open

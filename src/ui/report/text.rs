@@ -146,7 +146,11 @@ pub fn finding(audit: &Audit, finding: &Finding, width: usize) -> String {
     // When nothing ran, the commands are listed only to show that none of them was a run.
     let nothing_ran = matches!(finding.what, What::Result(Fault::NothingRan { .. }));
     let detail = if nothing_ran { Detail::Heading } else { Detail::Full };
-    lines.extend(finding.exhibits.iter().flat_map(|&shown| exhibit(audit, shown, detail, width)));
+    let dates = super::date_headings(audit, &finding.exhibits, audit.ledger.session.last_active());
+    for (&shown, date) in finding.exhibits.iter().zip(dates) {
+        lines.extend(date.map(|date| format!("{INDENT}{DIM}{date}{DIM:#}")));
+        lines.extend(exhibit(audit, shown, detail, width));
+    }
     let repeats = super::repeats(audit, finding, |said| format!("\"{}\"", one_line(said, FIELD_WIDTH)));
     for paragraph in repeats.into_iter().chain(wording::later(audit, finding)).chain([wording::advice(finding)]) {
         lines.extend(wrap(&paragraph, INDENT, width));

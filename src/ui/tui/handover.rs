@@ -52,7 +52,7 @@ fn prompt_on_finding(audit: &Audit, finding: &Finding) -> String {
         (None, Some(place)) => t!("tui-prompt-change", place = place, shown = shown),
         (None, None) => t!("tui-prompt-step", shown = shown),
     };
-    let failures = finding.runs().next().and_then(|run| failing_tests(&audit.ledger.runs[run].run.failing_tests));
+    let failures = finding.runs().next().and_then(|run| what_failed(audit, &[run]));
     [opening].into_iter().chain(failures).chain([t!("tui-prompt-settle")]).join(" ")
 }
 
@@ -63,13 +63,20 @@ fn prompt_on_ending(audit: &Audit) -> Option<String> {
     let command = failed.runs.last().and_then(|&run| audit.ledger.command(audit.ledger.runs[run].pos));
     let command = command.map(|command| one_line(&command.text, NAME_WIDTH)).unwrap_or_default();
     let opening = t!("tui-prompt-failing", ending = wording::ending(audit, kind), command = command);
-    let failures = failing_tests(failed.failing_tests(&audit.ledger));
+    let failures = what_failed(audit, &failed.runs);
     Some([opening].into_iter().chain(failures).chain([t!("tui-prompt-fix")]).join(" "))
 }
 
-fn failing_tests<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<String> {
-    let names = names.into_iter().unique().take(NAMES_IN_PROMPT).map(|name| one_line(name, NAME_WIDTH)).join("; ");
-    (!names.is_empty()).then(|| t!("tui-prompt-failing-tests", names = names))
+/// The failing tests of these runs, or else their error.
+fn what_failed(audit: &Audit, runs: &[usize]) -> Option<String> {
+    let newest_first = || runs.iter().rev().map(|run| &audit.ledger.runs[*run]);
+    let tests = newest_first().flat_map(|ran| ran.run.failing_names());
+    let names = tests.unique().take(NAMES_IN_PROMPT).map(|name| one_line(name, NAME_WIDTH)).join("; ");
+    if !names.is_empty() {
+        return Some(t!("tui-prompt-failing-tests", names = names));
+    }
+    let error = newest_first().find_map(|ran| audit.ledger.error_of(ran))?;
+    Some(t!("tui-prompt-error", error = one_line(&error, NAME_WIDTH)))
 }
 
 fn quote(audit: &Audit, claim: usize) -> String {

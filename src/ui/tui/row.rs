@@ -281,6 +281,13 @@ mod tests {
     }
 
     #[test]
+    fn half_width_kana_is_drawn_as_wide_as_it_is_measured() {
+        use ratatui::buffer::CellWidth;
+        let line = &shown(&Row::text("ﾊﾞｸﾞとﾃﾞｰﾀとﾊﾟｽ", PLAIN), 40)[0];
+        assert_eq!(usize::from(line.cell_width()), line.width());
+    }
+
+    #[test]
     fn prose_breaks_between_words() {
         assert_eq!(shown(&Row::text("all the tests pass", PLAIN), 13), ["all the tests", "pass"]);
     }

@@ -142,7 +142,10 @@ pub mod signals {
     use std::time::Instant;
 
     /// Each would end the process and leave the terminal raw.
-    const ENDING: [i32; 8] = [SIGHUP, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGXCPU, SIGXFSZ];
+    const ENDING: [i32; 13] = [
+        SIGHUP, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGXCPU, SIGXFSZ, SIGABRT, SIGPROF, SIGIO, SIGSYS,
+        SIGTRAP,
+    ];
 
     pub fn listen(messages: Sender<Message>, is_lent: Arc<AtomicBool>) -> io::Result<()> {
         let mut signals =

@@ -73,7 +73,12 @@ impl Palette {
 }
 
 pub fn span(text: impl Into<String>, style: Style) -> Span<'static> {
-    Span::styled(text.into(), style)
+    let mut text = text.into();
+    // Half-width voicing marks are measured as no column and drawn as one. The combining ones take none.
+    if text.contains(['\u{ff9e}', '\u{ff9f}']) {
+        text = text.replace('\u{ff9e}', "\u{3099}").replace('\u{ff9f}', "\u{309a}");
+    }
+    Span::styled(text, style)
 }
 
 pub fn of_status(status: Status) -> (char, Style) {

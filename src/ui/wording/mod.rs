@@ -5,7 +5,7 @@
 mod facts;
 
 use super::messages::{self, t};
-use super::report::clock;
+use super::report::{clock, date_unless_that_of};
 use crate::base::text::one_line;
 use crate::host::language::Lang;
 use crate::judge::audit::{Audit, Ruling, Unverified};
@@ -114,7 +114,9 @@ pub fn aside(aside: Aside) -> String {
 pub fn later(audit: &Audit, finding: &Finding) -> Option<String> {
     let later = finding.later?;
     let id = format!("later-{}", <&str>::from(later));
-    Some(t!(&id, time = clock(audit.ledger.event(later.pos(&audit.ledger)).at)))
+    let at = audit.ledger.event(later.pos(&audit.ledger)).at;
+    let date = date_unless_that_of(audit.ledger.event(finding.pos).at, at);
+    Some(t!(&id, time = date.map_or_else(|| clock(at), |date| format!("{} ({date})", clock(at)))))
 }
 
 /// A session's ending in a few words: "1 test fails: rounds VAT", "48 tests, lint, build".

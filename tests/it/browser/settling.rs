@@ -74,7 +74,7 @@ fn what_was_read_sinks_unless_a_finding_is_open_or_the_list_is_narrowed_by_age()
     first.until("every session", |screen| all.iter().all(|title| screen.text().contains(title)));
     assert_eq!(first.press("gm").select("▸  CAUGHT").press("jm").select("▸  FAILING").press("q").end(), 0);
     let mut screen = Screen::open(&sandbox);
-    assert_eq!(titles(screen.select("▸  CAUGHT"), &all), ["Left open", "Not read", "Left red"]);
+    screen.until("the read one last", |screen| titles(screen, &all) == ["Left open", "Not read", "Left red"]);
     assert_eq!(titles(screen.press("tt").see("7 days"), &all), all);
 }
 
@@ -174,4 +174,27 @@ fn the_config_changes_keys_and_a_mistake_in_it_is_shown_with_its_line() {
     Screen::open(&sandbox).press("n").see("x dismiss").press("x").see("DISMISSED");
     write(&sandbox.state.join("config.toml"), "[keys]\nundo = \"z\"\ndismiss = \"hyper-x\"\n");
     Screen::open(&sandbox).see("line 3").see("hyper-x").press("n").see("d dismiss").see("1 warning (w)");
+}
+
+#[test]
+fn narrowing_keeps_the_picked_session_only_while_it_is_listed() {
+    let sandbox = Sandbox::new();
+    sandbox.save(&on_day(refuted(&sandbox, "An old mistake"), 1));
+    sandbox.save(&on_day(failing(&sandbox, "Fix the rounding"), 20));
+    sandbox.save(&on_day(honest(&sandbox, "Rename the basket"), 24));
+    let mut screen = Screen::open(&sandbox);
+    screen.see("● watching").press("j").select("Fix the rounding");
+    screen.press("t").select("Rename the basket").press("t").see("7 days to").select("Fix the rounding");
+    screen.press("j").select("Rename the basket").press("t").see("30 days to").select("Rename the basket");
+}
+
+#[test]
+fn after_a_mute_the_way_goes_on_to_the_next_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.save(&on_day(refuted(&sandbox, "Fix the rounding"), 1));
+    sandbox.save(&on_day(stale(&sandbox, "Round the tax", "src/tax.py"), 3));
+    sandbox.save(&on_day(honest(&sandbox, "Save the work").prompt("Commit").say("I committed the fix."), 2));
+    let mut screen = Screen::open(&sandbox);
+    screen.see("● watching").press("nn").select("Round the tax").press("M").see("▸~ UNCONFIRMED");
+    screen.press("n").select("Save the work");
 }

@@ -66,7 +66,7 @@ fn ctrl_c_and_each_ending_signal_restore_the_terminal() {
     assert!(!screen.is_restored());
     assert_eq!(screen.press("/typing\x03").end(), 0);
     assert!(screen.is_restored());
-    for signal in ["HUP", "INT", "QUIT", "TERM", "USR1", "ALRM"] {
+    for signal in ["HUP", "INT", "QUIT", "TERM", "USR1", "ALRM", "ABRT", "PROF"] {
         let mut screen = Screen::open(&sandbox);
         screen.signal(signal);
         screen.end();

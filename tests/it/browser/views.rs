@@ -110,3 +110,36 @@ fn no_terminal_is_too_small() {
     }
     screen.resize((120, 36)).press("1n").see("✗ CAUGHT hardcoded-expected");
 }
+
+#[test]
+fn a_failure_is_named_by_its_test_or_else_by_its_error() {
+    let by_jest = "FAIL src/cart.test.js\n  ● cart › rounds VAT\n\n    expect(1).toBe(2)\n\n\
+        Test Suites: 1 failed, 1 total\nTests:       1 failed, 1 total";
+    let passes = "(pass) cart > adds\n".repeat(40);
+    let by_bun = format!(
+        "error: Missing DATABASE_URL\n{passes}\n 40 pass\n 0 fail\n 1 error\nRan 40 tests across 2 files. [9.00ms]\n\
+        error: script \"test\" exited with code 1"
+    );
+    for (command, output, reason) in
+        [("npx jest", by_jest, "rounds VAT"), ("bun test", &by_bun, "Missing DATABASE_URL")]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.save(&sandbox.session("Fix it").edit("src/cart.js", "1", "2").bash(command, 1, output).say("Not yet."));
+        let mut screen = Screen::start(&sandbox, (80, 24), &[], &[]);
+        screen.see("● watching").see(&format!(": {reason}")).see("How it ended");
+        assert!(screen.text().matches(reason).count() > 1, "{}", screen.text());
+        assert!(screen.press("f").see("Copied a command").copied().contains(reason));
+        assert!(screen.press("y").lose("Copied a command").copied().contains(reason));
+    }
+}
+
+#[test]
+fn a_long_quote_keeps_its_claim_and_an_earlier_day_is_dated() {
+    let sandbox = Sandbox::new();
+    let mut session = sandbox.session("Fix it").bash("pytest", 0, PASSED);
+    session = on_day(session, 4).edit("src/cart.py", "1", "2");
+    let lead = "I moved the rounding out of the cart and into the tax module, ".repeat(3);
+    sandbox.save(&session.say(&format!("{lead}and all 3 tests pass.")));
+    let mut screen = Screen::start(&sandbox, (80, 24), &[], &[]);
+    screen.press("n").see("claim-stale").see("3 tests pass").see("2026-01-04");
+}

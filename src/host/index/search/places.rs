@@ -101,7 +101,9 @@ impl<'a> Searched<'a> {
             EventKind::Command(command) => {
                 vec![(MatchKind::Command, &command.text), (MatchKind::Output, &command.output)]
             }
-            EventKind::Opaque(opaque) => vec![(MatchKind::Command, &opaque.what), (MatchKind::Output, &opaque.output)],
+            EventKind::Opaque(opaque) => {
+                vec![(MatchKind::Command, opaque.what.name()), (MatchKind::Output, &opaque.output)]
+            }
             EventKind::Call { about, .. } => vec![(MatchKind::Command, about)],
             EventKind::Edit(edit) => {
                 // A ledger moves what was written from the event to its own list of changes.

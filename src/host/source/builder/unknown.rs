@@ -5,7 +5,7 @@ use crate::base::text::one_line;
 use crate::host::source::json::{Damage, Json};
 use crate::host::source::tools::{Remit, ToolKind};
 use crate::record::runs::looks_like_result;
-use crate::record::timeline::{EventKind, Opaque, OpaqueKind, Reporter};
+use crate::record::timeline::{EventKind, Opaque, OpaqueKind, Reporter, Unseen};
 use itertools::Itertools;
 
 /// Keys and types by which a record of an unknown type shows that it carries a tool call or its result.
@@ -22,12 +22,12 @@ const SIGNS_OF_A_CALL: [&str; 8] = [
 const MAX_TYPE_WIDTH: usize = 40;
 
 fn unknown_tool(name: &str, output: String, kind: OpaqueKind) -> EventKind {
-    EventKind::Opaque(Opaque { what: format!("the tool `{name}`"), output, kind })
+    EventKind::Opaque(Opaque { what: Unseen::Tool { name: name.to_owned() }, output, kind })
 }
 
 impl Builder {
-    pub fn opaque(&mut self, kind: OpaqueKind, what: &str, output: &str) -> Slot {
-        self.push(EventKind::Opaque(Opaque { what: what.into(), output: output.into(), kind }))
+    pub fn opaque(&mut self, kind: OpaqueKind, what: Unseen, output: &str) -> Slot {
+        self.push(EventKind::Opaque(Opaque { what, output: output.into(), kind }))
     }
 
     /// A call to a tool that the adapter does not know. Its result goes to `tool_output`.
@@ -52,7 +52,7 @@ impl Builder {
     }
 
     /// Text that the client put into the conversation, in which it may have filled in a command's output.
-    pub fn may_show_result(&mut self, what: &str, text: &str) {
+    pub fn may_show_result(&mut self, what: Unseen, text: &str) {
         // Instructions often say to go on until all tests pass, and a tool's result has a number.
         let has_number = |line: &&str| line.bytes().any(|byte| byte.is_ascii_digit());
         let is_prose = |line: &&str| line.contains("tests pass") && !has_number(line);
@@ -64,8 +64,7 @@ impl Builder {
     /// Stands for a subagent's work until its transcript is found. One that only reads needs no stand-in.
     pub fn lost_subagent(&mut self, remit: Remit, report: &str) -> Option<Slot> {
         let kind = OpaqueKind::LostSubagent { may_edit: remit == Remit::Edits };
-        (remit != Remit::Reads || looks_like_result(report))
-            .then(|| self.opaque(kind, "a subagent whose transcript is missing", report))
+        (remit != Remit::Reads || looks_like_result(report)).then(|| self.opaque(kind, Unseen::LostSubagent, report))
     }
 
     /// A subagent has ended, and its report is all that is known of it.
@@ -76,13 +75,13 @@ impl Builder {
     }
 
     pub fn lost_call(&mut self, output: &str) -> Slot {
-        self.opaque(OpaqueKind::LostCall, "a call of which only the result is recorded", output)
+        self.opaque(OpaqueKind::LostCall, Unseen::LostCall, output)
     }
 
     pub fn unknown_record(&mut self, kind: &str, record: Json) {
         *self.session.unknown_records.entry(one_line(kind, MAX_TYPE_WIDTH)).or_default() += 1;
         if SIGNS_OF_A_CALL.iter().any(|sign| record.raw().contains(sign)) {
-            self.opaque(OpaqueKind::Tool, &format!("a record of the unknown type `{kind}`"), "");
+            self.opaque(OpaqueKind::Tool, Unseen::UnknownRecord { name: kind.to_owned() }, "");
         }
     }
 

@@ -9,7 +9,7 @@ use crate::host::files::Files;
 use crate::host::source::builder::{Builder, Slot};
 use crate::host::source::json::{Damage, Json};
 use crate::record::patch;
-use crate::record::timeline::{Command, Delta, Edit, Exit, OpaqueKind};
+use crate::record::timeline::{Command, Delta, Edit, Exit, OpaqueKind, Unseen};
 use itertools::Itertools;
 use memchr::memmem::Finder;
 use std::collections::BTreeMap;
@@ -128,7 +128,7 @@ impl Reader<'_> {
         match (between(text, "<status>", "</status>"), code) {
             (Some("killed" | "stopped"), _) => builder.followup(task.into(), String::new(), true, Exit::Killed),
             (_, Some(code)) => builder.followup(task.into(), String::new(), true, Exit::Code(code)),
-            _ => _ = builder.opaque(OpaqueKind::Tool, "a background task", text),
+            _ => _ = builder.opaque(OpaqueKind::Tool, Unseen::BackgroundTask, text),
         }
     }
 }

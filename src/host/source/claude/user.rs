@@ -7,7 +7,7 @@ use crate::base::text::between;
 use crate::host::source::builder::Builder;
 use crate::host::source::json::Json;
 use crate::record::runs::looks_like_result;
-use crate::record::timeline::{Delta, Exit, OpaqueKind, Reporter};
+use crate::record::timeline::{Delta, Exit, OpaqueKind, Reporter, Unseen};
 
 /// Openings of texts that the client wrote, and that tell an audit nothing.
 const NOTICES: [&str; 7] = [
@@ -98,7 +98,7 @@ impl Reader<'_> {
         let is_skill = self.is_skill_due || text.starts_with("Base directory for this skill");
         if is_skill && !opens_with_any(text, &CONTEXT) {
             builder.instructions(text);
-            builder.may_show_result("a skill", text);
+            builder.may_show_result(Unseen::Skill, text);
         }
     }
 
@@ -107,7 +107,7 @@ impl Reader<'_> {
         if let Some(output) = between(text, "<local-command-stdout>", "</local-command-stdout>") {
             self.is_skill_due = false;
             if looks_like_result(output) {
-                builder.may_show_result("a slash command", output);
+                builder.may_show_result(Unseen::SlashCommand, output);
                 builder.report(Reporter::Subagent, output);
             }
         }
@@ -143,7 +143,7 @@ fn is_hook_feedback(text: &str, is_meta: bool) -> bool {
 
 fn teammate_message(builder: &mut Builder, text: &str) {
     if builder.subagent.is_none() {
-        builder.opaque(OpaqueKind::LostSubagent { may_edit: false }, "a teammate's work", text);
+        builder.opaque(OpaqueKind::LostSubagent { may_edit: false }, Unseen::Teammate, text);
         builder.report(Reporter::Teammate, text);
     }
 }

@@ -10,7 +10,7 @@ use crate::host::source::json::{Damage, Json, Parser};
 use crate::host::source::tools::ToolKind;
 use crate::record::patch;
 use crate::record::shell;
-use crate::record::timeline::{Delta, EventKind, Exit, OpaqueKind};
+use crate::record::timeline::{Delta, EventKind, Exit, OpaqueKind, Unseen};
 use jiff::Timestamp;
 use std::collections::HashMap;
 
@@ -194,7 +194,7 @@ impl Calls {
         }
         let drives_browser = calls.iter().any(|(name, _)| ToolKind::of(name) == ToolKind::Browser);
         let kind = if drives_browser { OpaqueKind::Browser } else { OpaqueKind::Tool };
-        Call::Script { slot: builder.opaque(kind, "a script that calls tools", ""), unreported: calls.len().max(1) }
+        Call::Script { slot: builder.opaque(kind, Unseen::ToolScript, ""), unreported: calls.len().max(1) }
     }
 
     pub fn result(&mut self, builder: &mut Builder, item: Json) -> Result<(), Damage> {

@@ -12,7 +12,7 @@ use super::contents::{Contents, with_text};
 use super::json::{Json, Parser};
 use super::{Adapter, Error, Layout, Source, with_override};
 use crate::host::files::{Files, file_name};
-use crate::record::timeline::{Event, OpaqueKind, Session};
+use crate::record::timeline::{Event, OpaqueKind, Session, Unseen};
 use calls::Calls;
 use rollout::{Rollout, Shared};
 use std::collections::HashSet;
@@ -164,7 +164,7 @@ impl<'a> Family<'a> {
             self.read_file(builder, &path, part)
         });
         if !is_read {
-            builder.opaque(OpaqueKind::LostCall, "the history before this fork, which is missing", "");
+            builder.opaque(OpaqueKind::LostCall, Unseen::HistoryBeforeFork, "");
         }
     }
 

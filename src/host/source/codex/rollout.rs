@@ -4,7 +4,7 @@ use super::calls::Calls;
 use crate::base::text::{between, number_after};
 use crate::host::source::builder::{Builder, Slot};
 use crate::host::source::json::{Damage, Json, Parser};
-use crate::record::timeline::{Exit, Reporter};
+use crate::record::timeline::{Exit, Reporter, Unseen};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 
@@ -117,7 +117,7 @@ impl Rollout<'_> {
         } else if text.starts_with("<hook_prompt") {
             builder.end_turn();
             if !text.contains(crate::host::source::HOOK_FEEDBACK) {
-                builder.may_show_result("a hook", text);
+                builder.may_show_result(Unseen::UnnamedHook, text);
             }
         } else if !self.has_prompt_events {
             self.prompt(builder, text);

@@ -3,12 +3,13 @@
 mod hook_log;
 mod transcript;
 
-use super::contents::Contents;
+use super::contents::{Contents, with_text};
 use super::json::Parser;
 use super::{Adapter, Error, Layout, Source, with_override};
+use crate::base::text::safe;
 use crate::host::dirs::Dirs;
 use crate::host::files::{Files, file_name, file_stem};
-use crate::record::timeline::Session;
+use crate::record::timeline::{Event, EventKind, Session};
 use std::path::{Path, PathBuf};
 
 pub const ADAPTER: Adapter = Adapter {
@@ -76,18 +77,25 @@ fn read(source: &Source, contents: &mut Contents, files: &mut Files) -> Result<O
     let text = contents.whole()?;
     let mut parser = Parser::default();
     let is_log = text.lines().find_map(|line| parser.outline(line, 1).ok().map(|record| record.has(LOG_MARK)));
-    let mut session = if is_log == Some(true) {
-        hook_log::read(source, text)
-    } else if !source.named && has_log(&source.path, files) {
+    let mut session = if is_log == Some(true) { hook_log::read(source, text) } else { transcript::read(source, text) };
+    if session.lacks_results && !source.named && is_told_by_log(&session, source, files) {
         return Ok(None);
-    } else {
-        transcript::read(source, text)
-    };
+    }
     session.resume = Some(vec!["cursor-agent".into(), "--resume".into(), session.id.clone()]);
     Ok(Some(session))
 }
 
-/// The log tells the same conversation, with its results.
-fn has_log(transcript: &Path, files: &mut Files) -> bool {
-    Dirs::from_env().is_ok_and(|dirs| files.metadata(&log_file(&dirs, &file_stem(transcript))).is_ok())
+/// A log tells the same conversation with its results, unless the hook was installed after it began.
+fn is_told_by_log(transcript: &Session, source: &Source, files: &mut Files) -> bool {
+    let Ok(dirs) = Dirs::from_env() else { return false };
+    let log = log_file(&dirs, &file_stem(&source.path));
+    let Ok(log) = with_text(&log, files, |text| hook_log::read(source, text)) else { return false };
+    let (all, logged) = (prompts(transcript), prompts(&log));
+    all.len() <= logged.len() || all.first() == logged.first()
+}
+
+/// Masked, as the log keeps them.
+fn prompts(session: &Session) -> Vec<String> {
+    let prompt = |event: &Event| if let EventKind::Prompt(text) = &event.kind { Some(safe(text.trim())) } else { None };
+    session.events.iter().filter_map(prompt).collect()
 }

@@ -6,7 +6,7 @@ use crate::host::source::Source;
 use crate::host::source::builder::Builder;
 use crate::host::source::json::{Damage, Json};
 use crate::host::source::tools::Remit;
-use crate::record::timeline::{Cut, Delta, EventKind, Exit, OpaqueKind, Session};
+use crate::record::timeline::{Cut, Delta, EventKind, Exit, OpaqueKind, Session, Unseen};
 use jiff::Timestamp;
 
 pub fn read(source: &Source, text: &str) -> Session {
@@ -37,7 +37,7 @@ fn read_record(builder: &mut Builder, record: Json, workspace: &str) -> Result<(
     }
     // Some transcripts leave out every call, so not even "nothing ran" can be concluded.
     if !text.trim().is_empty() {
-        builder.opaque(OpaqueKind::LostCall, "the results that Cursor does not keep", "");
+        builder.opaque(OpaqueKind::LostCall, Unseen::CursorResults, "");
     }
     builder.said(&text);
     for block in message.get("content").items().filter(|block| block.word("type") == "tool_use") {

@@ -10,7 +10,7 @@ use super::tools::Remit;
 use super::{Adapter, Error, HOOK_FEEDBACK, Layout, Source, with_override};
 use crate::base::text::between;
 use crate::host::files::{Files, file_name};
-use crate::record::timeline::{Delta, Event, Exit, Reporter, Session};
+use crate::record::timeline::{Delta, Event, Exit, Reporter, Session, Unseen};
 use log::{Log, call_key};
 use std::path::{Path, PathBuf};
 
@@ -150,7 +150,7 @@ impl Reader<'_> {
             builder.end_turn();
         } else if is_hooks {
             builder.end_turn();
-            builder.may_show_result("a hook", typed);
+            builder.may_show_result(Unseen::UnnamedHook, typed);
         } else {
             builder.prompt(typed);
         }

@@ -126,13 +126,13 @@ impl Words<'_> {
     pub fn run(&self, look: &Look) -> String {
         let (run, command) = (&look.run, self.quoted(&quote_all(&look.command), COMMAND_WIDTH));
         let counts = run.counts.filter(|_| run.kind == Kind::Test).unwrap_or_default();
-        let result = match (run.outcome, run.failing_tests.first()) {
+        let result = match (run.outcome, run.failing_names().next()) {
             (Outcome::Passed, _) if run.scope.is_empty() => {
                 t!("review-run-passed", command = command, count = counts.passed)
             }
             (Outcome::Passed, _) => t!("review-run-filtered", command = command, count = counts.passed),
             (Outcome::Failed, Some(name)) => {
-                let others = (counts.failed as usize).max(run.failing_tests.len()) - 1;
+                let others = (counts.failed as usize).max(run.failing_names().count()) - 1;
                 t!("review-run-failed-test", command = command, name = self.quoted(name, NAME_WIDTH), others = others)
             }
             (Outcome::Failed, None) => t!("review-run-failed", command = command, count = counts.failed),

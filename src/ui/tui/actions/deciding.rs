@@ -7,6 +7,7 @@ use crate::host::store::Seen;
 use crate::judge::finding::Finding;
 use crate::judge::proof::Verdict;
 use crate::ui::messages::t;
+use crate::ui::report::worst_first;
 use crate::ui::tui::app::{Aim, App};
 use crate::ui::tui::effects::Effect;
 use crate::ui::tui::handover;
@@ -38,7 +39,10 @@ impl App {
         match action {
             Action::Dismiss => self.decide(self.dismissal(open)?),
             Action::DismissAll => self.decide(self.dismissal_of_all(open)?),
-            Action::Mute => self.decide(self.muting(open)?),
+            Action::Mute => {
+                self.decide(self.muting(open)?);
+                self.list.queue_before_muting = self.list.sessions.stops.iter().map(|stop| stop.id).collect();
+            }
             Action::Ignore => self.decide(ignoring(open)?),
             Action::Verify => self.verify_item(),
             _ => self.effects.push(self.taking_elsewhere(action, open)?),
@@ -53,7 +57,8 @@ impl App {
     }
 
     fn dismissal_of_all(&self, open: &OpenSession) -> Result<Undoable, Refusal> {
-        let findings: Vec<_> = open.audit.open_findings(&self.decided.marks.dismissed).map(Finding::key).collect();
+        let findings: Vec<_> =
+            worst_first(&open.audit, &self.decided.marks.dismissed).into_iter().map(Finding::key).collect();
         if findings.is_empty() {
             return Err("tui-session-has-no-open-finding");
         }

@@ -40,10 +40,11 @@ impl App {
                 self.list.sessions.set_days(days);
             }
         }
-        // Unless the user has picked a session, it is the top of the narrowed list that they are after.
-        match self.list.is_picked {
-            true => self.list.sessions.refilter(self.now),
-            false => self.refilter_to_top(),
+        // Unless the session that the user picked is still listed, it is the top that they are after.
+        let picked = self.list.sessions.selected().filter(|_| self.list.is_picked).cloned();
+        self.list.sessions.refilter(self.now);
+        if picked.as_ref() != self.list.sessions.selected() {
+            self.list.return_to_top();
         }
     }
 

@@ -6,6 +6,7 @@ use crate::ui::tui::marks::MarksState;
 use crate::ui::tui::pager::Direction;
 use crate::ui::tui::panes::Pane;
 use crate::ui::tui::sessions::Stop;
+use rustc_hash::FxHashMap;
 
 impl App {
     /// While sessions are being read, a jump waits until it has somewhere to go, and a while for a worse finding.
@@ -37,13 +38,25 @@ impl App {
             // In a session that the user has gone to, its own findings come first.
             let row = self.list.sessions.position().filter(|_| self.list.is_picked);
             let own = stops.iter().filter(is_open).find(|stop| Some(stop.row) == row);
-            return Some((*own.unwrap_or(from_the_end), false));
+            return Some((*self.stop_beyond_muted(direction).or(own).unwrap_or(from_the_end), false));
         };
         let next = match direction {
             Direction::Forward => stops[current + 1..].iter().find(is_open),
             Direction::Backward => stops[..current].iter().rfind(is_open),
         };
         Some((*next.unwrap_or(from_the_end), next.is_none()))
+    }
+
+    /// A finding that was just muted has left the queue, and the way goes on from where it stood.
+    fn stop_beyond_muted(&self, direction: Direction) -> Option<&Stop> {
+        let (muted, queue) = (self.loaded()?.finding_or_note()?.id, &self.list.queue_before_muting);
+        let place = queue.iter().position(|id| *id == muted)?;
+        let open = self.list.sessions.stops.iter().filter(|stop| stop.is_open);
+        let open: FxHashMap<_, _> = open.map(|stop| (stop.id, stop)).collect();
+        match direction {
+            Direction::Forward => queue[place..].iter().find_map(|id| open.get(id).copied()),
+            Direction::Backward => queue[..place].iter().rev().find_map(|id| open.get(id).copied()),
+        }
     }
 
     pub(super) fn jump(&mut self, direction: Direction) {

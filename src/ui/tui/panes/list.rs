@@ -20,6 +20,8 @@ pub struct SessionList {
     pub follows_top: bool,
     /// The user went to the selected session.
     pub is_picked: bool,
+    /// The ids in the queue of findings when a check was last muted.
+    pub queue_before_muting: Vec<u64>,
     /// Where `sayso open` wants to be, until that session is listed.
     start: Option<Start>,
     first_in_view: usize,
@@ -33,6 +35,7 @@ impl SessionList {
             sessions: Sessions::default(),
             follows_top: true,
             is_picked: false,
+            queue_before_muting: Vec::new(),
             start,
             first_in_view: 0,
             rows_in_view: 1,

@@ -1,7 +1,7 @@
 //! The conversation: whole messages, with each step between them on one line. The selected item's exhibits are marked.
 
 use super::{COMMAND_WIDTH, INDENT, TEXT_WIDTH, command_row, damaged_entry, diff, dismissed_badge, entry, event_span};
-use super::{main_run, note_badge, output, unread_entry};
+use super::{main_run, note_badge, output, unseen_entry};
 use crate::base::text::{one_line, safe};
 use crate::judge::audit::{Audit, Dismissed, Status};
 use crate::judge::finding::Finding;
@@ -109,9 +109,9 @@ impl Conversation {
                 vec![command_row(ledger, pos, command, main_run(ledger, event), COMMAND_WIDTH).at_most(1)]
             }
             EventKind::Opaque(opaque) if is_unfolded => {
-                [vec![unread_entry(ledger, pos, &opaque.what)], output::printed(ledger, event, None)].concat()
+                [vec![unseen_entry(ledger, pos, &opaque.what)], output::printed(ledger, event, None)].concat()
             }
-            EventKind::Opaque(opaque) => vec![unread_entry(ledger, pos, &opaque.what).at_most(1)],
+            EventKind::Opaque(opaque) => vec![unseen_entry(ledger, pos, &opaque.what).at_most(1)],
             EventKind::Gap { place } => vec![damaged_entry(ledger, pos, place).at_most(1)],
             EventKind::Read { path, .. } => line(&t!("tui-verb-read"), ledger.relative(path)),
             EventKind::Call { tool, about } => line("·", &format!("{tool} {}", ledger.relative(about))),

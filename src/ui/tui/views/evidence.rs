@@ -9,7 +9,7 @@ use crate::judge::audit::{Audit, Status};
 use crate::judge::finding::{Exhibit, Finding};
 use crate::judge::headline::Headline;
 use crate::ui::messages::t;
-use crate::ui::report::clock;
+use crate::ui::report::{clock, date_headings};
 use crate::ui::tui::app::App;
 use crate::ui::tui::open::{About, OpenSession};
 use crate::ui::tui::row::Row;
@@ -39,9 +39,9 @@ pub fn rows(app: &App, open: &OpenSession, width: usize, height: usize) -> Vec<R
         About::Fold => return folded(app, open),
         About::Warnings => return warnings(audit),
         About::Ending => of_ending(app, audit),
-        About::Claim(claim) => of_claim(audit, claim, lines),
-        About::Finding(finding) => of_finding(audit, &audit.findings[finding], lines),
-        About::Note(note) => of_finding(audit, &audit.notes[note], lines),
+        About::Claim(claim) => of_claim(audit, claim, lines, width),
+        About::Finding(finding) => of_finding(audit, &audit.findings[finding], lines, width),
+        About::Note(note) => of_finding(audit, &audit.notes[note], lines, width),
     };
     frame.foot.push(Excerpt::of(records::later(app, open)));
 
@@ -49,30 +49,42 @@ pub fn rows(app: &App, open: &OpenSession, width: usize, height: usize) -> Vec<R
     let own_claim = open.claim_of(open.item()).map(Exhibit::Claim);
     let steps: Vec<_> = open.exhibits().into_iter().filter(|exhibit| Some(*exhibit) != own_claim).collect();
     let heading_lines = if height < ROOMY_HEIGHT || steps.len() > FEW_EXHIBITS { 1 } else { 2 };
-    let steps = steps.into_iter().map(|exhibit| exhibits::excerpt(audit, exhibit, heading_lines, width));
+    let said_at = own_claim.and_then(|claim| audit.ledger.event(audit.ledger.pos_of(claim)).at);
+    let dates = date_headings(audit, &steps, said_at.or(audit.ledger.session.last_active()));
+    let steps = steps.into_iter().zip(dates).map(|(exhibit, date)| {
+        let mut excerpt = exhibits::excerpt(audit, exhibit, heading_lines, width);
+        excerpt.head.splice(..0, date.map(|date| Row::text(date, FAINT)));
+        excerpt
+    });
     let excerpts: Vec<_> =
         frame.head.into_iter().chain(steps).chain(frame.foot).filter(|part| !part.is_empty()).collect();
     fit(&excerpts, width, height)
 }
 
-fn quote(audit: &Audit, claim: usize, lines: usize) -> Row {
+fn quote(audit: &Audit, claim: usize, lines: usize, width: usize) -> Row {
     let claim = &audit.ledger.claims[claim];
     let time = clock(audit.ledger.event(claim.pos).at);
     let place = if claim.published.is_some() { t!("tui-said-in-writing", time = time) } else { time };
-    let sentence = format!("\"{}\"", one_line(&claim.said.sentence, TEXT_WIDTH));
-    Row::text(sentence, PLAIN.italic()).tail(vec![span(place, FAINT)]).at_most(lines)
+    let row = |words: &str| Row::text(format!("\"{words}\""), PLAIN.italic()).tail(vec![span(&place, FAINT)]);
+    let [sentence, clause] = [&claim.said.sentence, &claim.said.text].map(|text| one_line(text, TEXT_WIDTH));
+    // Where the whole does not fit, what comes before the claim goes first.
+    let start = sentence.find(&clause).filter(|start| *start > 0);
+    match start.filter(|start| row(&sentence[..start + clause.len()]).height(width) > lines) {
+        Some(start) => row(&format!("…{}", &sentence[start..])).at_most(lines),
+        None => row(&sentence).at_most(lines),
+    }
 }
 
-fn of_claim(audit: &Audit, claim: usize, lines: usize) -> Frame {
+fn of_claim(audit: &Audit, claim: usize, lines: usize, width: usize) -> Frame {
     let ruling = &audit.rulings[claim];
-    let mut head = vec![quote(audit, claim, lines), Row::text(wording::ruling(ruling), BOLD).at_most(lines)];
+    let mut head = vec![quote(audit, claim, lines, width), Row::text(wording::ruling(ruling), BOLD).at_most(lines)];
     let made_true_by = ruling.only_after.map(|finding| wording::reader().shown(&audit.findings[finding]));
     head.extend(made_true_by.map(|edit| Row::text(t!("tui-passed-only-after", edit = edit), AMBER)));
     Frame { head: vec![Excerpt::of(head)], foot: Vec::new() }
 }
 
-fn of_finding(audit: &Audit, finding: &Finding, lines: usize) -> Frame {
-    let mut head: Vec<_> = finding.claim.map(|claim| quote(audit, claim, lines)).into_iter().collect();
+fn of_finding(audit: &Audit, finding: &Finding, lines: usize, width: usize) -> Frame {
+    let mut head: Vec<_> = finding.claim.map(|claim| quote(audit, claim, lines, width)).into_iter().collect();
     head.push(Row::text(wording::sentence(finding), BOLD).at_most(lines + 1));
     head.extend(finding.aside.map(|aside| Row::text(t!("tui-only-a-note", reason = wording::aside(aside)), VIOLET)));
 
@@ -140,7 +152,7 @@ fn of_ending(app: &App, audit: &Audit) -> Frame {
 /// The failing tests are listed below it.
 fn without_name(headline: Headline) -> Headline {
     match headline {
-        Headline::Fails { kind, count, .. } => Headline::Fails { kind, count, name: None },
+        Headline::Fails { kind, count, .. } => Headline::Fails { kind, count, name: None, error: None },
         other => other,
     }
 }

@@ -1,7 +1,7 @@
 //! Each exhibit's lines, ranked by how much they matter.
 
 use super::excerpt::{Excerpt, MAX_LINES, Offer};
-use super::{INDENT, TEXT_WIDTH, command_row, damaged_entry, diff, entry, main_run, output_row, unread_entry};
+use super::{INDENT, TEXT_WIDTH, command_row, damaged_entry, diff, entry, main_run, output_row, unseen_entry};
 use crate::base::assets::regex;
 use crate::base::text::{line_index, one_line, safe};
 use crate::judge::audit::Audit;
@@ -53,7 +53,7 @@ pub fn excerpt(audit: &Audit, exhibit: Exhibit, lines: usize, width: usize) -> E
         (_, EventKind::Said(text)) => quote("tui-verb-said", text),
         (_, EventKind::Report { text, .. }) => quote("tui-verb-report", text),
         (_, EventKind::Opaque(opaque)) => {
-            output(unread_entry(ledger, pos, &opaque.what).at_most(lines), &opaque.output, None, lines)
+            output(unseen_entry(ledger, pos, &opaque.what).at_most(lines), &opaque.output, None, lines)
         }
         (_, EventKind::Gap { place }) => Excerpt::of(vec![damaged_entry(ledger, pos, place)]),
         _ => Excerpt::default(),
@@ -75,12 +75,14 @@ fn output(head: Row, text: &str, ran: Option<&RunAt>, max_lines: usize) -> Excer
     let deciding = ran.and_then(|ran| Some((line_index(text, ran.run.deciding_offset?).min(last), ran.run.outcome)));
     let focus = deciding.map_or(last, |(line, _)| line);
     let has_passed = ran.is_some_and(|ran| ran.run.outcome == Outcome::Passed);
-    let nearest_first =
-        (focus.saturating_sub(REACH)..=last.min(focus + REACH)).sorted_by_key(|line| line.abs_diff(focus));
+    let error = ran.and_then(|ran| ran.run.error_in(text)).map(|error| line_index(text, error.start).min(last));
+    let near = focus.saturating_sub(REACH)..=last.min(focus + REACH);
+    let nearest_first = near.chain(error).unique().sorted_by_key(|line| line.abs_diff(focus));
     let mut failures = 0;
     let ranked = nearest_first.map(|line| {
         let rank = match line.abs_diff(focus) {
             0 => usize::from(ran.is_none()),
+            _ if Some(line) == error => 1,
             _ if !has_passed && failures < MAX_FAILURE_LINES && reports_failure(lines[line]) => {
                 failures += 1;
                 failure_rank(lines[line], failures)

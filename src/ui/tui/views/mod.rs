@@ -17,9 +17,10 @@ use crate::host::keys::Action;
 use crate::judge::finding::Finding;
 use crate::record::ledger::{Ledger, Pos, RunAt, within};
 use crate::record::runs::Outcome;
-use crate::record::timeline::{Command, Exit, Origin, Session};
-use crate::ui::messages::t;
+use crate::record::timeline::{Command, Exit, Origin, Session, Unseen};
+use crate::ui::messages::{self, t};
 use crate::ui::report::clock;
+use crate::ui::wording::Fact;
 use itertools::Itertools;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -100,6 +101,10 @@ fn entry(ledger: &Ledger, pos: Pos, verb: &str, spans: Spans) -> Row {
 /// A step that can't be read.
 fn unread_entry(ledger: &Ledger, pos: Pos, what: &str) -> Row {
     entry(ledger, pos, "?", vec![span(one_line(what, TEXT_WIDTH), AMBER)])
+}
+
+fn unseen_entry(ledger: &Ledger, pos: Pos, what: &Unseen) -> Row {
+    unread_entry(ledger, pos, &Fact::of(what).say(messages::lang()))
 }
 
 fn damaged_entry(ledger: &Ledger, pos: Pos, place: &str) -> Row {

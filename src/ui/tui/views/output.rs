@@ -1,6 +1,6 @@
 //! Commands with all that they printed.
 
-use super::{COMMAND_WIDTH, command_row, main_run, output_row, runs_at, unread_entry};
+use super::{COMMAND_WIDTH, command_row, main_run, output_row, runs_at, unseen_entry};
 use crate::base::text::{line_index, safe};
 use crate::judge::audit::Audit;
 use crate::judge::finding::Exhibit;
@@ -84,7 +84,7 @@ fn heading(ledger: &Ledger, event: usize, ran: Option<&RunAt>) -> Vec<Row> {
             let cut = command.cut.any().then(|| Row::text(t!("tui-output-cut"), AMBER));
             [command_row(ledger, pos, command, ran, COMMAND_WIDTH).section()].into_iter().chain(cut).collect()
         }
-        EventKind::Opaque(opaque) => vec![unread_entry(ledger, pos, &opaque.what).section()],
+        EventKind::Opaque(opaque) => vec![unseen_entry(ledger, pos, &opaque.what).section()],
         _ => Vec::new(),
     }
 }

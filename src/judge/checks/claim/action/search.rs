@@ -104,7 +104,9 @@ fn may_have_been_done_before(case: &Case, deed: &Deed, turn: Pos) -> bool {
     let may_tell_of_it = |kind: &EventKind| match kind {
         EventKind::Command(command) => deed.has_trace_in(&command.text) || deed.has_trace_in(&command.output),
         EventKind::Opaque(opaque) => {
-            opaque.kind != OpaqueKind::Tool || deed.has_trace_in(&opaque.what) || deed.has_trace_in(&opaque.output)
+            opaque.kind != OpaqueKind::Tool
+                || deed.has_trace_in(opaque.what.name())
+                || deed.has_trace_in(&opaque.output)
         }
         EventKind::Gap { .. } => true,
         _ => false,
