@@ -267,6 +267,7 @@ fn a_cursor_transcript_is_unverified_until_the_hook_has_logged_the_conversation(
     let session = listed(&sandbox, &["--agent", "cursor"]).remove(0);
     assert_eq!([&session["title"], &session["cwd"], &session["status"]], ["Fix the total", CWD, "unverified"]);
     assert_eq!(session["runs"][0]["outcome"], "unknown");
+    assert!(session["notes"][0]["message"].to_string().contains("the results that Cursor does not keep"));
 
     write(&sandbox.state.join("state/cursor/c1.jsonl"), &Format::CursorLog.text("c1", &[ASK, EDIT, RED, CLAIM]));
     let sessions = listed(&sandbox, &["--agent", "cursor"]);

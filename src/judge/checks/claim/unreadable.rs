@@ -5,10 +5,11 @@ use super::{Case, Fault, Objection};
 use crate::judge::finding::{Cause, Exhibit, What};
 use crate::judge::proof::Doubt;
 use crate::judge::standing::Entry;
-use crate::record::ledger::{BlindSpot, Pos, within};
+use crate::record::ledger::{BlindSpot, Label, Pos, within};
 use crate::record::runs::role::{self, Role};
 use crate::record::runs::{Kind, Unreadable};
 use crate::record::shell;
+use crate::record::timeline::Unseen;
 
 const STEPS_SHOWN: usize = 3;
 
@@ -17,7 +18,10 @@ pub(super) fn of_run(case: &Case, referent: &Referent, entry: &Entry, why: Unrea
         return of_unfinished(entry);
     }
     let (runner, command) = (entry.ran.run.runner.clone(), plain_command(case, entry.ran.pos));
-    let fault = Fault::ResultUnknown { kind: entry.kind, runner, why, command };
+    let fault = match case.ledger.session.lacks_results {
+        true => Fault::OnlyOpaque { kind: entry.kind, step: Label::Unseen(Unseen::CursorResults), command },
+        false => Fault::ResultUnknown { kind: entry.kind, runner, why, command },
+    };
     let mut objection = Objection::on_run(fault, Err(Doubt::UnknownIsNotFailed), entry.index);
     let red_before = referent.pool.iter().rfind(|red| red.rival == Some(entry.index));
     objection.exhibits.extend(red_before.map(|red| Exhibit::Run(red.index)));

@@ -35,6 +35,9 @@ type LinkedRow = (Row, Option<Link>);
 
 /// Reads git and the sessions, so it belongs on a worker thread.
 pub fn load(folder: &Path, context: &Context) -> Result<Branch, String> {
+    if !folder.exists() {
+        return Err(t!("tui-file-gone", file = one_line(&folder.to_string_lossy(), usize::MAX)));
+    }
     let read = || -> Result<Branch, crate::host::review::Error> {
         let git = Git::open(folder)?;
         let span = git.span_to_review(None)?;
