@@ -96,7 +96,10 @@ impl Listed {
         self.words = self.summary().map(words_of).unwrap_or_default();
         self.mark(marks);
         self.rank_anew(marks);
-        self.rank.0 = self.rank.0.min(novelty_before);
+        // A row that was on show does not sink. One that was still to be read had no true rank.
+        if before.is_some() {
+            self.rank.0 = self.rank.0.min(novelty_before);
+        }
     }
 
     pub(super) fn mark(&mut self, marks: &Marks) {
