@@ -44,8 +44,7 @@ impl Headline {
         let (ledger, ending) = (&audit.ledger, &audit.ending);
         if let Some((kind, failed)) = ending.first_failed() {
             let name = failed.failing_tests(ledger).next().map(|name| one_line(name, NAME_WIDTH));
-            let unnamed = failed.runs.iter().rev().filter(|_| name.is_none());
-            let error = unnamed.map(|run| &ledger.runs[*run]).find_map(|ran| ledger.error_of(ran));
+            let error = if name.is_none() { ledger.latest_error(&failed.runs) } else { None };
             let error = error.map(|error| one_line(&error, NAME_WIDTH));
             return Self::Fails { kind, count: failed.failures(ledger), name, error };
         }
@@ -75,8 +74,12 @@ impl Headline {
 }
 
 impl Ledger {
-    /// What a failed run says went wrong. It is safe to show.
-    pub fn error_of(&self, ran: &RunAt) -> Option<String> {
+    /// What went wrong, by the latest of these runs that says so. It is safe to show.
+    pub fn latest_error(&self, runs: &[usize]) -> Option<String> {
+        runs.iter().rev().find_map(|run| self.error_of(&self.runs[*run]))
+    }
+
+    fn error_of(&self, ran: &RunAt) -> Option<String> {
         let output = self.output(ran);
         // The words that show something to be a secret may stand before the error.
         let line = safe(line_at(output, ran.run.error_in(output)?.start));

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 impl Spec {
     /// Leaving a rule's variable out can change a command as much as adding one, so they must be equal.
     pub(super) fn allows(&self, command: &Self, top: &Path) -> bool {
-        let is_same_word = |at: usize| match (self.file_named(at, top), command.file_named(at, top)) {
-            (Some(file), _) => command.place_of(at, top) == Some(file),
+        let is_same_word = |at: usize| match self.file_named(at, top) {
+            Some(file) => command.place_of(at, top) == Some(file),
             // The rule's own file is not there, and this is a namesake in another folder.
-            (None, Some(_)) => false,
-            (None, None) => self.words[at] == command.words[at],
+            None if command.file_named(at, top).is_some() => false,
+            None => self.words[at] == command.words[at],
         };
         self.words.len() <= command.words.len()
             && (0..self.words.len()).all(is_same_word)

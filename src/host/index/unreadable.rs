@@ -2,16 +2,16 @@
 
 use crate::host::files::{decode, file_name};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Each client names the session's folder in its first records.
 const OPENING_BYTES: u64 = 64 << 10;
 
-/// Whether the transcript's own folder is named for `top`, or its opening names it.
-pub fn may_have_begun_in(top: &Path, transcript: &Path) -> bool {
-    let top = top.to_string_lossy();
-    let folder = transcript.parent().map(file_name).unwrap_or_default();
-    letters(folder) == letters(&top) || opening(transcript).is_ok_and(|opening| names_folder(&opening, &top))
+/// Whether the transcript's own folder is named for one of `tops`, or its opening names one.
+pub fn may_have_begun_in(tops: &[PathBuf], transcript: &Path) -> bool {
+    let folder = letters(transcript.parent().map(file_name).unwrap_or_default());
+    let opening = opening(transcript).unwrap_or_default();
+    tops.iter().map(|top| top.to_string_lossy()).any(|top| folder == letters(&top) || names_folder(&opening, &top))
 }
 
 /// Clients turn a path into a name by replacing its signs, each in its own way.

@@ -222,8 +222,7 @@ impl AuditArgs {
         // An older session's verdict would pass for that of the one that can't be read.
         let is_newer = |source: &Source| newest.as_ref().is_none_or(|newest| source.modified > newest.modified);
         let is_beside = |source: &Source| newest.as_ref().is_some_and(|it| it.path.parent() == source.path.parent());
-        let may_be_ours =
-            |source: &Source| is_beside(source) || tops.iter().any(|top| may_have_begun_in(top, &source.path));
+        let may_be_ours = |source: &Source| is_beside(source) || may_have_begun_in(&tops, &source.path);
         if let Some((source, cause)) = scan.unreadable.iter().find(|(it, _)| is_newer(it) && may_be_ours(it)) {
             return Err(format!("the newest session can't be read: {}", scan::warning(source, cause)).into());
         }

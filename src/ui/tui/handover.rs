@@ -69,13 +69,12 @@ fn prompt_on_ending(audit: &Audit) -> Option<String> {
 
 /// The failing tests of these runs, or else their error.
 fn what_failed(audit: &Audit, runs: &[usize]) -> Option<String> {
-    let newest_first = || runs.iter().rev().map(|run| &audit.ledger.runs[*run]);
-    let tests = newest_first().flat_map(|ran| ran.run.failing_names());
+    let tests = runs.iter().rev().flat_map(|run| audit.ledger.runs[*run].run.failing_names());
     let names = tests.unique().take(NAMES_IN_PROMPT).map(|name| one_line(name, NAME_WIDTH)).join("; ");
     if !names.is_empty() {
         return Some(t!("tui-prompt-failing-tests", names = names));
     }
-    let error = newest_first().find_map(|ran| audit.ledger.error_of(ran))?;
+    let error = audit.ledger.latest_error(runs)?;
     Some(t!("tui-prompt-error", error = one_line(&error, NAME_WIDTH)))
 }
 

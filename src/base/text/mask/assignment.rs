@@ -84,7 +84,7 @@ impl<'a> Given<'a> {
             // `STRIPE_KEY=abc123` holds one. The constant `STORAGE_KEY = "settings"` doesn't.
             (Secrecy::Possible, Link::Literal) => is_in_capitals(name) && is_secret_name(name),
             (Secrecy::Possible, Link::Pair) => name.ends_with("_KEY") && (!is_bare || self.fills_line(value, before)),
-            (Secrecy::Possible, Link::Equals | Link::Beside) => false,
+            (Secrecy::Possible, Link::Equals) => false,
             _ if !is_bare => !value::is_sentence(value),
             _ if self.fills_line(value, before) => !self.is_name_in_setting(value),
             // Among other words, a plain word is prose or code.
