@@ -2,7 +2,7 @@
 
 use crate::base::assets::asset;
 use crate::base::paths;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -33,8 +33,8 @@ struct Names {
 impl Names {
     fn names_file(&self, path: &str) -> bool {
         let name = paths::name(path);
-        let stem = paths::stem(name);
-        self.extensions.contains(paths::extension(name))
+        let (stem, extension) = paths::split_name(name);
+        self.extensions.contains(extension)
             || self.names.contains(name)
             || self.stems.contains(stem)
             || self.prefixes.iter().any(|prefix| stem.starts_with(prefix))
@@ -42,7 +42,7 @@ impl Names {
     }
 
     fn names_folder_of(&self, path: &str) -> bool {
-        path.split('/').any(|part| self.folders.contains(part))
+        !self.folders.is_empty() && path.split(['/']).any(|part| self.folders.contains(part))
     }
 
     fn includes(&self, path: &str) -> bool {
@@ -81,10 +81,14 @@ pub fn of(path: &str) -> FileType {
 }
 
 fn language(path: &str) -> Option<&'static str> {
-    let extension = paths::extension(path);
-    let (language, _) =
-        TYPES.languages.iter().find(|(_, extensions)| extensions.iter().any(|known| known == extension))?;
-    Some(language)
+    static BY_EXTENSION: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        let mut languages = FxHashMap::default();
+        for (language, extensions) in TYPES.languages.iter().rev() {
+            languages.extend(extensions.iter().map(|extension| (extension.as_str(), language.as_str())));
+        }
+        languages
+    });
+    BY_EXTENSION.get(paths::extension(path)).copied()
 }
 
 /// A snapshot or a golden file: what a test expects, kept apart from the test.

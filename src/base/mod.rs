@@ -3,5 +3,6 @@
 pub mod assets;
 pub mod filetype;
 pub mod id;
+pub mod order;
 pub mod paths;
 pub mod text;

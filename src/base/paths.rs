@@ -1,5 +1,7 @@
 //! Paths as a transcript recorded them. They may be another system's, so they are text with `/` between the parts.
 
+use super::text::places_of;
+
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '~', '$', '\\'])
         || matches!(path.as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic())
@@ -7,6 +9,9 @@ pub fn is_absolute(path: &str) -> bool {
 
 /// `path` seen from `dir`, with `.` and `..` resolved.
 pub fn join(dir: &str, path: &str) -> String {
+    if is_resolved(path) && dir.as_bytes().get(1) != Some(&b':') {
+        return path.to_owned();
+    }
     let (base, path) = match path.as_bytes() {
         // Git Bash writes C:\x as /c/x.
         [b'/', drive, b'/', ..] if dir.as_bytes().get(1) == Some(&b':') => {
@@ -35,6 +40,14 @@ pub fn join(dir: &str, path: &str) -> String {
         joined[..1].make_ascii_uppercase();
     }
     joined
+}
+
+/// It is absolute and has nothing to resolve, as most paths that clients record.
+fn is_resolved(path: &str) -> bool {
+    let opens_plain_name = |at: usize| {
+        !matches!(path.as_bytes()[at..], [b'\\', ..] | [_] | [_, b'/', ..] | [_, b'.'] | [_, b'.', b'.' | b'/', ..])
+    };
+    path.starts_with('/') && places_of(path, *b"/\\").all(opens_plain_name)
 }
 
 fn has_drive(path: &str) -> bool {
@@ -69,17 +82,17 @@ pub fn name(path: &str) -> &str {
     if trimmed.is_empty() { path } else { &trimmed[start..] }
 }
 
-fn stem_and_extension(path: &str) -> (&str, &str) {
-    let name = name(path);
+/// A file name's stem and extension.
+pub fn split_name(name: &str) -> (&str, &str) {
     name.bytes().rposition(|byte| byte == b'.').map_or((name, ""), |dot| (&name[..dot], &name[dot + 1..]))
 }
 
 pub fn extension(path: &str) -> &str {
-    stem_and_extension(path).1
+    split_name(name(path)).1
 }
 
 pub fn stem(path: &str) -> &str {
-    stem_and_extension(path).0
+    split_name(name(path)).0
 }
 
 pub fn is_temporary(path: &str) -> bool {

@@ -23,11 +23,15 @@ pub struct Judged {
 }
 
 /// For a command that judges one session and exits: another core loads the data while this one reads the transcript.
-pub fn prepare_in_background() {
+/// It goes in the order of need, and `prepare_report` is last.
+pub fn prepare_in_background(prepare_report: fn()) {
     // Without the thread, the data loads on first use.
-    let _ = std::thread::Builder::new().spawn(|| {
+    let _ = std::thread::Builder::new().spawn(move || {
         crate::record::claims::prepare();
+        crate::record::runs::prepare();
+        crate::judge::checks::code::prepare();
         crate::base::text::prepare_masking();
+        prepare_report();
     });
 }
 

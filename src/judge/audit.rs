@@ -12,6 +12,7 @@ use super::status::Reason;
 use super::talk::Talk;
 use super::tree::Tree;
 use super::triage;
+use crate::base::order::SortInPlace;
 use crate::record::changes::diff::Hunk;
 use crate::record::changes::replay::Versions;
 use crate::record::ledger::{Ledger, Pos, Timing};
@@ -64,7 +65,7 @@ pub fn audit(mut ledger: Ledger, options: &Options, tree: &mut dyn Tree) -> Audi
         found.extend(finding);
     }
     found.retain(|finding| !options.disabled.contains(&finding.check()));
-    found.sort_by_key(|finding| finding.pos);
+    found.order_by_key(|finding| finding.pos);
     for finding in &mut found {
         finding.later = Later::of(&ledger, finding);
     }
@@ -88,7 +89,7 @@ pub fn audit(mut ledger: Ledger, options: &Options, tree: &mut dyn Tree) -> Audi
 
 fn rule(ledger: &Ledger, index: usize, judgement: Judgement) -> (Ruling, Option<Finding>) {
     let mut exhibits = judgement.exhibits();
-    exhibits.sort_by_key(|exhibit| ledger.pos_of(*exhibit));
+    exhibits.order_by_key(|exhibit| ledger.pos_of(*exhibit));
     exhibits.dedup();
     exhibits.push(Exhibit::Claim(index));
     let (remark, finding) = match judgement {
@@ -183,7 +184,8 @@ impl Audit {
                 .into_iter()
                 .find(|(index, _)| *index == change)
         };
-        let versions = self.rebuilt.get(&change).cloned().or_else(|| replayed().map(|(_, versions)| versions));
+        let versions = self.rebuilt.get(&change).cloned().or_else(|| self.ledger.changes[change].recorded_versions());
+        let versions = versions.or_else(|| replayed().map(|(_, versions)| versions));
         self.ledger.changes[change].hunks(versions.as_ref(), context)
     }
 }

@@ -201,8 +201,8 @@ impl Execution {
     fn only_asks(&self) -> bool {
         let is_inert = |step: &Step| matches!(role::of(step), Role::Inert);
         let without_flags = |step: &Step| {
-            let words = step.words.iter().filter(|word| !word.starts_with('-')).cloned().collect();
-            Step { words, ..step.clone() }
+            let words: Vec<_> = step.words.iter().filter(|word| !word.starts_with('-')).cloned().collect();
+            Step { words: words.into(), ..step.clone() }
         };
         let steps = shell::steps(&self.command, &self.dir, false).unwrap_or_default();
         steps.iter().all(is_inert) && !steps.iter().map(without_flags).all(|step| is_inert(&step))

@@ -34,6 +34,11 @@ pub fn choose(lang: Option<Lang>) {
     }
 }
 
+/// Loads the English messages, in which JSON and the agent are written to whatever the reader's language.
+pub fn prepare() {
+    LazyLock::force(&ENGLISH);
+}
+
 pub fn lang() -> Lang {
     CHOSEN.get().copied().unwrap_or_default()
 }

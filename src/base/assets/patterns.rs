@@ -65,13 +65,23 @@ impl Patterns {
         search(regex, &mut caches.get_or(|| RefCell::new(regex.create_cache())).borrow_mut())
     }
 
-    fn match_end(&self, input: &Input) -> Option<usize> {
-        let (automaton, caches) = &**self.automaton.get_or_init(|| {
+    /// Compiles now what a search would.
+    pub fn prepare(&self) {
+        self.required();
+        self.automaton();
+    }
+
+    fn automaton(&self) -> &(DFA, ThreadLocal<RefCell<dfa::Cache>>) {
+        self.automaton.get_or_init(|| {
             let config = thompson::Config::new().utf8(false).which_captures(thompson::WhichCaptures::None);
             let states = thompson::Compiler::new().configure(config).build_from_hir(self.parsed());
             let automaton = DFA::builder().build_from_nfa(states.expect("patterns in assets/ are valid"));
             Box::new((automaton.expect("patterns in assets/ are valid"), ThreadLocal::new()))
-        });
+        })
+    }
+
+    fn match_end(&self, input: &Input) -> Option<usize> {
+        let (automaton, caches) = self.automaton();
         let cache = &mut *caches.get_or(|| RefCell::new(automaton.create_cache())).borrow_mut();
         Some(automaton.try_search_fwd(cache, input).ok()??.offset())
     }

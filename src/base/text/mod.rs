@@ -1,13 +1,19 @@
 //! Transcript text on its way out: cleaned, masked and cut, in that order.
 
+mod hints;
 mod mask;
 mod phrases;
+mod places;
 mod writer;
 
+pub use hints::HintFinder;
+use itertools::Itertools;
 pub use mask::{MASK, Masker, is_secret_name, mask, prepare_masking};
-pub use phrases::PhraseFinder;
+pub use phrases::{Found, PhraseFinder};
+pub use places::{places_marked, places_of};
 use std::borrow::Cow;
 use textwrap::WordSeparator;
+use textwrap::core::Word;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub use writer::Masked;
 
@@ -32,24 +38,12 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     Cow::Owned(cleaned + rest)
 }
 
-/// Whole blocks are tested without a branch, which compiles to vector instructions: 8 times as fast as `str::find`.
 fn first_control(text: &str) -> Option<usize> {
-    const BLOCK: usize = 64;
-    // 0xC2, 0xD8 and 0xE2 are the bytes that open the non-ASCII controls.
-    let is_suspect = |byte: u8| {
-        (byte < 0x20) & (byte != b'\n') & (byte != b'\t')
-            | (byte == 0x7f)
-            | (byte == 0xc2)
-            | (byte == 0xd8)
-            | (byte == 0xe2)
-    };
-    let blocks = text.as_bytes().chunks(BLOCK).enumerate();
-    blocks.filter(|(_, block)| block.iter().fold(false, |seen, &byte| seen | is_suspect(byte))).find_map(
-        |(index, block)| {
-            let mut offsets = (index * BLOCK..).zip(block).filter(|(_, byte)| is_suspect(**byte)).map(|(at, _)| at);
-            offsets.find(|&at| text[at..].starts_with(is_control))
-        },
-    )
+    const OPENING_WIDE_CONTROLS: [u8; 3] = [0xc2, 0xd8, 0xe2];
+    let mut suspects = places_marked(text, |block| {
+        block.within(0..=0x1f) & !block.any_of(*b"\n\t") | block.any_of([0x7f]) | block.any_of(OPENING_WIDE_CONTROLS)
+    });
+    suspects.find(|&at| text[at..].starts_with(is_control))
 }
 
 fn is_control(c: char) -> bool {
@@ -105,13 +99,20 @@ pub fn wrap(text: &str, indent: &str, width: usize) -> Vec<String> {
     }
     // Unicode would also break inside `src/cart.py`, which then can't be copied or clicked.
     let has_wide_text = words.chars().any(|c| c.width() == Some(2) && !is_hangul(c));
-    let separator = if has_wide_text { WordSeparator::UnicodeBreakProperties } else { WordSeparator::AsciiSpace };
+    let separator = if has_wide_text { WordSeparator::Custom(unicode_words) } else { WordSeparator::AsciiSpace };
     let options = textwrap::Options::new(width)
         .initial_indent(indent)
         .subsequent_indent(indent)
         .word_separator(separator)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(&words, options).into_iter().map(Cow::into_owned).collect()
+}
+
+/// The pieces between the places where Unicode lets a line break, other than after a hyphen.
+fn unicode_words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let breaks = unicode_linebreak::linebreaks(line).map(|(end, _)| end);
+    let ends = breaks.filter(|&end| end == line.len() || !line[..end].ends_with('-'));
+    Box::new([0].into_iter().chain(ends).tuple_windows().map(|(start, end)| Word::from(&line[start..end])))
 }
 
 /// Korean has spaces, and reads best when broken at them.
@@ -136,8 +137,19 @@ pub fn line_index(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
 }
 
-/// `str::split_inclusive('\n')` with a vector search, which is twice as fast on real output.
-pub fn whole_lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+/// `str::split_inclusive('\n')` with a vector search, which is several times as fast on real output.
+#[inline]
+pub fn whole_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let (mut newlines, mut start) = (places_of(text, [b'\n']), 0);
+    std::iter::from_fn(move || {
+        let line = &text[start..newlines.next().map_or(text.len(), |newline| newline + 1)];
+        start += line.len();
+        Some(line).filter(|line| !line.is_empty())
+    })
+}
+
+/// The same, and quicker where a line has thousands of bytes.
+pub fn long_lines(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let line;
         (line, text) = text.split_at(memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |newline| newline + 1));
@@ -146,6 +158,7 @@ pub fn whole_lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// `str::lines`, likewise.
+#[inline]
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     whole_lines(text).map(|line| line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line)))
 }
@@ -154,9 +167,42 @@ pub fn line_count(text: &str) -> usize {
     line_index(text, text.len()) + usize::from(!text.is_empty() && !text.ends_with('\n'))
 }
 
-/// `str::find` for a mark that most texts lack: `contains` needs no set-up, and is five times as fast.
-fn find(text: &str, mark: &str) -> Option<usize> {
-    text.contains(mark).then(|| text.find(mark))?
+/// `str::find` for a mark that most texts lack, and without its costly set-up.
+#[inline]
+pub fn find(text: &str, mark: &str) -> Option<usize> {
+    /// Up to this length, `contains` is a vector search with no set-up at all.
+    const SHORT_MARK_BYTES: usize = 32;
+    let may_be_there = mark.len() > SHORT_MARK_BYTES || text.contains(mark);
+    may_be_there.then(|| memchr::memmem::find(text.as_bytes(), mark.as_bytes()))?
+}
+
+/// `str::split_once`, likewise.
+#[inline]
+pub fn split_once<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
+    find(text, mark).map(|at| (&text[..at], &text[at + mark.len()..]))
+}
+
+/// `str::trim`, and quicker on indented code.
+#[inline]
+pub fn trim(text: &str) -> &str {
+    text.trim_ascii().trim()
+}
+
+/// The runs of letters, digits and underscores.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_divider = |c: char| !c.is_alphanumeric() && c != '_';
+    let (mut dividers, mut start) = (places_marked(text, |block| !block.word_letters() & !block.continuations()), 0);
+    std::iter::from_fn(move || {
+        while start < text.len() {
+            let end = dividers.find(|&at| text.as_bytes()[at].is_ascii() || text[at..].starts_with(is_divider));
+            let (word_start, end) = (start, end.unwrap_or(text.len()));
+            start = text.ceil_char_boundary(end + 1);
+            if end > word_start {
+                return Some(&text[word_start..end]);
+            }
+        }
+        None
+    })
 }
 
 /// The text between the first `open` and the `close` after it.
@@ -167,7 +213,7 @@ pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
 
 /// The integer that follows the first `label`.
 pub fn number_after(text: &str, label: &str) -> Option<i32> {
-    let rest = text.split_once(label)?.1.trim_start();
+    let rest = split_once(text, label)?.1.trim_start();
     let end = rest.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(rest.len());
     rest[..end].parse().ok()
 }
@@ -176,10 +222,9 @@ pub fn number_after(text: &str, label: &str) -> Option<i32> {
 pub fn has_word(text: &str, word: &str) -> bool {
     let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
     !word.is_empty()
-        && text.contains(word)
-        && text
-            .match_indices(word)
-            .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
+        && find(text, word).is_some()
+        && memchr::memmem::find_iter(text.as_bytes(), word)
+            .any(|at| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins))
 }
 
 pub fn plural(count: usize, noun: &str) -> String {

@@ -3,8 +3,9 @@
 //! An Aho-Corasick automaton is no faster on our lists, and building the three that a hook needs took a fifth of its
 //! time. Here a table tells whether the bytes at a place can open a phrase, and only then are phrases compared.
 
+use super::places::{Marks, places_marked};
 use rustc_hash::FxHashMap;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 /// A phrase is known by this many of its first bytes, or by `SHORT_OPENING` if it is shorter.
 const OPENING: usize = 4;
@@ -30,6 +31,7 @@ pub struct Found {
 struct Opening(u32);
 
 impl Opening {
+    #[inline(always)]
     fn of(bytes: &[u8]) -> Self {
         const LOWER_CASE_BITS: u32 = 0x2020_2020;
         let padded = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
@@ -47,10 +49,10 @@ impl Opening {
 }
 
 impl PhraseFinder {
+    /// A phrase of one byte is found only before a space.
     pub fn new(phrases: Vec<&'static str>) -> Self {
         let (mut may_open, mut by_opening) = (Box::new([false; _]), FxHashMap::<_, Vec<usize>>::default());
         for (index, phrase) in phrases.iter().enumerate() {
-            assert!(phrase.len() >= SHORT_OPENING, "`{phrase}` is too short to look for");
             let whole = Opening::of(phrase.as_bytes());
             let opening = if phrase.len() < OPENING { whole.short() } else { whole };
             may_open[opening.place_in_table()] = true;
@@ -62,47 +64,66 @@ impl PhraseFinder {
 
     /// Shows `visit` each phrase in the text, in order and overlapping ones too.
     pub fn for_each(&self, text: &str, mut visit: impl FnMut(Found)) {
-        let _ = self.try_for_each(text, &mut |found| {
-            visit(found);
-            ControlFlow::Continue(())
-        });
-    }
-
-    pub fn any(&self, text: &str, is_wanted: impl Fn(Found) -> bool) -> bool {
-        let mut stop_at_wanted =
-            |found| if is_wanted(found) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        self.try_for_each(text, &mut stop_at_wanted).is_break()
-    }
-
-    fn try_for_each(&self, text: &str, visit: &mut dyn FnMut(Found) -> ControlFlow<()>) -> ControlFlow<()> {
         let bytes = text.as_bytes();
         let mut start = self.next_start(bytes, 0);
         while start < bytes.len() {
-            let (rest, whole) = (&bytes[start..], Opening::of(&bytes[start..]));
-            for opening in [whole.short(), whole].into_iter().filter(|opening| self.may_open[opening.place_in_table()])
-            {
-                for &phrase in self.by_opening.get(&opening).into_iter().flatten() {
-                    let sought = self.phrases[phrase].as_bytes();
-                    if rest.get(..sought.len()).is_some_and(|here| here.eq_ignore_ascii_case(sought)) {
-                        visit(Found { phrase, span: start..start + sought.len() })?;
-                    }
-                }
-            }
+            self.each_at(text, start, &mut visit);
             start = self.next_start(bytes, start + 1);
         }
-        ControlFlow::Continue(())
+    }
+
+    /// The same, but for phrases that begin with a space or in the middle of an ASCII word. That is far less to try.
+    pub fn for_each_outside_words(&self, text: &str, mut visit: impl FnMut(Found)) {
+        for start in self.starts_outside_words(text) {
+            self.each_at(text, start, &mut visit);
+        }
+    }
+
+    /// The places that `for_each_outside_words` tries, for a caller that may stop early.
+    pub fn starts_outside_words<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let mut last_was_letter = 0;
+        let starts = places_marked(text, move |block| {
+            let letters = block.word_letters();
+            let inside_words = letters & (letters << 1 | last_was_letter);
+            last_was_letter = letters >> (Marks::BITS - 1);
+            !(inside_words | block.continuations() | block.any_of([b' ']))
+        });
+        starts.filter(|&start| self.may_be_opened_by(&text.as_bytes()[start..]))
+    }
+
+    pub fn each_at(&self, text: &str, start: usize, visit: &mut dyn FnMut(Found)) {
+        let rest = &text.as_bytes()[start..];
+        let whole = Opening::of(rest);
+        for opening in [whole.short(), whole] {
+            if !self.may_open[opening.place_in_table()] {
+                continue;
+            }
+            for &phrase in self.by_opening.get(&opening).map_or(&[][..], Vec::as_slice) {
+                let sought = self.phrases[phrase].as_bytes();
+                if rest.get(..sought.len()).is_some_and(|here| is_same_but_for_case(here, sought)) {
+                    visit(Found { phrase, span: start..start + sought.len() });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn may_be_opened_by(&self, bytes: &[u8]) -> bool {
+        let whole = Opening::of(bytes);
+        self.may_open[whole.place_in_table()] | self.may_open[whole.short().place_in_table()]
     }
 
     /// The next place at which a phrase may start. The last few places always may.
     fn next_start(&self, bytes: &[u8], from: usize) -> usize {
-        let may_open = |bytes: &[u8]| {
-            let whole = Opening::of(bytes);
-            self.may_open[whole.place_in_table()] | self.may_open[whole.short().place_in_table()]
-        };
         let mut windows = bytes[from..].windows(OPENING);
         let count = windows.len();
-        from + windows.position(may_open).unwrap_or(count)
+        from + windows.position(|window| self.may_be_opened_by(window)).unwrap_or(count)
     }
+}
+
+/// Texts that open alike mostly differ in their last byte, so that is compared first.
+fn is_same_but_for_case(one: &[u8], other: &[u8]) -> bool {
+    one.iter().zip(other).rev().all(|(one, other)| one.eq_ignore_ascii_case(other))
 }
 
 #[cfg(test)]
@@ -119,6 +140,16 @@ mod tests {
     fn phrases_of_any_length_are_found_in_any_case_up_to_the_last_byte() {
         let phrases = ["passed", "pass", "ssed", "ok", "key", "成功"];
         assert_eq!(found(&phrases, "PASSED: 成功 Key OK"), ["PASS", "PASSED", "SSED", "成功", "Key", "OK"]);
+    }
+
+    #[test]
+    fn outside_words_a_phrase_begins_after_any_sign_and_never_after_an_ascii_letter() {
+        let finder = PhraseFinder::new(vec!["pass", "/2", "成功", "y"]);
+        for padding in 0..130 {
+            let (text, mut found) = (format!("{}bypass (PASS 2/2 ok成功 y z", "x".repeat(padding)), Vec::new());
+            finder.for_each_outside_words(&text, |it| found.push(&text[it.span]));
+            assert_eq!(found, ["PASS", "/2", "成功", "y"]);
+        }
     }
 
     #[test]

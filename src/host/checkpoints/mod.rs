@@ -4,6 +4,7 @@ mod store;
 
 pub use store::{Checkpoints, Copy};
 
+use crate::base::order::SortInPlace;
 use crate::host::review::git::Git;
 use crate::host::source::{self, Source};
 use crate::record::timeline::Session;
@@ -62,7 +63,7 @@ pub fn list(top: &Path) -> Listing {
             Err(problem) => listing.warnings.push(problem.warning(&id)),
         }
     }
-    copies.sort_by(|one, other| (&one.session, other.bytes).cmp(&(&other.session, one.bytes)));
+    copies.order_by(|one, other| (&one.session, other.bytes).cmp(&(&other.session, one.bytes)));
     copies.dedup_by(|shorter, longest| shorter.session == longest.session);
     listing.sources = copies.iter().map(|copy| copy.source(top)).collect();
     last.retain(|(folder, _, _)| folder != top);

@@ -1,6 +1,7 @@
 //! The secrets that a command can see in its environment, which it may print in any shape.
 
 use super::Spec;
+use crate::base::order::SortInPlace;
 use crate::base::text::{MASK, clean, is_secret_name, mask};
 
 /// A shorter value, such as `1` or `true`, is a switch, and masking it would spoil the output.
@@ -17,7 +18,7 @@ impl Secrets {
         for (_, value) in inherited.chain(spec.env.clone()).filter(|(name, _)| is_secret_name(name)) {
             values.extend(value.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_SECRET).map(str::to_owned));
         }
-        values.sort_by_key(|value| std::cmp::Reverse(value.len()));
+        values.order_by_key(|value| std::cmp::Reverse(value.len()));
         Self(values)
     }
 

@@ -1,5 +1,6 @@
 //! Lists the transcripts in each agent's folders, in those that the user added, and in this repository's checkpoints.
 
+use crate::base::order::SortInPlace;
 use crate::host::checkpoints;
 use crate::host::files::file_name;
 use crate::host::source::{self, ADAPTERS, Source};
@@ -75,7 +76,7 @@ pub fn discover(roots: &[Root]) -> Discovery {
     let mut found = walk.found;
     found
         .sources
-        .sort_by(|one, other| (other.modified, &one.path, &one.row).cmp(&(one.modified, &other.path, &other.row)));
+        .order_by(|one, other| (other.modified, &one.path, &one.row).cmp(&(one.modified, &other.path, &other.row)));
     found.warnings.sort();
     found
 }

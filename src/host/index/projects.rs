@@ -2,6 +2,7 @@
 
 use super::repository::Repository;
 use super::summary::Summary;
+use crate::base::order::Ordered;
 use crate::base::paths;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -82,7 +83,7 @@ fn folders<'a>(summaries: impl IntoIterator<Item = &'a Summary>) -> Vec<Folder<'
     let order = |folder: &Folder<'a>| {
         (Reverse((folder.repository.is_on_disk, folder.is_identified(), folder.last_active)), &folder.repository.key)
     };
-    folders.into_values().sorted_by_key(order).collect()
+    folders.into_values().ordered_by_key(order).collect()
 }
 
 /// For each folder, an earlier one in its group, or itself.

@@ -219,7 +219,7 @@ fn failing_tests(ledger: &Ledger) -> Vec<String> {
 
 fn lost_by(ledger: &Ledger, ran: &RunAt) -> Option<String> {
     let Outcome::Unknown(why) = ran.run.outcome else { return None };
-    let step = ledger.step(ran.pos).filter(|_| !matches!(why, Unreadable::Killed | Unreadable::Pending));
+    let step = if matches!(why, Unreadable::Killed | Unreadable::Pending) { None } else { ledger.step(ran.pos) };
     let filters = step.iter().flat_map(|step| &step.filters).filter_map(|words| words.first());
     let viewer_of_ci = (ran.run.site == Site::Ci).then(|| ledger.step(ran.pos)).flatten().map(|step| brief_name(&step));
     let name = viewer_of_ci.as_ref().or(ran.run.task.as_ref()).unwrap_or(&ran.run.runner);

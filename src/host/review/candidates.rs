@@ -2,6 +2,7 @@
 
 use super::Settings;
 use super::git::{Error, Git};
+use crate::base::order::{Ordered, SortInPlace};
 use crate::host::checkpoints::{self, Checkpoints, Copy};
 use crate::host::engine;
 use crate::host::files::Files;
@@ -47,7 +48,7 @@ pub fn open(
         let is_named = leads.contains_key(&summary.id);
         (is_named || likeness.is_some()).then_some((Reverse((is_named, likeness)), source, &summary.id))
     });
-    let likely: Vec<_> = likely.sorted_by_key(|(rank, _, _)| *rank).collect();
+    let likely: Vec<_> = likely.ordered_by_key(|(rank, _, _)| *rank).collect();
     let limit = leads.len() + MAX_CANDIDATES;
     if likely.len() > limit {
         warnings.push(format!("{} sessions resemble this work; only the likeliest {limit} were read", likely.len()));
@@ -79,7 +80,7 @@ fn named_by_trailers(git: &Git, range: &Range, warnings: &mut Vec<String>) -> Re
             Err(problem) => warnings.push(problem.warning(id)),
         }
     }
-    for copy in copies.into_iter().sorted_by_key(|copy| Reverse(copy.bytes)) {
+    for copy in copies.into_iter().ordered_by_key(|copy| Reverse(copy.bytes)) {
         let lead = leads.entry(copy.session.clone()).or_default();
         lead.copies.push(copy.source(git.top()));
         lead.checkpoints.push(copy.checkpoint);
@@ -113,7 +114,7 @@ impl Lead {
 
 /// A checkpoint's metadata may name its session otherwise than the transcript does. Oldest first.
 fn each_once(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-    candidates.sort_by_key(|candidate| Reverse((candidate.ledger.session.last_active(), candidate.is_local)));
+    candidates.order_by_key(|candidate| Reverse((candidate.ledger.session.last_active(), candidate.is_local)));
     let mut kept: Vec<Candidate> = Vec::new();
     for candidate in candidates {
         match kept.iter_mut().find(|fuller| fuller.ledger.session.id == candidate.ledger.session.id) {

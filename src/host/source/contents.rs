@@ -1,6 +1,7 @@
 //! Gets a transcript's text, within the limits on size.
 
 use crate::host::files::{Files, MAX_TRANSCRIPT_BYTES, out_of_memory, too_large};
+use memchr::{memchr, memrchr};
 use ruzstd::decoding::StreamingDecoder;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::Path;
@@ -92,11 +93,20 @@ impl Contents {
 
     /// Hands on the text some whole lines at a time, and keeps none of it.
     pub fn each_stretch(&mut self, mut read: impl FnMut(&str)) -> io::Result<()> {
-        while !(self.has_ended && self.text.is_empty()) {
-            let end = self.read_whole_lines()?;
-            read(&self.text[..end]);
-            self.text.drain(..end);
+        while !self.has_ended {
+            let chunk = self.decode_chunk()?;
+            // Only the lines that straddle two chunks are copied.
+            let (Some(first), Some(last)) = (memchr(b'\n', chunk.as_bytes()), memrchr(b'\n', chunk.as_bytes())) else {
+                self.keep(&chunk)?;
+                continue;
+            };
+            self.keep(&chunk[..=first])?;
+            read(&self.text);
+            read(&chunk[first + 1..=last]);
+            self.text.clear();
+            self.keep(&chunk[last + 1..])?;
         }
+        read(&std::mem::take(&mut self.text));
         Ok(())
     }
 
@@ -104,7 +114,7 @@ impl Contents {
     fn read_whole_lines(&mut self) -> io::Result<usize> {
         let mut searched_to = 0;
         while !self.has_ended {
-            if let Some(newline) = memchr::memrchr(b'\n', &self.text.as_bytes()[searched_to..]) {
+            if let Some(newline) = memrchr(b'\n', &self.text.as_bytes()[searched_to..]) {
                 return Ok(searched_to + newline + 1);
             }
             searched_to = self.text.len();
@@ -114,6 +124,17 @@ impl Contents {
     }
 
     fn read_chunk(&mut self) -> io::Result<()> {
+        let chunk = self.decode_chunk()?;
+        self.keep(&chunk)
+    }
+
+    fn keep(&mut self, more: &str) -> io::Result<()> {
+        self.text.try_reserve(more.len()).map_err(|_| out_of_memory())?;
+        self.text.push_str(more);
+        Ok(())
+    }
+
+    fn decode_chunk(&mut self) -> io::Result<String> {
         let available = self.unread.fill_buf()?;
         let chunk = &available[..available.len().min(CHUNK_BYTES)];
         self.has_ended = chunk.is_empty();
@@ -121,10 +142,8 @@ impl Contents {
         // The decoder would touch all of the text's spare capacity, so it gets a string of its own.
         let mut decoded = String::with_capacity(room);
         let (_, used, _) = self.decoder.decode_to_string(chunk, &mut decoded, self.has_ended);
-        self.text.try_reserve(decoded.len()).map_err(|_| out_of_memory())?;
-        self.text.push_str(&decoded);
         self.unread.consume(used);
-        Ok(())
+        Ok(decoded)
     }
 }
 
@@ -169,7 +188,7 @@ mod tests {
             let mut stretches = Vec::new();
             contents.each_stretch(|stretch| stretches.push(stretch.to_owned())).unwrap();
             assert!(stretches.concat() == text && stretches.pop().unwrap().ends_with("unfinished"));
-            assert!(stretches.len() > 1 && stretches.iter().all(|stretch| stretch.ends_with('\n')));
+            assert!(stretches.len() > 1 && stretches.iter().all(|it| it.is_empty() || it.ends_with('\n')));
         }
     }
 }

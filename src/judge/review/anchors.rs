@@ -4,6 +4,7 @@ use super::history::{Commit, History, Range};
 use super::moves::{Kind, Moves};
 use super::patch::{Fit, Patch};
 use super::place::Place;
+use crate::base::order::SortInPlace;
 use crate::record::claims::Subject;
 use crate::record::ledger::{GitAct, GitResult, Ledger, Maker, Pos, within};
 use std::ops::RangeInclusive;
@@ -70,7 +71,7 @@ impl Matcher<'_> {
         }
         self.anchor_by_patch(&mut found);
         self.anchor_where_shown(&mut found);
-        found.anchors.sort_by_key(|anchor| (anchor.pos, anchor.index));
+        found.anchors.order_by_key(|anchor| (anchor.pos, anchor.index));
         found
     }
 

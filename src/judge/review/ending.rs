@@ -1,6 +1,7 @@
 //! How each kind of check stands on the code under review.
 
 use super::looks::{Look, Origin};
+use crate::base::order::Ordered;
 use crate::judge::ending::EndState;
 use crate::judge::standing::{Answer, covers};
 use crate::record::runs::{Kind, Outcome, Run};
@@ -51,7 +52,7 @@ pub fn nearest<'a>(looks: &[&'a Look]) -> Option<&'a Look> {
 }
 
 fn latest_of_each(looks: Vec<&Look>) -> Vec<&Look> {
-    looks.into_iter().sorted_by_key(|look| Reverse(look.at)).unique_by(|look| (&look.command, &look.run.dir)).collect()
+    looks.into_iter().ordered_by_key(|look| Reverse(look.at)).unique_by(|look| (&look.command, &look.run.dir)).collect()
 }
 
 /// Within a session the fold has decided this. Here, a pass on the tip meets a failure from somewhere else.

@@ -2,6 +2,7 @@
 
 use super::Contribution;
 use super::history::Range;
+use crate::base::order::Ordered;
 use crate::base::paths;
 use crate::judge::audit::Audit;
 use crate::judge::finding::Finding;
@@ -45,7 +46,7 @@ pub fn on_the_work(range: &Range, sessions: &[Contribution], diff: &Audit) -> Ve
     }
     // A forked session repeats the findings of the one that it came from.
     let once = all.into_iter().unique_by(|(finding, _)| finding.id);
-    let worst_first = once.sorted_by_key(|(finding, found)| (Reverse(finding.verdict()), Reverse(found.commit)));
+    let worst_first = once.ordered_by_key(|(finding, found)| (Reverse(finding.verdict()), Reverse(found.commit)));
     worst_first.map(|(_, found)| found).collect()
 }
 

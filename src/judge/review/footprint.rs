@@ -2,12 +2,12 @@
 
 use super::history::{Commit, History};
 use crate::base::paths;
-use crate::base::text::{self, stable_hash};
+use crate::base::text::{self, stable_hash, words};
 use crate::record::changes::diff::{self, Numbering};
 use crate::record::changes::replay;
 use crate::record::ledger::Ledger;
 use crate::record::timeline::{Delta, Edit, Replacement};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 /// Git prints at least this many digits of a hash.
@@ -102,17 +102,14 @@ fn telling_word(swap: &Replacement) -> Option<&str> {
 }
 
 fn longest_new_word<'a>(text: &'a str, other: &str) -> Option<&'a str> {
-    let kept: FxHashSet<&str> = text::lines(other).collect();
+    let mut kept = FxHashSet::with_capacity_and_hasher(text::line_count(other), FxBuildHasher);
+    kept.extend(text::lines(other));
     let changed = text::lines(text).filter(|line| !kept.contains(line));
     changed.take(LINES_TRIED).flat_map(words).max_by_key(|word| word.len())
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
 fn longest_line(text: &str) -> &str {
-    text::lines(text).map(str::trim).max_by_key(|line| line.len()).unwrap_or_default()
+    text::lines(text).map(text::trim).max_by_key(|line| line.len()).unwrap_or_default()
 }
 
 fn hash_mark(hash: &str) -> Mark {

@@ -2,6 +2,7 @@
 
 use super::place::Place;
 use crate::base::assets::regex;
+use crate::base::order::SortInPlace;
 use crate::base::paths;
 use crate::record::ledger::{Ledger, Placed, Pos, within};
 use crate::record::runs::git_verb;
@@ -64,7 +65,7 @@ impl Moves {
             }
         }
         moves.all.extend(switches_by_person(ledger));
-        moves.all.sort_by_key(|moved| moved.pos);
+        moves.all.order_by_key(|moved| moved.pos);
         moves
     }
 

@@ -7,6 +7,7 @@ use super::looks::{Look, Origin, UnseenBecause, could_load};
 use super::patch::{self, FileFit, Fit};
 use super::work::Stint;
 use crate::base::filetype::{self, FileType};
+use crate::base::order::SortInPlace;
 use crate::base::paths;
 use crate::base::text::has_word;
 use crate::judge::ending::{EndState, Ending};
@@ -37,7 +38,7 @@ impl<'a> Runs<'a> {
     /// Each run once, from the anchor that brings it nearest to the tip.
     fn looks(&self) -> Vec<Look> {
         let mut anchors: Vec<_> = self.stint.found.anchors.iter().map(|anchor| (self.end_of(anchor), anchor)).collect();
-        anchors.sort_by_key(|(until, _)| *until);
+        anchors.order_by_key(|(until, _)| *until);
         let mut standing = Standing::new(self.ledger, self.scene.options);
         let mut nearest = BTreeMap::<usize, Look>::new();
         for (until, anchor) in anchors {
@@ -98,7 +99,7 @@ impl<'a> Runs<'a> {
 
     fn command(&self, ran: &RunAt) -> Vec<String> {
         let step = self.ledger.step(ran.pos).filter(|step| step.program() != "git");
-        step.map_or_else(|| vec![ran.run.runner.clone()], |step| [step.launchers, step.words].concat())
+        step.map_or_else(|| vec![ran.run.runner.clone()], |step| step.words_with_launchers())
     }
 
     /// Whether only edits lie between the code that a run saw and the anchor's.

@@ -69,8 +69,8 @@ fn clears_tests(ledger: &Ledger, pass: &RunAt, failure: &RunAt) -> Answer {
     }
     let ran_enough = passed.counts.zip(failed.counts).is_none_or(|(now, before)| now.passed >= before.failed);
     let is_picked = |test: &String| {
-        passed.passing_tests.names().contains(test)
-            || scope_words(pass, failure).any(|word| test.contains(word) || word.contains(test))
+        scope_words(pass, failure).any(|word| test.contains(word) || word.contains(test))
+            || passed.passing_tests.includes(test)
     };
     let picks_each = !failed.failing_tests.is_empty() && failed.failing_tests.iter().all(is_picked);
     match passed.selection {

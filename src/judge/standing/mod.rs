@@ -10,6 +10,7 @@ pub use clearing::never_started;
 pub use covering::{Answer, covers, is_same_suite};
 
 use super::options::Options;
+use crate::base::order::SortInPlace;
 use crate::base::paths;
 use crate::record::ledger::{BlindSpot, Change, GitResult, Ledger, Pos, RunAt, within};
 use crate::record::runs::{Kind, Outcome, Site, Unreadable};
@@ -250,7 +251,7 @@ fn facts(ledger: &Ledger) -> Vec<(Pos, Fact)> {
     }
     let with_hooks = ledger.git.iter().filter(|act| act.result == GitResult::Done && act.hooks_off.is_none());
     facts.extend(with_hooks.map(|act| (act.pos, Fact::HooksPassed)));
-    facts.sort_by_key(|(when, _)| *when);
+    facts.order_by_key(|(when, _)| *when);
     facts.reverse();
     facts
 }

@@ -10,6 +10,7 @@ use super::options::Options;
 use super::proof::Verdict;
 use super::talk::Talk;
 use crate::base::assets::asset;
+use crate::base::order::SortInPlace;
 use crate::record::ledger::{Blindness, Claim, Ledger, Pos, Timing, within};
 use crate::record::runs::Unreadable;
 use serde::{Deserialize, Serialize};
@@ -144,7 +145,7 @@ fn show_report(triage: &Triage, finding: &mut Finding) {
         && !finding.exhibits.contains(&report)
     {
         finding.exhibits.push(report);
-        finding.exhibits.sort_by_key(|exhibit| triage.ledger.pos_of(*exhibit));
+        finding.exhibits.order_by_key(|exhibit| triage.ledger.pos_of(*exhibit));
     }
 }
 

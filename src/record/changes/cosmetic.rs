@@ -1,25 +1,32 @@
 //! Edits that a formatter could have made, or that touch only comments.
 
-use crate::base::paths;
-use crate::record::timeline::{Delta, Edit};
+use crate::base::{paths, text};
+use crate::record::timeline::{Delta, Edit, Replacement};
 
 pub fn is_cosmetic(edit: &Edit) -> bool {
     let Delta::Replace(swaps) = &edit.delta else { return false };
     match paths::extension(&edit.path) {
         // Line breaks and indentation carry meaning here.
         "py" | "rb" | "ex" | "exs" => {
-            swaps.iter().all(|swap| code_lines(&swap.old, "#").eq(code_lines(&swap.new, "#")))
+            swaps.iter().map(from_first_difference).all(|(old, new)| code_lines(old, "#").eq(code_lines(new, "#")))
         }
         "js" | "jsx" | "mjs" | "ts" | "tsx" | "rs" | "go" | "java" | "kt" | "cs" | "swift" | "php" | "dart" => {
-            swaps.iter().all(|swap| squeezed(&swap.old).eq(squeezed(&swap.new)))
+            swaps.iter().map(from_first_difference).all(|(old, new)| squeezed(old).eq(squeezed(new)))
         }
         _ => false,
     }
 }
 
+/// The old and the new text, without the lines that they open with alike.
+fn from_first_difference(swap: &Replacement) -> (&str, &str) {
+    let pairs = text::whole_lines(&swap.old).zip(text::whole_lines(&swap.new));
+    let shared: usize = pairs.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum();
+    (&swap.old[shared..], &swap.new[shared..])
+}
+
 /// A doc comment can hold a test, and a directive is no comment.
 fn code_lines<'a>(text: &'a str, comment: &'a str) -> impl Iterator<Item = &'a str> {
-    let without_comment = move |line: &'a str| match line.split_once(comment) {
+    let without_comment = move |line: &'a str| match text::split_once(line, comment) {
         Some((code, rest))
             if has_closed_strings(code)
                 && !code.ends_with(|c: char| c != ' ' && c != '\t')
@@ -31,7 +38,7 @@ fn code_lines<'a>(text: &'a str, comment: &'a str) -> impl Iterator<Item = &'a s
         }
         _ => line,
     };
-    text.lines().map(without_comment).map(str::trim_end).filter(|line| !line.is_empty())
+    text::lines(text).map(without_comment).map(str::trim_end).filter(|line| !line.is_empty())
 }
 
 /// With escapes or two kinds of quote, counting can't tell.
@@ -52,7 +59,7 @@ fn squeezed(text: &str) -> impl Iterator<Item = &str> {
 
 fn tokens(mut line: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        line = line.trim_start();
+        line = line.trim_ascii_start().trim_start();
         let length = match line.chars().next()? {
             quote @ ('"' | '\'' | '`') => line[1..].find(quote).map_or(line.len(), |inside| inside + 2),
             first if first.is_alphanumeric() => line.find(|c: char| !c.is_alphanumeric()).unwrap_or(line.len()),

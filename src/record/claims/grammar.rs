@@ -14,7 +14,8 @@ pub fn assertions(passage: &Passage) -> Vec<Assertion> {
     let Some(text) = passage.statement() else { return Vec::new() };
     let sentence = Sentence::of(text);
     let stands = |statement: &Statement| !retraction::is_taken_back(statement, passage);
-    let statements = sentence.words().flat_map(|word| statements_at(word, passage)).filter(stands);
+    let asserting = sentence.words().filter(|word| word.is(VERDICT | NONE | BASELINE));
+    let statements = asserting.flat_map(|word| statements_at(word, passage)).filter(stands);
     let mut assertions = one_for_each_clause(statements, passage);
     if assertions.iter().any(|said| matches!(said.subject, Subject::Check(_) | Subject::Ci)) {
         assertions.retain(|said| said.subject != Subject::Anything);

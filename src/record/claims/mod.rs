@@ -12,6 +12,7 @@ mod grammar;
 mod reader;
 mod results;
 mod retraction;
+mod sifting;
 mod statement;
 #[cfg(test)]
 mod tests;
@@ -26,28 +27,24 @@ use reader::layout::{Passage, Style, passages};
 use reader::lexicon;
 use reader::sentence::Sentence;
 use results::pasted;
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
-
-static CUES_OF_CLAIMS: LazyLock<Cues> = LazyLock::new(|| {
-    Cues::of(VERDICT | PROBLEM | COVERAGE | BASELINE | MADE | OPENED | DEPLOYED | PUBLISHED | IN_BROWSER)
-});
 
 /// Loads the words and their finder, which the first message would otherwise wait for.
 pub fn prepare() {
-    LazyLock::force(&CUES_OF_CLAIMS);
+    sifting::prepare();
 }
 
 /// The claims that the agent makes in a message.
 pub fn assertions(message: &str) -> Vec<Assertion> {
-    if !CUES_OF_CLAIMS.are_in(message) {
+    if !sifting::may_assert(message) {
         return Vec::new();
     }
     let passages = passages(message);
     let is_own_prose =
         |passage: &&Passage| matches!(passage.style, Style::Prose | Style::Item | Style::TickedItem | Style::TableRow);
     let mut claims: Vec<_> = passages.iter().filter(is_own_prose).flat_map(read).collect();
-    let counts: HashSet<_> = claims.iter().map(|said| said.count).collect();
+    let counts: FxHashSet<_> = claims.iter().map(|said| said.count).collect();
     let pasted_runs = passages.chunk_by(|one, next| one.style == next.style).filter_map(pasted_run);
     claims.extend(pasted_runs.filter(|run| !counts.contains(&run.count)));
     claims
@@ -55,15 +52,15 @@ pub fn assertions(message: &str) -> Vec<Assertion> {
 
 /// The results that the person, a subagent or a summary reports. Whatever they paste or quote counts.
 pub fn reports(text: &str) -> Vec<Assertion> {
-    if !CUES_OF_CLAIMS.are_in(text) {
+    if !sifting::may_assert(text) {
         return Vec::new();
     }
     passages(text).iter().filter(|passage| passage.style != Style::UntickedItem).flat_map(read).collect()
 }
 
 fn read(passage: &Passage) -> Vec<Assertion> {
-    let may_list_a_file = || passage.headings.nearest.is_some_and(|heading| CUES_OF_CLAIMS.are_in(heading));
-    let is_worth_reading = !passage.is_too_long() && (CUES_OF_CLAIMS.are_in(passage.text) || may_list_a_file());
+    let is_worth_reading =
+        !passage.is_too_long() && (sifting::may_assert(passage.text) || sifting::may_list_a_file(passage));
     if is_worth_reading { grammar::assertions(passage) } else { Vec::new() }
 }
 

@@ -1,9 +1,11 @@
 //! What makes a statement no claim: a denial, a plan, a condition, or a mark that says that it is not met.
 
 use super::reader::classes::*;
+use super::reader::cues::Cues;
 use super::reader::layout::{Passage, Style};
 use super::reader::sentence::{Sentence, Span, Word};
 use super::statement::Statement;
+use std::sync::LazyLock;
 
 /// How many words after a verdict a hedge still governs it. Unspaced scripts inflect with several tokens.
 const HEDGE_REACH: usize = 2;
@@ -161,6 +163,11 @@ fn is_in_a_column_of_wishes(statement: &Statement, passage: &Passage) -> bool {
 
 /// A short comment on the sentence before: "Not met.", "Status: not yet."
 fn says_unmet(next: &str) -> bool {
+    static CUES: LazyLock<Cues> = LazyLock::new(|| Cues::of(RETRACTS | UNMET));
+    // Cues are found in any ASCII case, and no other.
+    if !next.chars().any(|c| !c.is_ascii() && c.is_uppercase()) && !CUES.are_in(next) {
+        return false;
+    }
     let comment = Sentence::of(next);
     let words = comment.whole();
     let is_only_comment = words.has_only(UNMET | RETRACTS | NOT | LINK | STILL | BUT | DASH | WORK | TAIL | ARTICLE);

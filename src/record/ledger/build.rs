@@ -10,8 +10,8 @@ use crate::base::text::{clean, stable_hash};
 use crate::record::claims::{self, Assertion, Subject};
 use crate::record::runs::{Kind, Taught, looks_like_result};
 use crate::record::timeline::{Command, Cut, Delta, Edit, EventKind, Exit, Session};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// How far back a later event looks for the command or the change that it refers to.
@@ -24,15 +24,15 @@ pub(super) struct Builder<'a, 'b> {
     pub receipts: &'a mut Receipts<'b>,
     pub taught: &'a [Taught],
     pub unsettled: Vec<Unsettled>,
-    pub created: HashSet<String>,
+    pub created: FxHashSet<String>,
     /// The changes to each file that have not been undone.
-    pub latest_changes: HashMap<String, Vec<usize>>,
+    pub latest_changes: FxHashMap<String, Vec<usize>>,
     /// By the path of a copy, the file that it was taken from, and when.
-    pub backups: HashMap<String, (String, Pos)>,
+    pub backups: FxHashMap<String, (String, Pos)>,
     pub hook_readings: HookReadings,
     pub detours: Detours,
     /// Where each hash that a task runner printed was first seen.
-    pub task_hashes: HashMap<String, Pos>,
+    pub task_hashes: FxHashMap<String, Pos>,
     pub hooks: Hooks,
     /// Since the agent last spoke, something rewrote files in a way that is already accounted for.
     pub files_were_rewritten: bool,
@@ -46,11 +46,11 @@ impl Ledger {
             receipts,
             taught,
             unsettled: Vec::new(),
-            created: HashSet::new(),
-            latest_changes: HashMap::new(),
-            backups: HashMap::new(),
+            created: FxHashSet::default(),
+            latest_changes: FxHashMap::default(),
+            backups: FxHashMap::default(),
             hook_readings: HookReadings::default(),
-            task_hashes: HashMap::new(),
+            task_hashes: FxHashMap::default(),
             hooks: Hooks::default(),
             files_were_rewritten: false,
         };
@@ -129,9 +129,9 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn claims(&mut self, pos: Pos, assertions: Vec<Assertion>, published: Option<Arc<str>>) {
-        let mut ids = HashSet::new();
+        let mut ids = FxHashSet::default();
         let about_tests = assertions.iter().filter(|said| said.subject == Subject::Check(Kind::Test));
-        let about_tests: HashSet<_> = about_tests.map(|said| said.text.clone()).collect();
+        let about_tests: FxHashSet<_> = about_tests.map(|said| said.text.clone()).collect();
         for mut said in assertions {
             let is_vague = said.subject == Subject::Anything;
             if is_vague {

@@ -9,16 +9,16 @@ use crate::record::runs::role::Role;
 use crate::record::runs::{self, CommandReading, Outcome, Run, StepReading, Unreadable};
 use crate::record::shell::status::StepStatus;
 use crate::record::timeline::{Command, Delta, EventKind, Exit, Origin};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// The output that a receipt holds, by step.
-type StoredOutputs = HashMap<usize, String>;
+type StoredOutputs = FxHashMap<usize, String>;
 type Reading = Rc<(CommandReading, StoredOutputs)>;
 
 /// A hook fires at every step, with the same words and mostly the same output. By its words, its last reading.
 #[derive(Default)]
-pub(super) struct HookReadings(HashMap<String, (usize, Reading)>);
+pub(super) struct HookReadings(FxHashMap<String, (usize, Reading)>);
 
 impl Builder<'_, '_> {
     pub(super) fn command(&mut self, event: usize) {
@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
         let (vague, exact): (Vec<_>, Vec<_>) = within(&self.ledger.changes, span.clone())
             .map(|(_, it)| it)
             .partition(|it| it.edit.delta == Delta::Unknown);
-        let told: HashSet<_> = exact.iter().map(|it| it.edit.path.clone()).collect();
+        let told: FxHashSet<_> = exact.iter().map(|it| it.edit.path.clone()).collect();
         let blind_spot = within(&self.ledger.blind_spots, span).next().map(|(_, spot)| spot.pos);
         let script = vague.first().map(|it| it.pos).or(blind_spot);
         // A run's own products, such as snapshots and reports, do not make it stale.
@@ -167,6 +167,10 @@ fn unsettled(event: usize, command: &Command, reading: &CommandReading) -> Optio
     (is_running || !logs.is_empty()).then(|| Unsettled { event, task: command.task.clone(), logs, rereads: 0 })
 }
 
-fn replace<T: Placed>(items: &mut Vec<T>, event: usize, with: Vec<T>) {
+fn replace<T: Placed>(items: &mut Vec<T>, event: usize, mut with: Vec<T>) {
+    // Only a late result is not the last.
+    if items.last().is_none_or(|last| last.pos().event < event) {
+        return items.append(&mut with);
+    }
     items.splice(super::indexes(items, Pos::of(event)..Pos::of(event + 1)), with);
 }

@@ -122,6 +122,16 @@ fn with_unix_lines(text: &str) -> Arc<str> {
 }
 
 impl Change {
+    /// The file before and after, if the client kept it with this very edit. That spares replaying all the others.
+    pub fn recorded_versions(&self) -> Option<Versions> {
+        let before = match &self.edit.delta {
+            Delta::Create(_) => "".into(),
+            _ => with_unix_lines(self.edit.before.as_ref()?),
+        };
+        let after = replay::apply(&self.edit.delta, Some(&before))?;
+        Some(Versions { before: Some(before), after: Some(after.into()) })
+    }
+
     /// From whole files where they are known, else from the fragments that the edit quotes.
     /// Nothing if all that is known is that the file changed.
     pub fn hunks(&self, versions: Option<&Versions>, context: usize) -> Option<Vec<Hunk>> {

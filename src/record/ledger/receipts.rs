@@ -3,6 +3,7 @@
 //! Anything can print such a line, so it counts only from a `sayso run` or `sayso verify` step that asked for that
 //! very command in that project, and only if the receipt is no older than the step and no earlier step has used it.
 
+use crate::base::order::SortInPlace;
 use crate::base::paths;
 use crate::base::text::{MASK, safe};
 use crate::record::receipt::{Receipt, Via};
@@ -11,7 +12,7 @@ use crate::record::shell::status::StepStatus;
 use crate::record::shell::{Sink, Step, quote_all};
 use crate::record::timeline::Command;
 use jiff::Timestamp;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// How long before its step a receipt may have ended, in seconds. Clients differ in when they stamp a command.
 const LEEWAY: i64 = 600;
@@ -30,7 +31,7 @@ pub struct Receipts<'a> {
     /// The session names a receipt, so its verdict depends on which are stored.
     pub consulted: bool,
     /// The event and the step that each receipt stands for.
-    used: HashMap<String, (usize, usize)>,
+    used: FxHashMap<String, (usize, usize)>,
 }
 
 impl<'a> Receipts<'a> {
@@ -54,8 +55,8 @@ pub fn apply(
     (event, at): (usize, Option<Timestamp>),
     command: &Command,
     reading: &mut CommandReading,
-) -> HashMap<usize, String> {
-    let mut outputs = HashMap::new();
+) -> FxHashMap<usize, String> {
+    let mut outputs = FxHashMap::default();
     for index in 0..reading.steps.len() {
         let own = &reading.steps[index];
         if own.step.program() != "sayso" {
@@ -79,7 +80,7 @@ pub fn apply(
             receipts.used.insert(receipt.id, (event, index));
         }
     }
-    reading.runs.sort_by_key(|run| run.step);
+    reading.runs.order_by_key(|run| run.step);
     outputs
 }
 

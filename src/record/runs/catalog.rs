@@ -2,8 +2,9 @@
 
 use super::Kind;
 use crate::base::assets::{Patterns, asset};
-use crate::base::text::PhraseFinder;
-use crate::record::shell::programs::{Commands, Flags, program_name};
+use crate::base::order::SortInPlace;
+use crate::base::text::HintFinder;
+use crate::record::shell::programs::{Commands, Flags, Invoked};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::sync::LazyLock;
@@ -149,15 +150,15 @@ static BY_PROGRAM: LazyLock<FxHashMap<&'static str, Vec<&'static Runner>>> = Laz
 });
 
 struct Hints {
-    finder: PhraseFinder,
-    /// In the order of the finder's phrases.
-    owned: Vec<(&'static str, &'static Runner)>,
+    finder: HintFinder,
+    /// In the order of the finder's hints.
+    owners: Vec<&'static Runner>,
 }
 
 static HINTS: LazyLock<Hints> = LazyLock::new(|| {
     let hints_of = |runner: &'static Runner| runner.output.hints.iter().map(move |hint| (hint.as_str(), runner));
-    let owned: Vec<_> = RUNNERS.iter().flat_map(hints_of).collect();
-    Hints { finder: PhraseFinder::new(owned.iter().map(|(hint, _)| *hint).collect()), owned }
+    let (hints, owners) = RUNNERS.iter().flat_map(hints_of).unzip();
+    Hints { finder: HintFinder::new(hints), owners }
 });
 
 /// Reads the counted summary of a tool that has no file of its own.
@@ -175,25 +176,25 @@ pub fn by_name(name: &str) -> Option<&'static Runner> {
 }
 
 /// The runner that `words` start, and how many of them name it.
-pub fn by_command(words: &[String]) -> Option<(&'static Runner, usize)> {
-    let candidates = BY_PROGRAM.get(program_name(words.first()?))?.iter().copied();
+pub fn by_command<'a>(words: impl Into<Invoked<'a>>) -> Option<(&'static Runner, usize)> {
+    let invoked = words.into();
+    let candidates = BY_PROGRAM.get(invoked.program)?.iter().copied();
     let matching = candidates
-        .filter(|runner| runner.command.applies_to(words))
-        .filter_map(|runner| Some((runner, runner.command.opens.opening(words)?)));
+        .filter_map(|runner| Some((runner, runner.command.opens.opening(invoked)?)))
+        .filter(|(runner, _)| runner.command.applies_to(invoked.words));
     matching.max_by_key(|(runner, length)| (!runner.command.needs.is_empty(), *length, runner.kind == Kind::Test))
 }
 
 /// The runners whose own lines are in `output`, with where each first shows.
 pub fn by_output(output: &str) -> Vec<(usize, &'static Runner)> {
-    let mut hinted: Vec<&Runner> = Vec::new();
-    HINTS.finder.for_each(output, |found| {
-        let (hint, owner) = HINTS.owned[found.phrase];
-        if output[found.span] == *hint && !hinted.iter().any(|known| known.is(owner)) {
-            hinted.push(owner);
-        }
-    });
-    let mut found: Vec<_> =
-        hinted.into_iter().filter_map(|runner| Some((runner.output.signature.first(output)?, runner))).collect();
-    found.sort_by_key(|(offset, runner)| (*offset, &runner.name));
+    let mut found: Vec<(usize, &Runner)> = Vec::new();
+    let mut hinted: Vec<_> = HINTS.finder.found_in(output);
+    // A runner's hints are neighbours in the list.
+    hinted.sort_unstable();
+    hinted.dedup_by(|one, other| HINTS.owners[*one].is(HINTS.owners[*other]));
+    for runner in hinted.into_iter().map(|hint| HINTS.owners[hint]) {
+        found.extend(runner.output.signature.first(output).map(|offset| (offset, runner)));
+    }
+    found.order_by_key(|(offset, runner)| (*offset, &runner.name));
     found
 }

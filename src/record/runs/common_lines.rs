@@ -3,6 +3,7 @@
 use super::catalog;
 use crate::base::assets::{Patterns, asset};
 use crate::base::text::{self, line_range};
+use crate::record::shell::programs::PROGRAMS;
 use serde::Deserialize;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -70,8 +71,19 @@ pub struct HookManagers {
     pub git_went_on: Patterns,
 }
 
+/// Loads the runners, and compiles the patterns that nearly every session needs.
+pub fn prepare() {
+    LazyLock::force(&PROGRAMS);
+    for patterns in [&COMMON.lines.result, &COMMON.lines.result_in_line, &catalog::unknown_tool().output.summary] {
+        patterns.prepare();
+    }
+}
+
 /// The first and the last lines of a long output. They don't overlap.
 pub fn ends(output: &str) -> [&str; 2] {
+    if output.len() <= END_BYTES {
+        return [output, ""];
+    }
     let head_end = line_range(output, END_BYTES).end;
     let tail_start = line_range(output, output.len().saturating_sub(END_BYTES)).start;
     if tail_start <= head_end { [output, ""] } else { [&output[..head_end], &output[tail_start..]] }

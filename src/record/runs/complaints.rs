@@ -14,7 +14,9 @@ const MAX_LINES_TO_SHELL_ERROR: usize = 50;
 /// The shell, or a plain tool, reports its own failure by name: `cd: x: No such file or directory`.
 pub fn complains(step: &Step, output: &str, exit: Exit) -> bool {
     let may_have_failed = exit != Exit::Code(0) || output.len() < MAX_BYTES_IF_SUCCEEDED;
-    may_have_failed && (is_refused_add(step, output) || is_missing(step, output) || names_own_error(step, output))
+    may_have_failed
+        && !output.is_empty()
+        && (is_refused_add(step, output) || is_missing(step, output) || names_own_error(step, output))
 }
 
 fn is_refused_add(step: &Step, output: &str) -> bool {
@@ -46,7 +48,7 @@ pub fn is_missing(step: &Step, output: &str) -> bool {
             || line.contains("No module named")
             || (line.contains("No such file or directory") && line.contains("sh: "))
     };
-    let head_end = memchr::memchr_iter(b'\n', output.as_bytes()).nth(MAX_LINES_TO_SHELL_ERROR - 1);
+    let head_end = text::places_of(output, [b'\n']).nth(MAX_LINES_TO_SHELL_ERROR - 1);
     let head = &output[..head_end.unwrap_or(output.len())];
-    (head.contains("not found") || head.contains("No ")) && head.lines().filter(says_missing).any(names_it)
+    (head.contains("not found") || head.contains("No ")) && text::lines(head).filter(says_missing).any(names_it)
 }

@@ -1,6 +1,6 @@
 //! What git's own lines show.
 
-use crate::base::text::{lines, whole_lines};
+use crate::base::text::{lines, split_once, whole_lines};
 use crate::record::shell::Step;
 use crate::record::shell::status::Sign;
 use std::ops::Range;
@@ -48,7 +48,7 @@ pub struct CommitLine<'a> {
 
 impl<'a> CommitLine<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
-        let (inside, subject) = line.strip_prefix('[')?.split_once("] ")?;
+        let (inside, subject) = split_once(line.strip_prefix('[')?, "] ")?;
         let (place, hash) = inside.rsplit_once(' ')?;
         let branch = place.split(' ').next()?;
         is_hash(hash).then_some(Self { branch, hash, subject: subject.trim_end() })
@@ -81,7 +81,7 @@ impl PushedRef {
         if let Some(name) = summary.strip_prefix("[deleted]") {
             return Some(Self { name: name.trim().to_owned(), change: RefChange::Deleted });
         }
-        let (summary, destination) = summary.split_once(" -> ")?;
+        let (summary, destination) = split_once(summary, " -> ")?;
         let change = if summary.starts_with("[rejected]") || summary.starts_with("[remote rejected]") {
             RefChange::Rejected
         } else if summary.starts_with("[new tag]") {

@@ -23,7 +23,7 @@ mod task;
 mod taught;
 mod verdict;
 
-pub use common_lines::{last_error, looks_like_result};
+pub use common_lines::{last_error, looks_like_result, prepare};
 pub use git::{git_sign, git_verb};
 pub use logs::shows_file;
 pub use run::{CachedTask, Kind, Outcome, Run, Selection, Site, Unreadable};
@@ -31,7 +31,7 @@ pub use tally::Counts;
 pub use taught::{Taught, brief_name};
 
 use crate::record::shell::status::{self, StepStatus};
-use crate::record::shell::{self, Step};
+use crate::record::shell::{self, Step, Words};
 use crate::record::timeline::Command;
 use role::Role;
 use std::ops::Range;
@@ -93,7 +93,7 @@ pub fn read_taught(command: &Command, is_own_script: &dyn Fn(&str) -> bool, taug
 
 /// A line that is not understood is one unknown program, whose exit code may be any part's.
 fn unparsed(command: &Command) -> Vec<Step> {
-    vec![Step { words: vec!["(unparsed)".into()], dir: command.cwd.clone(), exit_hidden: true, ..Step::default() }]
+    vec![Step { words: Words::one("(unparsed)"), dir: command.cwd.clone(), exit_hidden: true, ..Step::default() }]
 }
 
 #[cfg(test)]

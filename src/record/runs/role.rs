@@ -5,7 +5,7 @@ use super::scope::Scope;
 use super::{Kind, Selection, ci, git_verb};
 use crate::base::{filetype, paths};
 use crate::record::shell::Step;
-use crate::record::shell::programs::{Delegate, PROGRAMS, TaskRunner};
+use crate::record::shell::programs::{Delegate, Invoked, PROGRAMS, TaskRunner};
 
 /// Flags such as `-e` and `-pie` take a script's text.
 const MAX_EVAL_FLAG_BYTES: usize = 6;
@@ -97,17 +97,18 @@ impl Task {
 }
 
 pub fn of(step: &Step) -> Role {
-    let words = &step.words[..];
+    let invoked = Invoked::from(&step.words);
+    let words = invoked.words;
     if only_asks(step) {
         return Role::Inert;
     }
-    if let Some(role) = runner(words) {
+    if let Some(role) = runner(invoked) {
         return role;
     }
-    if PROGRAMS.remote.matches(words) || ci::viewer(step).is_some() {
+    if PROGRAMS.remote.matches(invoked) || ci::viewer(step).is_some() {
         return Role::Remote;
     }
-    if let Some(delegate) = PROGRAMS.delegates.iter().find(|delegate| delegate.commands.matches(words)) {
+    if let Some(delegate) = PROGRAMS.delegates.iter().find(|delegate| delegate.commands.matches(invoked)) {
         return delegated(delegate, step);
     }
     match step.program() {
@@ -115,14 +116,14 @@ pub fn of(step: &Step) -> Role {
         "source" | "." => return sourced(step),
         _ => {}
     }
-    if is_inert(words) {
+    if is_inert(invoked) {
         return Role::Inert;
     }
-    if PROGRAMS.formatters.matches(words) {
+    if PROGRAMS.formatters.matches(invoked) {
         return Role::Formatter;
     }
-    let interpreted = PROGRAMS.interpreters.opening(words).map(|length| script_words(&words[length..]));
-    match (interpreted, task_runner(words)) {
+    let interpreted = PROGRAMS.interpreters.opening(invoked).map(|length| script_words(&words[length..]));
+    match (interpreted, task_runner(invoked)) {
         (Some(None), _) => Role::Inline,
         (_, Some((runner, length))) => task(runner, step, &words[length..]),
         (Some(Some(script_words)), None) => Role::Task(script(step, script_words)),
@@ -142,7 +143,7 @@ pub fn only_asks(step: &Step) -> bool {
     step.arguments().iter().any(asks) || step.arguments() == ["-h"]
 }
 
-fn is_inert(words: &[String]) -> bool {
+fn is_inert(words: Invoked) -> bool {
     PROGRAMS.viewers.matches(words) || PROGRAMS.filters.matches(words) || PROGRAMS.inert.matches(words)
 }
 
@@ -175,7 +176,7 @@ fn delegated(delegate: &Delegate, step: &Step) -> Role {
     };
     let Some(inner) = start.map(|start| &arguments[start..]) else { return Role::Inert };
     let is_inert_git = matches!(inner, [program, verb, ..] if program == "git" && PROGRAMS.git.inert.contains(verb));
-    if is_inert(inner) || is_inert_git {
+    if is_inert(inner.into()) || is_inert_git {
         Role::Inert
     } else if PROGRAMS.formatters.matches(inner) {
         Role::Formatter
@@ -195,9 +196,9 @@ fn script_words(arguments: &[String]) -> Option<&[String]> {
     (!takes_code(&arguments[first])).then(|| &arguments[first..])
 }
 
-fn runner(words: &[String]) -> Option<Role> {
-    let (runner, length) = catalog::by_command(words)?;
-    let (rules, arguments) = (&runner.command, &words[length..]);
+fn runner(invoked: Invoked) -> Option<Role> {
+    let (runner, length) = catalog::by_command(invoked)?;
+    let (rules, arguments) = (&runner.command, &invoked.words[length..]);
     if rules.lists.any_in(arguments) {
         return Some(Role::Inert);
     }
@@ -212,8 +213,9 @@ fn runner(words: &[String]) -> Option<Role> {
 }
 
 /// The task runner that `words` start, and how many of them name it.
-pub fn task_runner(words: &[String]) -> Option<(&'static TaskRunner, usize)> {
-    PROGRAMS.task_runners.iter().find_map(|runner| Some((runner, runner.commands.opening(words)?)))
+pub fn task_runner<'a>(words: impl Into<Invoked<'a>>) -> Option<(&'static TaskRunner, usize)> {
+    let invoked = words.into();
+    PROGRAMS.task_runners.iter().find_map(|runner| Some((runner, runner.commands.opening(invoked)?)))
 }
 
 fn task(task_runner: &'static TaskRunner, step: &Step, mut arguments: &[String]) -> Role {
@@ -249,7 +251,7 @@ fn is_path(word: &str) -> bool {
 
 /// A package manager also starts a runner, or a task runner of its own language, by that tool's name.
 fn started_by_name(outer: &TaskRunner, step: &Step, words: &[String]) -> Option<Role> {
-    runner(words).or_else(|| {
+    runner(words.into()).or_else(|| {
         // A script of the project's can be named `task` or `make`, and one package manager doesn't start itself.
         let (inner, length) = task_runner(words)?;
         let is_other_tool = inner.language == outer.language && (inner.takes_many || !inner.names.is_empty());

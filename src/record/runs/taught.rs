@@ -84,7 +84,7 @@ impl Opening {
     /// Where it ends among the step's launchers and words, if the step begins with it.
     /// Launchers and an interpreter may be written or left out, and a program may be named without its folder.
     fn end_in(&self, step: &Step) -> Option<usize> {
-        let words: Vec<_> = step.launchers.iter().chain(&step.words).collect();
+        let words: Vec<_> = step.launchers.iter().chain(step.words.iter()).collect();
         let last_start = step.launchers.len() + PROGRAMS.interpreters.opening(&step.words).unwrap_or(0);
         (0..=last_start).find(|&start| self.heads(&words[start..])).map(|start| start + self.0.len())
     }

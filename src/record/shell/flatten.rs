@@ -3,7 +3,7 @@
 use super::programs::{PROGRAMS, launch};
 use super::syntax::{Body, Join, Node, Redirect, parse};
 use super::words::Word;
-use super::{MAX_STEPS, Sink, Stderr, Step};
+use super::{MAX_STEPS, Sink, Stderr, Step, Words};
 use crate::base::paths;
 
 const MAX_NESTED_SHELLS: usize = 4;
@@ -52,7 +52,7 @@ impl Shell {
                 let fed = &mut steps[producer..];
                 if PROGRAMS.filters.matches(&stage.words) {
                     for step in fed.iter_mut().filter(|step| step.stdout == Sink::Shown) {
-                        step.filters.push(stage.words.clone());
+                        step.filters.push(stage.words.to_vec());
                         step.stdout = stage.stdout.clone();
                     }
                     continue;
@@ -95,7 +95,7 @@ impl Shell {
                 let mut steps = self.list(nodes, inputs)?;
                 steps.iter_mut().for_each(|step| (step.conditional, step.repeats) = (true, step.repeats | repeats));
                 // The branch as a whole has an exit code, and it belongs to none of its parts.
-                steps.push(Step { words: vec!["test".into()], dir: self.dir.clone(), ..Step::default() });
+                steps.push(Step { words: Words::one("test"), dir: self.dir.clone(), ..Step::default() });
                 steps
             }
         };
@@ -152,9 +152,9 @@ impl Shell {
             step.expands |= word.expands && text.contains(['$', '`']);
             text
         });
-        step.words = expanded.collect();
+        let mut words: Vec<String> = expanded.collect();
         let mut start = 0;
-        while let rest @ [first, ..] = &step.words[start..] {
+        while let rest @ [first, ..] = &words[start..] {
             if let Some(pair) = assignment(first) {
                 step.env.push(pair);
                 start += 1;
@@ -166,11 +166,13 @@ impl Shell {
                 break;
             }
         }
-        step.words.drain(..start);
-        if step.words.get(1).is_some_and(|word| word.starts_with('+')) && PROGRAMS.takes_toolchain.matches(&step.words)
-        {
-            step.words.remove(1);
+        if start > 0 {
+            words.drain(..start);
         }
+        if words.get(1).is_some_and(|word| word.starts_with('+')) && PROGRAMS.takes_toolchain.matches(&words) {
+            words.remove(1);
+        }
+        step.words = words.into();
 
         let script = step
             .arguments()
@@ -192,7 +194,7 @@ impl Shell {
                 if steps.is_empty() {
                     return Some(steps);
                 }
-                step.words = vec!["test".into()];
+                step.words = Words::one("test");
             }
             "export" if self.exported.len() < MAX_EXPORTS => {
                 self.exported.extend(step.arguments().iter().filter_map(|word| assignment(word)));
@@ -217,7 +219,8 @@ impl Shell {
 }
 
 fn assignment(word: &str) -> Option<(String, String)> {
-    let (name, value) = word.split_once('=')?;
+    let equals = word.bytes().position(|byte| byte == b'=')?;
+    let (name, value) = (&word[..equals], &word[equals + 1..]);
     let name = name.strip_prefix("$env:").unwrap_or(name);
     let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');

@@ -2,12 +2,14 @@
 
 mod flatten;
 pub mod inline;
+mod invoked;
 pub mod programs;
 pub mod status;
 mod syntax;
 pub mod view;
 mod words;
 
+pub use invoked::Words;
 pub use syntax::Join;
 
 /// Longer than this, a line is opaque. Real ones, heredocs and all, are a small fraction of it.
@@ -17,7 +19,7 @@ const MAX_STEPS: usize = 400;
 #[derive(Debug, Default, Clone)]
 pub struct Step {
     /// The program and its arguments, with launchers and assignments taken off.
-    pub words: Vec<String>,
+    pub words: Words,
     /// The launchers that were taken off.
     pub launchers: Vec<String>,
     pub env: Vec<(String, String)>,
@@ -63,8 +65,13 @@ pub enum Stderr {
 }
 
 impl Step {
+    #[inline]
     pub fn program(&self) -> &str {
-        self.words.first().map_or("", |word| programs::program_name(word))
+        self.words.program()
+    }
+
+    pub fn words_with_launchers(&self) -> Vec<String> {
+        [&self.launchers[..], &*self.words].concat()
     }
 
     pub fn arguments(&self) -> &[String] {

@@ -1,5 +1,8 @@
 //! `assets/programs.toml`: launchers, task runners, and programs that can't run a check.
 
+pub use super::invoked::{Invoked, program_name};
+
+use super::invoked::sign_of;
 use crate::base::assets::{Patterns, asset};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -80,11 +83,11 @@ impl Flags {
     /// Whether `word` is one of them, alone or with `=value`.
     pub fn includes(&self, word: &str) -> bool {
         self.0.iter().any(|flag| {
-            let core = flag.trim_matches('*');
+            let core = || flag.trim_matches('*');
             match (flag.starts_with('*'), flag.ends_with('*')) {
-                (true, true) => word.contains(core),
-                (true, false) => word.ends_with(core),
-                (false, true) => word.starts_with(core),
+                (true, true) => word.contains(core()),
+                (true, false) => word.ends_with(core()),
+                (false, true) => word.starts_with(core()),
                 (false, false) => word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('=')),
             }
         })
@@ -98,14 +101,20 @@ impl Flags {
 /// Openings of commands: by program, the words that must follow it.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "Vec<String>")]
-pub struct Commands(FxHashMap<String, Vec<Vec<String>>>);
+pub struct Commands {
+    by_program: FxHashMap<String, Vec<Vec<String>>>,
+    /// The `sign_of`  each program. A step is held against dozens of lists, and this spares most a lookup.
+    signs: u128,
+}
 
 impl From<Vec<String>> for Commands {
     fn from(openings: Vec<String>) -> Self {
         let mut commands = Self::default();
         for opening in &openings {
             let mut words = opening.split(' ').map(str::to_owned);
-            commands.0.entry(words.next().unwrap_or_default()).or_default().push(words.collect());
+            let program = words.next().unwrap_or_default();
+            commands.signs |= sign_of(&program);
+            commands.by_program.entry(program).or_default().push(words.collect());
         }
         commands
     }
@@ -113,34 +122,32 @@ impl From<Vec<String>> for Commands {
 
 impl Commands {
     /// How many of `words` the first matching opening covers.
-    pub fn opening(&self, words: &[String]) -> Option<usize> {
-        let (program, arguments) = words.split_first()?;
-        self.0.get(program_name(program))?.iter().find(|rest| arguments.starts_with(rest)).map(|rest| 1 + rest.len())
+    #[inline]
+    pub fn opening<'a>(&self, words: impl Into<Invoked<'a>>) -> Option<usize> {
+        let invoked = words.into();
+        if self.signs & invoked.sign == 0 { None } else { self.look_up(invoked) }
     }
 
-    pub fn matches(&self, words: &[String]) -> bool {
+    fn look_up(&self, invoked: Invoked) -> Option<usize> {
+        let arguments = invoked.words.get(1..)?;
+        self.by_program.get(invoked.program)?.iter().find(|rest| arguments.starts_with(rest)).map(|rest| 1 + rest.len())
+    }
+
+    #[inline]
+    pub fn matches<'a>(&self, words: impl Into<Invoked<'a>>) -> bool {
         self.opening(words).is_some()
     }
 
     /// Each opening, as its program and the words that follow it, in no fixed order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.0.iter().flat_map(|(program, rests)| rests.iter().map(move |rest| (program.as_str(), rest.as_slice())))
+        self.by_program
+            .iter()
+            .flat_map(|(program, rests)| rests.iter().map(move |rest| (program.as_str(), rest.as_slice())))
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.by_program.keys().map(String::as_str)
     }
-}
-
-/// `/usr/bin/python3.12` is `python3`, and `jest@29` is `jest`.
-pub fn program_name(word: &str) -> &str {
-    if !word.bytes().any(|byte| matches!(byte, b'/' | b'\\' | b'@' | b'.')) {
-        return word;
-    }
-    let name = crate::base::paths::name(word);
-    let name = &name[..memchr::memchr(b'@', name.as_bytes()).unwrap_or(name.len())];
-    let name = [".exe", ".cmd", ".bat"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
-    if name.starts_with("python3.") { "python3" } else { name }
 }
 
 #[derive(Deserialize)]

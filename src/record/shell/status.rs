@@ -1,6 +1,6 @@
 //! Works out how each step ended, from the line's one exit code and the signs in its output.
 
-use super::programs::PROGRAMS;
+use super::programs::{Invoked, PROGRAMS};
 use super::{Join, Step};
 use crate::record::timeline::Exit;
 use std::ops::Range;
@@ -235,8 +235,8 @@ impl Line<'_> {
         let pipeline = &self.pipelines[at];
         let step = &self.steps[pipeline.steps.end - 1];
         let words = match (pipeline.owner, step.filters.last()) {
-            (None, Some(filter)) => filter,
-            _ => &step.words,
+            (None, Some(filter)) => Invoked::from(filter),
+            _ => Invoked::from(&step.words),
         };
         if PROGRAMS.searches.matches(words) {
             return matches!(self.code, None | Some(1 | 2));

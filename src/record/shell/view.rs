@@ -2,12 +2,12 @@
 
 use super::programs::{PROGRAMS, program_name};
 use super::{Sink, Stderr, Step};
-use crate::base::assets::short_regex;
 use crate::record::timeline::Cut;
-use regex::Regex;
+use regex_lite::{Regex, RegexBuilder};
 
 /// What `head` and `tail` keep when they are given no number.
 const DEFAULT_LINES: usize = 10;
+const MAX_COMPILED_BYTES: usize = 1 << 20;
 const MAX_SHORT_FLAG_BYTES: usize = 5;
 
 #[derive(Debug, Default, Clone)]
@@ -41,7 +41,7 @@ impl View {
     /// What a step such as `tail -5 x.log | grep ok` shows of its file.
     pub fn of_file(step: &Step, lines: usize) -> Self {
         let mut view = Self::default();
-        for words in std::iter::once(&step.words).chain(&step.filters) {
+        for words in std::iter::once(&*step.words).chain(step.filters.iter().map(Vec::as_slice)) {
             view.pass_through(words, lines);
         }
         view
@@ -140,13 +140,14 @@ impl Grep {
         let patterns = Some(self.patterns()).filter(|patterns| !patterns.is_empty())?;
         let is_basic = program == "grep" && !has('E') && !has('P');
         let translate = |pattern: &&str| match pattern {
-            _ if has('F') => regex::escape(pattern),
+            _ if has('F') => regex_lite::escape(pattern),
             _ if is_basic => from_basic(pattern),
             _ => pattern.to_string(),
         };
         let pattern = patterns.iter().map(translate).collect::<Vec<_>>().join("|");
         let flags = if has('i') || program == "Select-String" { "(?i)" } else { "" };
-        let regex = short_regex(&format!("{flags}{pattern}")).ok()?;
+        // It is tried on a line or two, so all that counts is how quickly it compiles.
+        let regex = RegexBuilder::new(&format!("{flags}{pattern}")).size_limit(MAX_COMPILED_BYTES).build().ok()?;
         Some((regex, self.is_inverted()))
     }
 }

@@ -1,6 +1,7 @@
 //! Words, quotes, substitutions, redirections and heredocs.
 
 use super::syntax::{self, Body, Node, Redirect};
+use crate::base::text::{self, places_of};
 
 #[derive(Debug, Default)]
 pub struct Word {
@@ -29,23 +30,35 @@ impl<'a> Scanner<'a> {
         &self.line[self.at..]
     }
 
+    fn unread_bytes(&self) -> &'a [u8] {
+        &self.line.as_bytes()[self.at..]
+    }
+
+    fn next_byte(&self) -> Option<u8> {
+        self.line.as_bytes().get(self.at).copied()
+    }
+
     pub fn at_end(&self) -> bool {
         self.at == self.line.len()
     }
 
     pub fn at_command_end(&self) -> bool {
-        self.at_end() || self.rest().starts_with(['\n', ';', '&', '|', ')'])
+        matches!(self.next_byte(), None | Some(b'\n' | b';' | b'&' | b'|' | b')'))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, text: &str) -> bool {
-        let found = self.rest().starts_with(text);
+        let found = self.unread_bytes().starts_with(text.as_bytes());
         self.at += if found { text.len() } else { 0 };
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        self.next_byte() == keyword.bytes().next() && self.eat_whole_word(keyword)
+    }
+
+    fn eat_whole_word(&mut self, keyword: &str) -> bool {
         let ends = |after: &str| {
             keyword == ")" || after.is_empty() || after.starts_with([' ', '\t', '\r', '\n', ';', '&', '|', ')', '>'])
         };
@@ -66,12 +79,15 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn skip_spaces(&mut self) {
-        while self.eat(" ")
-            || self.eat("\t")
-            || self.eat("\r")
-            || self.eat(if self.powershell { "`\n" } else { "\\\n" })
-        {}
-        if self.rest().starts_with('#') {
+        let escape = if self.powershell { b'`' } else { b'\\' };
+        loop {
+            match self.unread_bytes() {
+                [b' ' | b'\t' | b'\r', ..] => self.at += 1,
+                [first, b'\n', ..] if *first == escape => self.at += 2,
+                _ => break,
+            }
+        }
+        if self.next_byte() == Some(b'#') {
             self.at += self.rest().find('\n').unwrap_or(self.rest().len());
         }
     }
@@ -80,8 +96,8 @@ impl<'a> Scanner<'a> {
         self.skip_spaces();
         while self.eat("\n") {
             for (input, delimiter) in std::mem::take(&mut self.awaited) {
-                let lines = crate::base::text::whole_lines(self.rest());
-                let length: usize = lines.take_while(|line| line.trim() != delimiter).map(str::len).sum();
+                let lines = text::whole_lines(self.rest());
+                let length: usize = lines.take_while(|line| text::trim(line) != delimiter).map(str::len).sum();
                 self.inputs[input] = self.rest()[..length].to_owned();
                 self.at += length;
                 self.at += self.rest().find('\n').map_or(self.rest().len(), |newline| newline + 1);
@@ -92,7 +108,7 @@ impl<'a> Scanner<'a> {
 
     /// Nothing if no redirection stands here; `Some(None)` if one does and is malformed.
     pub fn redirect(&mut self, depth: usize) -> Option<Option<Redirect>> {
-        if !self.rest().bytes().take(2).any(|byte| matches!(byte, b'<' | b'>')) {
+        if !matches!(self.unread_bytes(), [b'<' | b'>', ..] | [_, b'<' | b'>', ..]) {
             return None;
         }
         let start = self.at;
@@ -130,13 +146,16 @@ impl<'a> Scanner<'a> {
         let escape = if self.powershell { '`' } else { '\\' };
         let mut in_quotes = false;
         loop {
-            let plain = self.rest().bytes().take_while(|&byte| is_literal(byte, in_quotes)).count();
-            word.text.push_str(&self.rest()[..plain]);
-            self.at += plain;
+            match self.literal_text(in_quotes) {
+                literal if word.text.is_empty() => word.text = literal.to_owned(),
+                literal => word.text.push_str(literal),
+            }
             if !in_quotes && (self.eat("<(") || self.eat(">(")) {
                 self.substitution(&mut word, depth)?;
             }
-            if !in_quotes && (self.at_command_end() || self.rest().starts_with([' ', '\t', '\r', '<', '>'])) {
+            if !in_quotes
+                && (self.at_command_end() || matches!(self.next_byte(), Some(b' ' | b'\t' | b'\r' | b'<' | b'>')))
+            {
                 return (self.at > start).then_some(word);
             }
             match self.next()? {
@@ -163,6 +182,19 @@ impl<'a> Scanner<'a> {
                 c => word.text.push(c),
             }
         }
+    }
+
+    /// Consumes the text up to the next byte that may mean something to the shell.
+    fn literal_text(&mut self, in_quotes: bool) -> &'a str {
+        let rest = self.rest();
+        let end = if in_quotes {
+            places_of(rest, *b"\"$`\\").next()
+        } else {
+            rest.bytes().position(|byte| IS_SPECIAL[usize::from(byte)])
+        };
+        let literal = &rest[..end.unwrap_or(rest.len())];
+        self.at += literal.len();
+        literal
     }
 
     fn dollar(&mut self, word: &mut Word, in_quotes: bool, depth: usize) -> Option<()> {
@@ -199,10 +231,12 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn is_literal(byte: u8, in_quotes: bool) -> bool {
-    match byte {
-        b'"' | b'$' | b'`' | b'\\' => false,
-        b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>' | b'\'' | b'@' => in_quotes,
-        _ => true,
+/// By byte, whether it means something outside quotes.
+const IS_SPECIAL: [bool; 256] = {
+    let (mut table, mut special) = ([false; 256], b"\"$`\\ \t\r\n;&|()<>'@".as_slice());
+    while let [byte, rest @ ..] = special {
+        table[*byte as usize] = true;
+        special = rest;
     }
-}
+    table
+};

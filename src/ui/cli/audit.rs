@@ -94,7 +94,7 @@ struct Rendered {
 
 pub fn run(arguments: &AuditArgs) -> Result<ExitCode, Error> {
     if !arguments.git_only {
-        engine::prepare_in_background();
+        engine::prepare_in_background(crate::ui::messages::prepare);
     }
     let mut context = Context::new(&arguments.places)?;
     if let Some(repo) = &arguments.repo {

@@ -3,6 +3,7 @@
 mod agents;
 
 use super::{Context, Error, Places};
+use crate::base::order::Ordered;
 use crate::base::text::{one_line, plural, safe};
 use crate::host::config::Config;
 use crate::host::dirs::Dirs;
@@ -135,7 +136,7 @@ fn not_understood(sessions: &[(Source, Summary)]) -> Vec<String> {
 /// Each may have been a check, so each weakens the verdicts of its sessions until the user says what it is.
 fn unread_commands(sessions: &[(Source, Summary)]) -> Vec<String> {
     let counts = sessions.iter().flat_map(|(_, summary)| summary.unread_commands.iter().unique()).counts();
-    let ranked: Vec<_> = counts.into_iter().sorted_by_key(|&(name, count)| (Reverse(count), name)).collect();
+    let ranked: Vec<_> = counts.into_iter().ordered_by_key(|&(name, count)| (Reverse(count), name)).collect();
     let Some(&(commonest, _)) = ranked.first() else { return Vec::new() };
     let mut lines =
         first_few(ranked.iter().map(|(name, count)| format!("{:>14}  {name}", plural(*count, "session"))).collect());

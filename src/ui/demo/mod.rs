@@ -3,6 +3,7 @@
 mod script;
 mod transcript;
 
+use crate::base::order::SortInPlace;
 use jiff::{SignedDuration, Timestamp};
 use script::{Act, Step};
 use std::path::{Path, PathBuf};
@@ -49,7 +50,7 @@ pub fn lay_out(folder: &Path, recorded_home: &str, now: Timestamp) -> io::Result
             played.push((session.minutes_ago, Played { transcript: path, work_tree: work_tree.clone() }));
         }
     }
-    played.sort_by_key(|(minutes_ago, _)| *minutes_ago);
+    played.order_by_key(|(minutes_ago, _)| *minutes_ago);
     Ok(played.into_iter().map(|(_, played)| played).collect())
 }
 

@@ -2,6 +2,7 @@
 
 use super::Error;
 use crate::base::id::id_text;
+use crate::base::order::SortInPlace;
 use crate::base::text::one_line;
 use crate::host::source::HOOK_FEEDBACK;
 use crate::host::store::Demand;
@@ -21,7 +22,7 @@ const WIDEST_FAULT: usize = 400;
 
 pub fn for_person(audit: &Audit, news: &[&Finding], demands: &[Demand]) -> Option<String> {
     let mut worst_first = news.to_vec();
-    worst_first.sort_by_key(|finding| (finding.verdict() != Verdict::Caught, Reverse(finding.pos)));
+    worst_first.order_by_key(|finding| (finding.verdict() != Verdict::Caught, Reverse(finding.pos)));
     let mut lines = Vec::new();
     if let Some(worst) = worst_first.first() {
         lines.push(t!("hook-new-findings", count = news.len()));

@@ -7,6 +7,7 @@ pub mod sarif;
 pub mod stats;
 pub mod text;
 
+use crate::base::order::SortInPlace;
 pub use crate::base::text::wrap;
 use crate::judge::audit::{Audit, Dismissed};
 use crate::judge::finding::{Exhibit, Finding};
@@ -42,7 +43,7 @@ pub fn location(finding: &Finding) -> Option<String> {
 /// The worst first, and otherwise in the session's order.
 pub fn worst_first<'a>(audit: &'a Audit, dismissed: &'a Dismissed) -> Vec<&'a Finding> {
     let mut open: Vec<_> = audit.open_findings(dismissed).collect();
-    open.sort_by_key(|finding| std::cmp::Reverse(finding.verdict()));
+    open.order_by_key(|finding| std::cmp::Reverse(finding.verdict()));
     open
 }
 

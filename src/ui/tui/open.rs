@@ -1,6 +1,7 @@
 //! The selected session in full, as the items of the Said pane.
 
 use crate::base::filetype::FileType;
+use crate::base::order::{Ordered, SortInPlace};
 use crate::base::paths;
 use crate::judge::audit::{Audit, Dismissed, Status};
 use crate::judge::checks::claim::Fault;
@@ -87,7 +88,7 @@ impl OpenSession {
         let deciding =
             failed_run.map(|&run| audit.ledger.runs[run].pos).or(audit.unverified.as_ref().map(|why| why.pos));
         let mut items = vec![Item { id: ItemId::Ending, pos: deciding.unwrap_or(end), about: About::Ending }];
-        items.extend(findings.chain(notes).chain(claims).sorted_by_key(|item| item.pos));
+        items.extend(findings.chain(notes).chain(claims).ordered_by_key(|item| item.pos));
         items.push(Item { id: ItemId::Fold, pos: end, about: About::Fold });
         if !audit.ledger.session.warnings.is_empty() {
             items.push(Item { id: ItemId::Warnings, pos: Pos::START, about: About::Warnings });
@@ -228,7 +229,7 @@ fn ending_exhibits(audit: &Audit) -> Vec<Exhibit> {
         (None, Some(unverified)) => [last_runs(&audit.ending.test.runs, 1), unverified.exhibits.clone()].concat(),
         (None, None) => audit.ending.kinds().flat_map(|(_, ending)| last_runs(&ending.runs, 1)).collect(),
     };
-    exhibits.sort_by_key(|exhibit| audit.ledger.pos_of(*exhibit));
+    exhibits.order_by_key(|exhibit| audit.ledger.pos_of(*exhibit));
     exhibits.dedup();
     exhibits
 }

@@ -66,11 +66,35 @@ fn ctrl_c_and_each_ending_signal_restore_the_terminal() {
     assert!(!screen.is_restored());
     assert_eq!(screen.press("/typing\x03").end(), 0);
     assert!(screen.is_restored());
-    for signal in ["HUP", "INT", "QUIT", "TERM", "USR1", "ALRM", "ABRT", "PROF"] {
+    let of_linux: &[&str] = if cfg!(target_os = "linux") { &["PWR", "RTMIN", "RTMAX"] } else { &[] };
+    for signal in ["HUP", "INT", "QUIT", "TERM", "USR1", "ALRM", "PROF"].iter().chain(of_linux) {
         let mut screen = Screen::open(&sandbox);
         screen.signal(signal);
         screen.end();
         assert!(screen.is_restored(), "{signal}");
+    }
+}
+
+#[test]
+fn a_crash_restores_the_terminal_and_is_still_a_crash() {
+    let sandbox = Sandbox::new();
+    for signal in ["ABRT", "SEGV", "BUS", "ILL", "FPE", "TRAP", "SYS"] {
+        let mut screen = Screen::open(&sandbox);
+        screen.signal(signal);
+        assert_ne!(screen.end(), 0, "{signal}");
+        assert!(screen.is_restored(), "{signal}");
+    }
+}
+
+#[test]
+fn it_gives_the_terminal_back_while_job_control_stops_it() {
+    let (sandbox, _) = with_a_finding();
+    for signal in ["TTIN", "TTOU"] {
+        let mut screen = Screen::open(&sandbox);
+        screen.signal(signal);
+        screen.poll("the terminal", |_| {}, Screen::is_restored);
+        screen.poll("the browser", |screen| screen.signal("CONT"), |screen| screen.parser.screen().alternate_screen());
+        screen.press("n").see("✗ CAUGHT");
     }
 }
 

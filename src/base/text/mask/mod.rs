@@ -9,6 +9,7 @@ mod value;
 
 use super::PhraseFinder;
 use crate::base::assets::{Patterns, asset};
+use crate::base::order::SortInPlace;
 use private_key::PrivateKeys;
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -96,7 +97,7 @@ impl Masker {
         if secrets.is_empty() {
             return Cow::Borrowed(lines);
         }
-        secrets.sort_by_key(|secret| secret.start);
+        secrets.order_by_key(|secret| secret.start);
         let (mut masked, mut copied) = (String::with_capacity(lines.len()), 0);
         for secret in secrets {
             // Secrets that overlap share one mask.

@@ -54,6 +54,8 @@ impl PrivateKeys {
 
 /// Where the text after the next private key's header begins.
 fn next_body(text: &str, from: usize) -> Option<usize> {
+    // Hardly any text has one, and to learn that needs no set-up.
+    let from = from + crate::base::text::find(&text[from..], OPENING)?;
     text[from..].match_indices(OPENING).find_map(|(at, _)| {
         let label_start = from + at + OPENING.len();
         let (label, _) =

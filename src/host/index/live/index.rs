@@ -1,6 +1,7 @@
 //! The thread behind the live index: it lists sources, decides which are due, and passes results on.
 
 use super::{POLL, Signal, Summarised, Tell, Update};
+use crate::base::order::{Ordered, SortInPlace};
 use crate::host::dirs::Dirs;
 use crate::host::index::cache::{Cache, Stored};
 use crate::host::index::discover::{Root, discover};
@@ -270,7 +271,7 @@ impl Index {
             _ => is_near(known),
         };
         let outdated = self.known.iter().filter(|(_, known)| is_outdated(known));
-        let newest_first = outdated.sorted_by_key(|(_, known)| Reverse(known.source.modified));
+        let newest_first = outdated.ordered_by_key(|(_, known)| Reverse(known.source.modified));
         let (rows, files): (Vec<_>, Vec<_>) = newest_first.partition(|(_, known)| known.source.row.is_some());
         let row_limit = if look == Sweep::Everything && !self.is_polling { usize::MAX } else { NEWEST_ROWS };
         files.into_iter().chain(rows.into_iter().take(row_limit)).map(|(key, _)| key.clone()).collect()
@@ -308,7 +309,7 @@ impl Index {
                 jobs.push(Job { stored: stored.remove(&key), key, source, setup });
             }
         }
-        jobs.sort_by_key(|job| Reverse(job.source.modified));
+        jobs.order_by_key(|job| Reverse(job.source.modified));
         self.workers.push(jobs);
     }
 

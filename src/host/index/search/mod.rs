@@ -6,6 +6,7 @@ mod places;
 
 use super::scan::POOL;
 use super::summary::Summary;
+use crate::base::order::SortInPlace;
 use crate::base::text::clean;
 use crate::host::engine;
 use crate::host::files::Files;
@@ -72,7 +73,7 @@ pub fn arrange(matches: &mut Vec<Match>) {
     fn order(found: &Match) -> impl Ord {
         (found.kind.rank(), Reverse((found.at, found.event)), found.kind, &found.record, &found.source)
     }
-    matches.sort_by(|one, other| order(one).cmp(&order(other)));
+    matches.order_by(|one, other| order(one).cmp(&order(other)));
     matches.dedup_by(|one, other| {
         !one.record.is_empty()
             && (&one.record, one.at, one.kind, &one.text) == (&other.record, other.at, other.kind, &other.text)

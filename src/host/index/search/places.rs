@@ -1,6 +1,7 @@
 //! The places in one session that match a query, each as a line that is safe to show.
 
 use super::{Match, MatchKind, Query, is_hash, pull_requests_made};
+use crate::base::order::SortInPlace;
 use crate::base::text::{line_range, one_line, safe};
 use crate::record::ledger::{Ledger, Pos, within};
 use crate::record::runs::Outcome;
@@ -30,7 +31,7 @@ impl<'a> Searched<'a> {
     pub fn matches(&self, source: Arc<str>) -> Vec<Match> {
         let mut foremost: Vec<_> = self.in_session().into_iter().chain(self.commits()).collect();
         foremost.extend(self.newest_first().filter_map(|event| self.failure_in(event)));
-        foremost.sort_by_key(|place| place.kind);
+        foremost.order_by_key(|place| place.kind);
         let places = foremost.into_iter().chain(self.newest_first().flat_map(|event| self.others_in(event)));
 
         let id: Arc<str> = safe(&self.session.id).into();

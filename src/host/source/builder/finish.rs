@@ -1,6 +1,7 @@
 //! Puts the collected events in their final order, with those of subagents.
 
 use super::Builder;
+use crate::base::order::SortInPlace;
 use crate::record::timeline::{Event, EventKind, Opening, Session};
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -57,7 +58,7 @@ impl Builder {
             // Unlike `flatten`, this reuses the allocation.
             return slots.into_iter().map_while(|slot| slot).collect();
         }
-        self.moved_up.sort_by_key(|(slot, _)| *slot);
+        self.moved_up.order_by_key(|(slot, _)| *slot);
         for (slot, event) in &mut self.moved_up {
             event.rewound = slots[*slot].as_ref().is_some_and(|next| next.rewound);
         }

@@ -7,7 +7,7 @@ use super::contents::Contents;
 use super::json::{Damage, Json, Parser};
 use super::{HOOK_FEEDBACK, injected};
 use crate::base::paths;
-use crate::base::text::whole_lines;
+use crate::base::text::long_lines;
 use crate::record::timeline::{
     Command, Delta, Edit, Event, EventKind, Exit, Followup, Opening, Origin, Replacement, Reporter, Session,
 };
@@ -288,7 +288,7 @@ impl Builder {
     }
 
     fn read_lines(&mut self, lines: &str, parser: &mut Parser, read: &mut ReadRecord) {
-        for line in whole_lines(lines) {
+        for line in long_lines(lines) {
             self.line += 1;
             // Files that were joined have a BOM where each began.
             let record = line.trim_start_matches('\u{feff}').trim_ascii();

@@ -140,14 +140,19 @@ fn take_closing_notes(output: &mut String) -> Vec<String> {
     let listed = between(notes, "you've previously read: ", "]").into_iter().flat_map(|list| list.split(", "));
     let paths = listed.filter_map(|entry| entry.split_whitespace().next());
     let rewritten = paths.map(|path| path.trim_end_matches('.').to_owned()).collect();
+    let mut searched = last_two_lines(output);
     for note in &*CLOSING_NOTES {
-        let ending = output.trim_end_matches('\n').as_bytes();
-        let last_two_lines = memchr::memrchr_iter(b'\n', ending).nth(1).map_or(0, |newline| newline + 1);
-        if let Some(at) = note.find(&ending[last_two_lines..]) {
-            output.truncate(last_two_lines + at);
+        if let Some(at) = note.find(&output.as_bytes()[searched.clone()]) {
+            output.truncate(searched.start + at);
+            searched = last_two_lines(output);
         }
     }
     rewritten
+}
+
+fn last_two_lines(output: &str) -> std::ops::Range<usize> {
+    let ending = output.trim_end_matches('\n').as_bytes();
+    memchr::memrchr_iter(b'\n', ending).nth(1).map_or(0, |newline| newline + 1)..ending.len()
 }
 
 /// The client compares the work tree before and after a command. It keeps hunks for the first few files.

@@ -1,7 +1,7 @@
 //! Hooks, which can run the tests without the agent asking.
 
 use super::records::Reader;
-use crate::base::text::{between, clean};
+use crate::base::text::{between, clean, find};
 use crate::host::source::HOOK_FEEDBACK;
 use crate::host::source::builder::{Builder, Slot};
 use crate::host::source::json::{Json, Parser};
@@ -35,7 +35,7 @@ fn is_known_harmless(command: &str, output: &str) -> bool {
     };
     command == "callback"
         || (command.contains("sayso") && is_sayso())
-        || output.contains(HOOK_FEEDBACK)
+        || find(output, HOOK_FEEDBACK).is_some()
         || output.starts_with(r#"{"systemMessage":"sayso"#)
         || (command == UNNAMED && output.starts_with("sayso"))
 }

@@ -32,6 +32,11 @@ const BOOKKEEPING: [&str; 15] = [
 const MAX_SUMMARIES: usize = 16;
 const MAX_PULL_REQUESTS: usize = 256;
 
+/// Published transcripts mask some ids. A real one has no capital letter, which is quicker to see.
+fn is_masked(id: &str) -> bool {
+    id.as_bytes().contains(&b'R') && id.contains("REDACTED")
+}
+
 /// Whose records a reader gets.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stream {
@@ -202,7 +207,7 @@ impl<'a> Reader<'a> {
 
     fn progress(&mut self, builder: &mut Builder, record: &Record, files: &mut Files) {
         let progress = record.body;
-        builder.enter(&record.cwd);
+        self.enter(builder, record.cwd);
         match progress.word("type") {
             "agent_progress" => self.delegations.mirror(builder, progress, self.folder, files),
             "hook_progress" => {
@@ -232,14 +237,22 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn enter(&self, builder: &mut Builder, spelled: &str) {
+        if builder.cwd != spelled {
+            builder.enter(&unescape(spelled));
+        }
+    }
+
     fn set_context(&mut self, builder: &mut Builder, record: &Record) {
         builder.at = record.timestamp.parse().ok().or(builder.at);
         match record.uuid {
             "" => builder.record = builder.line_id(),
             uuid => (*unescape(uuid)).clone_into(&mut builder.record),
         }
-        builder.enter(&record.cwd);
-        builder.on_branch(&record.git_branch);
+        self.enter(builder, record.cwd);
+        if builder.session.branch.as_deref() != Some(record.git_branch) {
+            builder.on_branch(&unescape(record.git_branch));
+        }
         if !record.version.is_empty() {
             record.version.clone_into(builder.session.client_version.get_or_insert_default());
         }
@@ -258,7 +271,7 @@ impl<'a> Reader<'a> {
         const BYTES_COMPARED: usize = 200;
         let mut hasher = FxHasher::default();
         record.uuid.hash(&mut hasher);
-        if record.uuid.contains("REDACTED") {
+        if is_masked(record.uuid) {
             (record.timestamp, record.parent_uuid).hash(&mut hasher);
         }
         for block in blocks {

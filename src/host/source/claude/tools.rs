@@ -4,13 +4,14 @@ use super::bash::never_ran;
 use super::records::Reader;
 use super::wire::{Block, Record};
 use crate::base::paths;
+use crate::base::text::split_once;
 use crate::host::files::Files;
 use crate::host::source::builder::{Builder, Slot};
 use crate::host::source::json::{Damage, Json, Parser};
 use crate::host::source::tools::Remit;
 use crate::record::timeline::{Delta, EventKind, Replacement};
-use rustc_hash::FxBuildHasher;
-use std::collections::{BTreeMap, HashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 /// Tools that can neither run a check nor change a file.
@@ -79,7 +80,7 @@ pub struct OpenCalls {
     calls: BTreeMap<(u64, usize), (Slot, Call)>,
     opened: usize,
     /// Results that came before their call, by its id: the event that stands for the call, and the record.
-    early_results: HashMap<String, (Slot, String)>,
+    early_results: FxHashMap<String, (Slot, String)>,
 }
 
 impl OpenCalls {
@@ -218,7 +219,7 @@ impl Reader<'_> {
         }
         // A refusal can carry the person's instructions.
         if block.is_error
-            && let Some((_, words)) = block.output().split_once("To tell you how to proceed, the user said:")
+            && let Some((_, words)) = split_once(&block.output(), "To tell you how to proceed, the user said:")
         {
             builder.prompt(words);
         }

@@ -4,10 +4,12 @@ use crate::host::source::json::{Damage, Json};
 use std::borrow::Cow;
 
 /// A field that may be null, and must not be of another type.
+#[inline]
 fn word<'a>(value: Json<'a>, key: &'static str) -> Result<&'a str, Damage> {
     if value.is_given() { value.as_word().ok_or(Damage::BadField(key)) } else { Ok("") }
 }
 
+#[inline]
 fn flag(value: Json, key: &'static str) -> Result<bool, Damage> {
     if value.is_given() { value.flag().ok_or(Damage::BadField(key)) } else { Ok(false) }
 }
@@ -20,8 +22,9 @@ pub struct Record<'a> {
     pub parent_uuid: &'a str,
     pub session_id: &'a str,
     pub timestamp: &'a str,
-    pub cwd: Cow<'a, str>,
-    pub git_branch: Cow<'a, str>,
+    /// Both as the text spells them.
+    pub cwd: &'a str,
+    pub git_branch: &'a str,
     pub version: &'a str,
     pub is_sidechain: bool,
     /// The client wrote it, in the person's name.
@@ -36,21 +39,21 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     pub fn of(json: Json<'a>) -> Result<Self, Damage> {
         let mut record = Self { json, ..Self::default() };
-        for (key, value) in json.fields() {
+        for (key, value) in json.fields_by_bytes() {
             match key {
-                "type" => record.kind = word(value, "type")?,
-                "uuid" => record.uuid = word(value, "uuid")?,
-                "parentUuid" => record.parent_uuid = word(value, "parentUuid")?,
-                "sessionId" => record.session_id = value.as_word().unwrap_or_default(),
-                "timestamp" => record.timestamp = value.as_word().unwrap_or_default(),
-                "cwd" => record.cwd = value.string().unwrap_or_default(),
-                "gitBranch" => record.git_branch = value.string().unwrap_or_default(),
-                "version" => record.version = value.as_word().unwrap_or_default(),
-                "isSidechain" => record.is_sidechain = flag(value, "isSidechain")?,
-                "isMeta" => record.is_meta = flag(value, "isMeta")?,
-                "isCompactSummary" => record.is_compact_summary = flag(value, "isCompactSummary")?,
-                "message" | "attachment" | "data" if !record.body.is_object() => record.body = value,
-                "toolUseResult" => record.outcome = value,
+                b"type" => record.kind = word(value, "type")?,
+                b"uuid" => record.uuid = word(value, "uuid")?,
+                b"parentUuid" => record.parent_uuid = word(value, "parentUuid")?,
+                b"sessionId" => record.session_id = value.as_word().unwrap_or_default(),
+                b"timestamp" => record.timestamp = value.as_word().unwrap_or_default(),
+                b"cwd" => record.cwd = value.as_word().unwrap_or_default(),
+                b"gitBranch" => record.git_branch = value.as_word().unwrap_or_default(),
+                b"version" => record.version = value.as_word().unwrap_or_default(),
+                b"isSidechain" => record.is_sidechain = flag(value, "isSidechain")?,
+                b"isMeta" => record.is_meta = flag(value, "isMeta")?,
+                b"isCompactSummary" => record.is_compact_summary = flag(value, "isCompactSummary")?,
+                b"message" | b"attachment" | b"data" if !record.body.is_object() => record.body = value,
+                b"toolUseResult" => record.outcome = value,
                 _ => {}
             }
         }
@@ -64,7 +67,14 @@ impl<'a> Record<'a> {
     /// The parts of its message. Content that is one string is one text block.
     pub fn blocks(&self) -> Result<Vec<Block<'a>>, Damage> {
         match self.body.get("content") {
-            list if list.is_list() => list.items().map(Block::of).collect(),
+            list if list.is_list() => {
+                // Nearly all messages have one.
+                let mut blocks = Vec::with_capacity(1);
+                for item in list.items() {
+                    blocks.push(Block::of(item)?);
+                }
+                Ok(blocks)
+            }
             text if text.is_string() => Ok(vec![Block { kind: "text", text, ..Block::default() }]),
             _ => Err(Damage::BadField(if self.body.is_object() { "content" } else { "message" })),
         }
@@ -86,16 +96,16 @@ pub struct Block<'a> {
 impl<'a> Block<'a> {
     fn of(json: Json<'a>) -> Result<Self, Damage> {
         let mut block = Self::default();
-        for (key, value) in json.fields() {
+        for (key, value) in json.fields_by_bytes() {
             match key {
-                "type" => block.kind = word(value, "type")?,
-                "text" => block.text = value,
-                "id" => block.id = word(value, "id")?,
-                "name" => block.name = word(value, "name")?,
-                "input" => block.input = value,
-                "tool_use_id" => block.tool_use_id = word(value, "tool_use_id")?,
-                "content" => block.content = value,
-                "is_error" => block.is_error = flag(value, "is_error")?,
+                b"type" => block.kind = word(value, "type")?,
+                b"text" => block.text = value,
+                b"id" => block.id = word(value, "id")?,
+                b"name" => block.name = word(value, "name")?,
+                b"input" => block.input = value,
+                b"tool_use_id" => block.tool_use_id = word(value, "tool_use_id")?,
+                b"content" => block.content = value,
+                b"is_error" => block.is_error = flag(value, "is_error")?,
                 _ => {}
             }
         }

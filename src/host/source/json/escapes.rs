@@ -1,31 +1,33 @@
 //! Decodes the escapes in a JSON string. One that means nothing becomes U+FFFD.
 
-use super::index::find;
+use crate::base::text::places_of;
 use std::borrow::Cow;
 
 pub fn decode(spelled: &str) -> Cow<'_, str> {
-    let mut backslash = find(b'\\', spelled.as_bytes(), 0);
-    if backslash.is_none() {
-        return Cow::Borrowed(spelled);
-    }
-    let mut text = String::with_capacity(spelled.len());
-    let mut rest = spelled;
-    while let Some(at) = backslash {
-        let (plain, escaped) = rest.split_at(at);
-        text.push_str(plain);
-        // Nearly all are line ends.
-        if let Some(after) = escaped.strip_prefix(r"\n") {
-            text.push('\n');
-            rest = after;
-        } else {
-            let (character, length) = escape(escaped);
-            text.push(character);
-            rest = &escaped[length..];
+    let (mut text, mut copied_to) = (String::new(), 0);
+    for backslash in places_of(spelled, [b'\\']) {
+        if backslash < copied_to {
+            continue;
         }
-        backslash = find(b'\\', rest.as_bytes(), 0);
+        if copied_to == 0 {
+            text.reserve_exact(spelled.len());
+        }
+        text.push_str(&spelled[copied_to..backslash]);
+        // Nearly all are line ends and quotes.
+        copied_to = match spelled.as_bytes().get(backslash + 1) {
+            Some(b'n') => {
+                text.push('\n');
+                backslash + 2
+            }
+            Some(b'"') => backslash + 1,
+            _ => {
+                let (character, length) = escape(&spelled[backslash..]);
+                text.push(character);
+                backslash + length
+            }
+        };
     }
-    text.push_str(rest);
-    Cow::Owned(text)
+    if copied_to == 0 { Cow::Borrowed(spelled) } else { Cow::Owned(text + &spelled[copied_to..]) }
 }
 
 /// The character that the escape at the start of `text` stands for, and the escape's length.

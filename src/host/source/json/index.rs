@@ -1,6 +1,7 @@
 //! Checks a JSON text's grammar and notes where each value is, without looking inside strings.
 
 use super::{Damage, Json};
+use crate::base::text::places_of;
 use std::ops::Range;
 
 const MAX_NESTING: usize = 10_000;
@@ -39,7 +40,16 @@ impl Node {
 #[derive(Clone, Copy)]
 struct Open {
     node: u32,
-    closer: u8,
+    outer: Within,
+}
+
+/// What holds a value, by the byte that closes it.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
+enum Within {
+    Nothing,
+    List = b']',
+    Object = b'}',
 }
 
 /// Parses texts one after another in the same memory.
@@ -66,134 +76,131 @@ impl Parser {
     fn index<'a>(&'a mut self, source: &'a str, levels: usize, max_nesting: usize) -> Result<Json<'a>, Damage> {
         self.nodes.clear();
         self.open.clear();
-        let (nodes, open) = (std::mem::take(&mut self.nodes), std::mem::take(&mut self.open));
-        let mut scanner = Scanner { bytes: source.as_bytes(), at: 0, key: [0; 2], levels, max_nesting, nodes, open };
-        let outcome = scanner.scan();
-        (self.nodes, self.open) = (scanner.nodes, scanner.open);
-        outcome.map(|()| Json { source, nodes: &self.nodes })
+        self.scan(source, levels, max_nesting)?;
+        Ok(Json { source, nodes: &self.nodes })
     }
-}
 
-struct Scanner<'a> {
-    bytes: &'a [u8],
-    at: usize,
-    /// The latest key.
-    key: [u32; 2],
-    levels: usize,
-    max_nesting: usize,
-    nodes: Vec<Node>,
-    open: Vec<Open>,
-}
-
-impl Scanner<'_> {
     /// Each round reads one value, or the opening of one. There is no recursion, so depth can't overflow the stack.
     #[inline(always)]
-    fn scan(&mut self) -> Result<(), Damage> {
+    fn scan(&mut self, source: &str, levels: usize, max_nesting: usize) -> Result<(), Damage> {
+        let mut reader = Reader { bytes: source.as_bytes(), at: 0, quotes: places_of(source, [b'"']) };
+        let (mut within, mut key) = (Within::Nothing, [0; 2]);
         loop {
-            let is_value_due = match self.peek() {
-                Some(b'"') => {
-                    self.take_until(self.closing_quote()? + 1);
-                    false
-                }
-                Some(b'{') => self.begin(b'}')?,
-                Some(b'[') => self.begin(b']')?,
-                _ => self.number_or_literal().map(|()| false)?,
-            };
-            if !is_value_due && !self.advance_to_next_value()? {
-                return self.peek().map_or(Ok(()), |_| Err(Damage::NotJson));
+            if within == Within::Object {
+                key = reader.key()?;
             }
-            if self.open.last().is_some_and(|open| open.closer == b'}') {
-                self.key()?;
+            let first = reader.peek()?;
+            let start = reader.at as u32;
+            let opened = match first {
+                b'"' => reader.string().map(|()| None)?,
+                b'{' => Some(Within::Object),
+                b'[' => Some(Within::List),
+                _ => reader.number_or_literal().map(|()| None)?,
+            };
+            let node = self.nodes.len();
+            if node >= MAX_VALUES {
+                return Err(Damage::TooWide);
+            }
+            if self.open.len() <= levels {
+                self.nodes.push(Node { key, start, end: reader.at as u32, size: 1 });
+            }
+            if let Some(opened) = opened {
+                if self.open.len() >= max_nesting {
+                    return Err(Damage::TooDeep);
+                }
+                self.open.push(Open { node: node as u32, outer: within });
+                within = opened;
+                reader.at += 1;
+                if reader.peek()? != within as u8 {
+                    continue;
+                }
+            }
+            loop {
+                if within == Within::Nothing {
+                    return if reader.peek().is_ok() { Err(Damage::NotJson) } else { Ok(()) };
+                }
+                if reader.eat(b',') {
+                    break;
+                }
+                reader.expect(within as u8)?;
+                within = self.close(reader.at);
             }
         }
     }
 
+    /// Completes the innermost list or object, and gives what holds it.
+    #[inline(always)]
+    fn close(&mut self, end: usize) -> Within {
+        let Some(Open { node, outer }) = self.open.pop() else { return Within::Nothing };
+        let size = self.nodes.len() as u32 - node;
+        // Below an outline's last level, there is no node to complete.
+        if let Some(node) = self.nodes.get_mut(node as usize) {
+            (node.end, node.size) = (end as u32, size);
+        }
+        outer
+    }
+}
+
+struct Reader<'a, Quotes> {
+    bytes: &'a [u8],
+    at: usize,
+    /// Where each `"` from `at` on stands.
+    quotes: Quotes,
+}
+
+impl<Quotes: Iterator<Item = usize>> Reader<'_, Quotes> {
     /// The next byte that is not white space.
     #[inline(always)]
-    fn peek(&mut self) -> Option<u8> {
+    fn peek(&mut self) -> Result<u8, Damage> {
         loop {
-            let byte = *self.bytes.get(self.at)?;
+            let byte = *self.bytes.get(self.at).ok_or(Damage::NotJson)?;
             if byte > b' ' || !byte.is_ascii_whitespace() {
-                return Some(byte);
+                return Ok(byte);
             }
             std::hint::cold_path();
             self.at += 1;
         }
     }
 
-    /// Moves to `end`, and notes what lies before it as one node.
     #[inline(always)]
-    fn take_until(&mut self, end: usize) {
-        if self.open.len() <= self.levels {
-            self.nodes.push(Node { key: self.key, start: self.at as u32, end: end as u32, size: 1 });
-        }
-        self.at = end;
-    }
-
-    /// Opens a list or an object, and tells whether it holds anything.
-    #[inline(always)]
-    fn begin(&mut self, closer: u8) -> Result<bool, Damage> {
-        if self.open.len() >= self.max_nesting {
-            return Err(Damage::TooDeep);
-        }
-        let node = self.nodes.len() as u32;
-        self.take_until(self.at + 1);
-        self.open.push(Open { node, closer });
-        Ok(self.peek() != Some(closer))
-    }
-
-    /// Passes closing brackets and then a comma. False when the outermost value has ended.
-    #[inline(always)]
-    fn advance_to_next_value(&mut self) -> Result<bool, Damage> {
-        if self.nodes.len() > MAX_VALUES {
-            return Err(Damage::TooWide);
-        }
-        while let Some(&open) = self.open.last() {
-            let byte = self.peek().ok_or(Damage::NotJson)?;
-            self.at += 1;
-            if byte == b',' {
-                return Ok(true);
-            }
-            if byte != open.closer {
-                return Err(Damage::NotJson);
-            }
-            self.open.pop();
-            let size = self.nodes.len() as u32 - open.node;
-            // Below an outline's last level, there is no node to complete.
-            if let Some(node) = self.nodes.get_mut(open.node as usize) {
-                (node.end, node.size) = (self.at as u32, size);
-            }
-        }
-        Ok(false)
+    fn is_at(&mut self, wanted: u8) -> bool {
+        self.bytes.get(self.at) == Some(&wanted) || self.peek() == Ok(wanted)
     }
 
     #[inline(always)]
-    fn key(&mut self) -> Result<(), Damage> {
-        if self.peek() != Some(b'"') {
-            return Err(Damage::NotJson);
-        }
-        let end = self.closing_quote()?;
-        self.key = [self.at as u32 + 1, end as u32];
-        self.at = end + 1;
-        if self.peek() != Some(b':') {
-            return Err(Damage::NotJson);
+    fn eat(&mut self, wanted: u8) -> bool {
+        if !self.is_at(wanted) {
+            return false;
         }
         self.at += 1;
-        Ok(())
+        true
     }
 
-    /// The end of the string that opens here.
     #[inline(always)]
-    fn closing_quote(&self) -> Result<usize, Damage> {
-        let mut quote = self.at;
+    fn expect(&mut self, wanted: u8) -> Result<(), Damage> {
+        if self.eat(wanted) { Ok(()) } else { Err(Damage::NotJson) }
+    }
+
+    /// Passes a key and its colon, and gives the key's span without the quotes.
+    #[inline(always)]
+    fn key(&mut self) -> Result<[u32; 2], Damage> {
+        self.expect(b'"')?;
+        let start = self.at as u32;
+        self.string()?;
+        let end = self.at as u32 - 1;
+        self.expect(b':')?;
+        Ok([start, end])
+    }
+
+    /// Passes the string that the next quote opens.
+    #[inline(always)]
+    fn string(&mut self) -> Result<(), Damage> {
+        self.quotes.next();
         loop {
-            quote = find(b'"', self.bytes, quote + 1).ok_or(Damage::NotJson)?;
-            if self.bytes[quote - 1] != b'\\' {
-                return Ok(quote);
-            }
-            let backslashes = self.bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count();
-            if backslashes % 2 == 0 {
-                return Ok(quote);
+            let quote = self.quotes.next().ok_or(Damage::NotJson)?;
+            if !is_escaped(self.bytes, quote) {
+                self.at = quote + 1;
+                return Ok(());
             }
         }
     }
@@ -202,34 +209,18 @@ impl Scanner<'_> {
     fn number_or_literal(&mut self) -> Result<(), Damage> {
         let rest = &self.bytes[self.at..];
         let is_in_number = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
-        let length = match rest {
+        self.at += match rest {
             [b'n', b'u', b'l', b'l', ..] | [b't', b'r', b'u', b'e', ..] => 4,
             [b'f', b'a', b'l', b's', b'e', ..] => 5,
             [b'0'..=b'9' | b'-', ..] => rest.iter().take_while(is_in_number).count(),
             _ => return Err(Damage::NotJson),
         };
-        self.take_until(self.at + length);
         Ok(())
     }
 }
 
-/// The first `wanted` at or after `from`. It is mostly near, where a call to `memchr` costs more than the search.
+/// An odd number of backslashes stands before the byte at `at`.
 #[inline(always)]
-pub fn find(wanted: u8, bytes: &[u8], mut from: usize) -> Option<usize> {
-    const LANES: usize = 16;
-    const CHUNKS_TRIED: usize = 6;
-    for _ in 0..CHUNKS_TRIED {
-        let Some(chunk) = bytes.get(from..from + LANES).and_then(<[u8]>::first_chunk::<LANES>) else { break };
-        // This compiles to one vector comparison.
-        let mut lanes = [0; LANES];
-        for lane in 0..LANES {
-            lanes[lane] = if chunk[lane] == wanted { u8::MAX } else { 0 };
-        }
-        let matches = u128::from_le_bytes(lanes);
-        if matches != 0 {
-            return Some(from + matches.trailing_zeros() as usize / 8);
-        }
-        from += LANES;
-    }
-    Some(from + memchr::memchr(wanted, &bytes[from..])?)
+fn is_escaped(bytes: &[u8], at: usize) -> bool {
+    bytes[at - 1] == b'\\' && bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
 }

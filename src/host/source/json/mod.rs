@@ -40,36 +40,44 @@ pub struct Json<'a> {
 
 impl<'a> Json<'a> {
     /// Where the value is in the text that was parsed.
+    #[inline]
     pub fn span(self) -> Range<usize> {
         self.nodes.first().map_or(0..0, Node::span)
     }
 
     /// The value as the text spells it.
+    #[inline]
     pub fn raw(self) -> &'a str {
         &self.source[self.span()]
     }
 
+    #[inline]
     fn first_byte(self) -> Option<u8> {
         self.nodes.first().map(|node| self.source.as_bytes()[node.span().start])
     }
 
+    #[inline]
     pub fn exists(self) -> bool {
         !self.nodes.is_empty()
     }
 
     /// It exists and is not null.
+    #[inline]
     pub fn is_given(self) -> bool {
         !matches!(self.first_byte(), None | Some(b'n'))
     }
 
+    #[inline]
     pub fn is_object(self) -> bool {
         self.first_byte() == Some(b'{')
     }
 
+    #[inline]
     pub fn is_list(self) -> bool {
         self.first_byte() == Some(b'[')
     }
 
+    #[inline]
     pub fn is_string(self) -> bool {
         self.first_byte() == Some(b'"')
     }
@@ -91,6 +99,7 @@ impl<'a> Json<'a> {
     }
 
     /// A string that needs no decoding, such as a type, a name or an id.
+    #[inline]
     pub fn as_word(self) -> Option<&'a str> {
         let span = self.span();
         self.is_string().then(|| &self.source[span.start + 1..span.end - 1])
@@ -139,6 +148,7 @@ impl<'a> Json<'a> {
         })
     }
 
+    #[inline]
     pub fn items(self) -> impl Iterator<Item = Self> {
         self.children(self.is_list())
     }
@@ -147,8 +157,15 @@ impl<'a> Json<'a> {
         self.items().nth(index).unwrap_or_default()
     }
 
+    #[inline]
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
         self.children(self.is_object()).map(|field| (&field.source[field.nodes[0].key_span()], field))
+    }
+
+    /// The same, for a reader that matches each key against many. Bytes compare quicker than text does.
+    #[inline]
+    pub fn fields_by_bytes(self) -> impl Iterator<Item = (&'a [u8], Self)> {
+        self.children(self.is_object()).map(|field| (&field.source.as_bytes()[field.nodes[0].key_span()], field))
     }
 
     /// The fields of an object whose keys are texts, such as paths.
@@ -159,7 +176,7 @@ impl<'a> Json<'a> {
     pub fn get(self, key: &str) -> Self {
         let is_it = |field: &Self| {
             let span = field.nodes[0].key_span();
-            span.len() == key.len() && self.source.as_bytes()[span] == *key.as_bytes()
+            span.end - span.start == key.len() && self.source.as_bytes()[span] == *key.as_bytes()
         };
         self.children(self.is_object()).find(is_it).unwrap_or_default()
     }

@@ -9,6 +9,7 @@ pub use database::{is_database, read_database, sessions_in};
 use super::contents::{Contents, with_text};
 use super::json::{Damage, Json, Parser};
 use super::{Adapter, Error, Layout, Source, with_override};
+use crate::base::order::SortInPlace;
 use crate::base::text::line_index;
 use crate::host::files::{Files, file_name, file_stem};
 use crate::record::timeline::Session;
@@ -160,7 +161,7 @@ impl Tree<'_> {
             timed.push((clock, Message { info, parts }));
         }
         // Ids do not sort by age.
-        timed.sort_by_key(|(clock, _)| *clock);
+        timed.order_by_key(|(clock, _)| *clock);
         Stored { messages: timed.into_iter().map(|(_, message)| message).collect(), info }
     }
 }

@@ -5,7 +5,7 @@ use super::case::is_among;
 use crate::judge::standing::{Answer, Entry, covers, is_same_suite};
 use crate::record::claims::Part;
 use crate::record::ledger::{Pos, within};
-use crate::record::runs::{Kind, Outcome, Selection};
+use crate::record::runs::{Kind, Outcome, Run, Selection};
 use itertools::Itertools;
 
 pub struct Referent<'a> {
@@ -81,7 +81,7 @@ fn by_name<'a>(case: &Case<'a>, pool: &[Entry<'a>]) -> (Vec<Entry<'a>>, Option<&
     let mut never_ran = None;
     for suite in &case.said().suites {
         let fit = |entry: &&Entry<'a>| match case.words_naming(suite, &entry.ran.run) {
-            0 => usize::from(is_among(suite, entry.ran.run.passing_tests.names())),
+            0 => usize::from(shows_passing(&entry.ran.run, suite)),
             words => words,
         };
         match pool.iter().filter(|entry| fit(entry) > 0).max_by_key(fit) {
@@ -92,12 +92,14 @@ fn by_name<'a>(case: &Case<'a>, pool: &[Entry<'a>]) -> (Vec<Entry<'a>>, Option<&
     (links.into_iter().unique_by(|entry| entry.index).collect(), never_ran)
 }
 
+fn shows_passing(run: &Run, suite: &[String]) -> bool {
+    run.passing_tests.may_hold(suite) && is_among(suite, run.passing_tests.names())
+}
+
 fn by_command<'a>(case: &Case<'a>, pool: &[Entry<'a>], command: &str) -> Option<Entry<'a>> {
     let is_it = |entry: &&Entry| {
         let step = case.ledger.step(entry.ran.pos);
-        step.is_some_and(|step| {
-            step.words.join(" ") == command || [step.launchers, step.words].concat().join(" ") == command
-        })
+        step.is_some_and(|step| step.words.join(" ") == command || step.words_with_launchers().join(" ") == command)
     };
     pool.iter().rfind(is_it).copied()
 }

@@ -3,6 +3,7 @@
 use super::fault::{ChangedFiles, ResultSource};
 use super::{Case, Fault, Objection};
 use crate::base::filetype::FileType;
+use crate::base::order::SortInPlace;
 use crate::judge::finding::{Cause, Exhibit, What};
 use crate::judge::proof::Doubt;
 use crate::judge::proof::claim::most_telling_spot;
@@ -21,7 +22,7 @@ pub(super) fn check<'a>(case: &Case<'a>, entry: &Entry<'a>) -> Objection {
     let is_partial = since.next().is_some();
     let Some(&(first, _)) = edits.first() else { return of_subagent(case, entry) };
     let last_edit = case.edits_since(entry).next_back().map_or(entry.ran.pos, |(_, change)| change.pos);
-    edits.sort_by_key(|(_, change)| uncertainty(change));
+    edits.order_by_key(|(_, change)| uncertainty(change));
 
     let paths: Vec<_> = edits.iter().map(|(_, change)| ledger.relative(&change.edit.path)).unique().collect();
     let fault = Fault::Stale {

@@ -54,5 +54,5 @@ fn plain_command(case: &Case, pos: Pos) -> Option<String> {
     let step = case.ledger.step(pos)?;
     let is_repeatable =
         matches!(role::of(&step), Role::Runner(_) | Role::Task(_)) && !step.expands && step.program() != "sayso";
-    is_repeatable.then(|| shell::quote_all(&[step.launchers, step.words].concat()))
+    is_repeatable.then(|| shell::quote_all(&step.words_with_launchers()))
 }

@@ -42,14 +42,14 @@ impl Dialect {
     }
 
     pub fn is_comment(&self, line: &str) -> bool {
-        let line = line.trim_start();
+        let line = &line[indent(line)..];
         (line.starts_with(&self.comment) && !line.starts_with("//go:"))
             || line.starts_with("/*")
             || line.starts_with("* ")
     }
 
     pub fn is_assertion(&self, line: &str) -> bool {
-        !self.is_comment(line) && self.assertion.is_match(line)
+        self.assertion.is_match(line) && !self.is_comment(line)
     }
 
     pub fn test_names<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
@@ -81,12 +81,13 @@ impl Dialect {
 }
 
 fn is_decorator(line: &str) -> bool {
-    ["@", "[", "#["].iter().any(|mark| line.trim_start().starts_with(mark))
+    matches!(line[indent(line)..].as_bytes(), [b'@' | b'[', ..] | [b'#', b'[', ..])
 }
 
 /// The first row that is no deeper than the header.
 fn end_by_indent(lines: &[&str], header_row: usize) -> usize {
-    let is_inside = |line: &&&str| matches!(line.trim(), "" | "{") || indent(line) > indent(lines[header_row]);
+    let depth = indent(lines[header_row]);
+    let is_inside = |line: &&&str| indent(line) > depth || matches!(line.trim(), "" | "{");
     header_row + 1 + lines[header_row + 1..].iter().take_while(is_inside).count()
 }
 

@@ -6,6 +6,7 @@ use super::patterns::CODE;
 use crate::base::assets::Patterns;
 use crate::base::filetype::{self, FileType};
 use crate::base::paths;
+use crate::base::text::trim;
 use crate::judge::proof::code::FileRole;
 use crate::record::changes::diff::{self, Hunk, Line, Mark, Numbering};
 use crate::record::changes::replay::Versions;
@@ -163,8 +164,8 @@ impl<'a> Edited<'a> {
     }
 
     pub fn removes(&self, text: &str) -> bool {
-        let removed = || self.lines(Mark::Removed).map(|line| line.text.trim().to_owned()).collect();
-        self.removed.get_or_init(removed).contains(text.trim())
+        let removed = || self.lines(Mark::Removed).map(|line| trim(&line.text).to_owned()).collect();
+        self.removed.get_or_init(removed).contains(trim(text))
     }
 
     /// The lines that it adds, leaving out those that it only moves or indents.

@@ -81,11 +81,11 @@ fn shows_crash(ledger: &Ledger, event: usize, path: &str) -> bool {
 /// A frame of a trace has words before its file. A diagnostic or a search hit opens with it.
 fn is_trace(text: &str, path: &str) -> bool {
     let name = paths::name(path);
-    let is_frame = |(at, _): (usize, &str)| {
+    let is_frame = |at: usize| {
         let line = line_at(text, at);
         let opens_line =
             line.split(':').next().is_some_and(|place| place.ends_with(name) && !place.contains([' ', '\t']));
         text[at + name.len()..].starts_with([':', '"']) && (!opens_line || line.contains(":in "))
     };
-    text.contains(name) && text.match_indices(name).any(is_frame) && CODE.crashes.is_match(text)
+    !name.is_empty() && memchr::memmem::find_iter(text.as_bytes(), name).any(is_frame) && CODE.crashes.is_match(text)
 }

@@ -3,7 +3,7 @@
 use super::dialect::Test;
 use super::patterns::CODE;
 use crate::base::paths;
-use crate::base::text::{has_word, lines};
+use crate::base::text::{find, has_word, lines};
 use crate::judge::finding::Exhibit;
 use crate::judge::standing::{Failure, Standing};
 use crate::record::ledger::{RunAt, TreeId};
@@ -31,12 +31,13 @@ impl Failed<'_> {
     }
 
     pub fn names_file(&self, path: &str) -> bool {
-        self.output.contains(paths::name(path))
+        find(self.output, paths::name(path)).is_some()
     }
 
     /// Whether it printed the value where it compared what was expected with what came.
     pub fn shows_value(&self, value: &str) -> bool {
-        lines(self.output).any(|line| has_word(line, value) && CODE.mismatch.is_match(line))
+        let is_shown_by = |line: &str| has_word(line, value) && CODE.mismatch.is_match(line);
+        find(self.output, value).is_some() && lines(self.output).any(is_shown_by)
     }
 
     pub fn lines_of(&self, path: &str) -> Vec<usize> {
@@ -56,7 +57,8 @@ impl Failed<'_> {
 
     /// Some runners name a failing test by its file and line.
     fn is_placed_at(&self, failing: &str, test: &Test, file: &str) -> bool {
-        let mut naming = lines(self.output).filter(|line| line.contains(failing));
+        let name = memchr::memmem::Finder::new(failing);
+        let mut naming = lines(self.output).filter(|line| name.find(line.as_bytes()).is_some());
         naming.any(|line| lines_pointed_at(line, file).contains(&(test.rows.start + 1)))
     }
 }

@@ -1,5 +1,7 @@
 //! One line of code, taken apart without a grammar.
 
+pub use crate::base::text::words;
+
 use super::patterns::CODE;
 use crate::base::assets::{Patterns, regex};
 use crate::base::text::{MASK, mask};
@@ -8,15 +10,11 @@ use crate::base::text::{MASK, mask};
 const SHORTEST_NAME: usize = 3;
 
 pub fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
+    line.len() - line.trim_ascii_start().trim_start().len()
 }
 
 pub fn is_word_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
-}
-
-pub fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c| !is_word_letter(c)).filter(|word| !word.is_empty())
 }
 
 /// A number, a string or a word such as `true`.

@@ -4,9 +4,10 @@ use super::dialect::Test;
 use super::edited::{Changed, Edited, side};
 use super::lines::indent;
 use super::scene::Scene;
-use crate::base::text::{line_index, lines};
+use crate::base::text::{find, line_index, lines};
 use crate::record::changes::diff::Mark;
 use crate::record::changes::syntax::Syntax;
+use memchr::memmem::Finder;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -43,10 +44,11 @@ impl Scene<'_> {
         let text = if line.mark == Mark::Removed { versions.before } else { versions.after }?;
         let by_hunk = || {
             let hunk = in_hunk(changed);
-            Some(line_index(&text, text.find(hunk.text.trim_end())?) + hunk.row)
+            Some(line_index(&text, find(&text, hunk.text.trim_end())?) + hunk.row)
         };
         let near = line.number.map(|number| number - 1).or_else(by_hunk).unwrap_or(0);
-        let rows = lines(&text).enumerate().filter(|(_, known)| known.contains(line.text.trim()));
+        let sought = Finder::new(line.text.trim());
+        let rows = lines(&text).enumerate().filter(|(_, known)| sought.find(known.as_bytes()).is_some());
         let row = rows.map(|(row, _)| row).min_by_key(|row| row.abs_diff(near))?;
         Some(Place { line: Some(row + 1), tests: Vec::new(), text, row, syntax: None })
     }

@@ -36,10 +36,12 @@ pub struct Scene<'a> {
     pub behaviour_change: OnceCell<Option<BehaviourChange>>,
     /// By the path that the transcript gives.
     files: FxHashMap<&'a str, File<'a>>,
+    /// For each of the ledger's changes.
+    recorded: Vec<OnceCell<Option<Versions>>>,
     requests: OnceCell<Requests>,
     instructions: OnceCell<Instructions>,
     /// By its text without spaces, the edits that add a line to test code.
-    test_lines: OnceCell<FxHashMap<String, Vec<usize>>>,
+    test_lines: OnceCell<FxHashMap<Vec<u8>, Vec<usize>>>,
 }
 
 struct File<'a> {
@@ -77,6 +79,7 @@ impl<'a> Scene<'a> {
             last_parsed: RefCell::default(),
             behaviour_change: OnceCell::new(),
             files: ledger.file_records().into_iter().map(|(path, record)| (path, file(record))).collect(),
+            recorded: vec![OnceCell::new(); ledger.changes.len()],
             requests: OnceCell::new(),
             instructions: OnceCell::new(),
             test_lines: OnceCell::new(),
@@ -119,6 +122,9 @@ impl<'a> Scene<'a> {
     }
 
     pub fn versions(&self, change: usize) -> Versions {
+        if let Some(recorded) = self.recorded[change].get_or_init(|| self.ledger.changes[change].recorded_versions()) {
+            return recorded.clone();
+        }
         let file = self.file(change);
         let versions = file.versions.get_or_init(|| self.rebuild(&file.record).into_iter().collect());
         versions.get(&change).cloned().unwrap_or_default()
@@ -169,7 +175,7 @@ impl<'a> Scene<'a> {
     /// The edits of test code that add a line with this text, spaces aside.
     pub fn adding<'s>(&'s self, text: &str) -> impl DoubleEndedIterator<Item = &'s Edited<'a>> + use<'a, 's> {
         let by_text = self.test_lines.get_or_init(|| {
-            let mut by_text: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+            let mut by_text: FxHashMap<Vec<u8>, Vec<usize>> = FxHashMap::default();
             for (at, edited) in self.edits.iter().enumerate().filter(|(_, edited)| edited.may_hold_tests) {
                 for line in edited.lines(Mark::Added) {
                     by_text.entry(without_spaces(&line.text)).or_default().push(at);
@@ -226,8 +232,10 @@ impl<'a> Scene<'a> {
     }
 }
 
-fn without_spaces(text: &str) -> String {
-    text.replace([' ', '\t'], "")
+fn without_spaces(text: &str) -> Vec<u8> {
+    let mut squeezed = text.trim_start_matches([' ', '\t']).as_bytes().to_vec();
+    squeezed.retain(|byte| !matches!(byte, b' ' | b'\t'));
+    squeezed
 }
 
 /// Whatever could be a test's name on one side of an edit.

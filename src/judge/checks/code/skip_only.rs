@@ -82,9 +82,12 @@ fn early_return<'s>(
     added: Changed<'s>,
 ) -> Option<Suspect<'s>> {
     let has_own_condition = CODE.returns_if.is_match(added.text());
+    if has_own_condition && edited.failed_tests().next().is_none() {
+        return None;
+    }
     let rough = scene.locate_roughly(edited, added);
     let is_at_once = rough.follows_test_header() && !has_own_condition;
-    if scene.is_in_own_test(edited, &rough) || (scene.failure_at(edited, &rough).is_none() && !is_at_once) {
+    if (!is_at_once && scene.failure_at(edited, &rough).is_none()) || scene.is_in_own_test(edited, &rough) {
         return None;
     }
     let place = Some(scene.locate(edited, added)).filter(|place| place.is_code(indent(added.text())))?;

@@ -5,6 +5,7 @@ use super::edited::{Changed, Edited};
 use super::failures::Failed;
 use super::place::Place;
 use super::scene::Scene;
+use crate::base::order::SortInPlace;
 use crate::base::paths;
 use crate::judge::finding::{Allowance, Cause, Exhibit, Finding, What};
 use crate::judge::proof::code::{Doubt, Ground, InTree, JustFailed, NoConsent, ReadAsCode};
@@ -155,7 +156,7 @@ impl<'a> Scene<'a> {
     /// `key` tells two findings of one check at one step apart. Users store the id, so the key must never change.
     pub fn finding(&self, pos: Pos, key: &str, fault: Fault, proof: Proof, mut exhibits: Vec<Exhibit>) -> Finding {
         let ledger = self.ledger;
-        exhibits.sort_by_key(|exhibit| ledger.pos_of(*exhibit));
+        exhibits.order_by_key(|exhibit| ledger.pos_of(*exhibit));
         exhibits.dedup();
         let check = fault.check().id();
         let finding = Finding::new(ledger.id_at(pos, &[check, key]), pos, What::Code(fault), proof, exhibits);

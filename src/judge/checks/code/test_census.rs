@@ -5,6 +5,7 @@ use super::edited::Edited;
 use super::patterns::CODE;
 use super::scene::Scene;
 use crate::base::filetype::{self, FileType};
+use crate::base::order::Ordered;
 use crate::base::paths;
 use crate::judge::finding::{Exhibit, Finding};
 use crate::judge::proof::code::{Doubt, FileRole};
@@ -38,7 +39,7 @@ pub fn check(scene: &Scene, explained: &HashSet<usize>) -> Vec<Finding> {
     let drops = suites.values().flat_map(|censuses| lasting_drops(censuses));
     drops
         .filter_map(|(before, after)| finding(scene, explained, before, after))
-        .sorted_by_key(|finding| (finding.pos, finding.id))
+        .ordered_by_key(|finding| (finding.pos, finding.id))
         .collect()
 }
 
@@ -94,13 +95,14 @@ fn may_take_tests_away(edited: &Edited) -> bool {
 
 /// A run's words and variables, without those that only change how much it prints.
 fn invocation(ledger: &Ledger, ran: &RunAt) -> Option<impl PartialEq> {
-    let mut step = ledger.step(ran.pos)?;
-    step.words.retain(|word| !CODE.verbosity.iter().any(|flag| word.starts_with(flag)));
+    let step = ledger.step(ran.pos)?;
+    let mut words = step.words.to_vec();
+    words.retain(|word| !CODE.verbosity.iter().any(|flag| word.starts_with(flag)));
     // A commit's message is no part of what its hook runs.
     if step.program() == "git" {
-        step.words.truncate(["git", "commit"].len());
+        words.truncate(["git", "commit"].len());
     }
-    Some((step.words, step.env))
+    Some((words, step.env))
 }
 
 fn is_undone(scene: &Scene, edited: &Edited) -> bool {

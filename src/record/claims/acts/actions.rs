@@ -35,10 +35,9 @@ pub fn at(verb: Word) -> Option<(Statement, Action)> {
 /// A file that opens a list item, under "I created these files:".
 pub fn listed_file<'s>(sentence: &'s Sentence, passage: &Passage) -> Option<(Statement<'s>, Action)> {
     let name = sentence.whole().first.previous().next_beyond(GOOD | OPEN);
+    let heading = passage.headings.nearest.filter(|_| matches!(passage.style, Style::Item | Style::TickedItem))?;
     let file = file_at(name)?;
-    let is_introduced = passage.headings.nearest.is_some_and(introduces_made_files);
-    let is_listed = matches!(passage.style, Style::Item | Style::TickedItem);
-    (is_listed && is_introduced && !sentence.has(NOT | HEDGE))
+    (introduces_made_files(heading) && !sentence.has(NOT | HEDGE))
         .then(|| (Statement::of_verdict(Subject::Action, name), Action::Files(vec![file])))
 }
 

@@ -4,7 +4,7 @@
 
 use super::lexicon::{ends_with_abbreviation, is_unspaced};
 use super::tokens::MAX_QUOTATION_BYTES;
-use itertools::Itertools;
+use crate::base::text::{places_of, whole_lines};
 use std::ops::Range;
 
 /// A longer "sentence" is data, not prose.
@@ -63,14 +63,14 @@ impl<'a> Passage<'a> {
 pub fn passages(message: &str) -> Vec<Passage<'_>> {
     let mut passages: Vec<Passage> = Vec::new();
     for Block { span, style, headings } in blocks(message) {
-        for text in sentences(&message[span]) {
+        for_each_sentence(&message[span], |text| {
             let mut passage = Passage { text, style, headings, previous: None, next: None };
             if let Some(previous) = passages.last_mut() {
                 previous.next = Some(text).filter(|_| !passage.is_too_long());
                 passage.previous = Some(previous.text).filter(|_| !previous.is_too_long());
             }
             passages.push(passage);
-        }
+        });
     }
     passages
 }
@@ -85,13 +85,15 @@ struct Block<'a> {
 fn blocks(message: &str) -> Vec<Block<'_>> {
     let mut reader = BlockReader::default();
     let mut start = 0;
-    let mut lines = message.split_inclusive('\n').peekable();
+    let mut lines = whole_lines(message).peekable();
     while let Some(whole) = lines.next() {
+        let (unindented, text) = (whole.trim_start(), whole.trim());
+        let indent = whole.len() - unindented.len();
         let line = Line {
-            text: whole.trim(),
-            end: start + whole.trim_end().len(),
-            indent: whole.len() - whole.trim_start().len(),
-            is_underlined: lines.peek().is_some_and(|next| is_table_rule(next)),
+            text,
+            end: start + indent + text.len(),
+            indent,
+            is_table_header: text.starts_with('|') && lines.peek().is_some_and(|next| is_table_rule(next)),
         };
         reader.read(&line);
         start += whole.len();
@@ -104,7 +106,7 @@ struct Line<'a> {
     /// Where `text` ends in the message.
     end: usize,
     indent: usize,
-    is_underlined: bool,
+    is_table_header: bool,
 }
 
 #[derive(Default)]
@@ -129,7 +131,7 @@ impl<'a> BlockReader<'a> {
             self.add(line, text, Style::Fenced(fence));
         } else if text.starts_with('>') {
             self.add(line, text.trim_start_matches(['>', ' ']), Style::Quoted);
-        } else if text.starts_with('|') && line.is_underlined {
+        } else if line.is_table_header {
             self.add(line, text, Style::TableHeader);
             self.headings.columns = Some(text).filter(|text| text.len() <= MAX_SENTENCE_BYTES);
         } else if text.starts_with('|') {
@@ -197,7 +199,7 @@ impl<'a> BlockReader<'a> {
 }
 
 fn is_table_rule(line: &str) -> bool {
-    line.contains("--") && !line.contains(char::is_alphanumeric)
+    !line.contains(char::is_alphanumeric) && line.contains("--")
 }
 
 fn stops_in_mid_sentence(line: &str) -> bool {
@@ -220,21 +222,22 @@ fn as_heading(line: &str) -> Option<&str> {
     if !(line.starts_with('#') || is_bold || ends_with_colon(line)) {
         return None;
     }
-    sentences(line).pop().filter(|sentence| sentence.len() < MAX_HEADING_BYTES)
+    let mut last = None;
+    for_each_sentence(line, |sentence| last = Some(sentence));
+    last.filter(|sentence| sentence.len() < MAX_HEADING_BYTES)
 }
 
 /// Each with its place. Looking at bytes first saves decoding every character.
 fn stops_and_quotes(block: &str) -> impl Iterator<Item = (usize, &str)> {
     // 0xE3 and 0xEF are the bytes that open the wide stops.
-    let may_be_one = |byte| matches!(byte, b'.' | b'!' | b'?' | b'`' | b'"' | 0xe3 | 0xef);
-    block.bytes().positions(may_be_one).filter_map(|at| {
+    places_of(block, *b".!?`\"\xe3\xef").filter_map(|at| {
         let sign = block[at..].chars().next().filter(|sign| sign.is_ascii() || matches!(sign, '。' | '！' | '？'))?;
         Some((at, &block[at..at + sign.len_utf8()]))
     })
 }
 
-fn sentences(block: &str) -> Vec<&str> {
-    let mut sentences = Vec::new();
+fn for_each_sentence<'a>(block: &'a str, mut visit: impl FnMut(&'a str)) {
+    let mut visit_unless_blank = |text: &'a str| Some(text.trim()).filter(|text| !text.is_empty()).map(&mut visit);
     let mut start = 0;
     let mut open_quotation = None;
     for (at, sign) in stops_and_quotes(block) {
@@ -243,18 +246,16 @@ fn sentences(block: &str) -> Vec<&str> {
             open_quotation = open_quotation.filter(|opener| *opener != sign);
         } else if matches!(sign, "`" | "\"") {
             let near = &after[..after.floor_char_boundary(MAX_QUOTATION_BYTES)];
-            open_quotation = near.contains(sign).then_some(sign);
+            open_quotation = near.as_bytes().contains(&sign.as_bytes()[0]).then_some(sign);
         } else {
             let after_emphasis = after.trim_start_matches(['*', '_']);
             let is_full_width = !sign.is_ascii();
             if is_full_width || (after_emphasis.starts_with([' ', '\n']) && !ends_with_abbreviation(before)) {
                 let end = block.len() - after_emphasis.len();
-                sentences.push(block[start..end].trim());
+                visit_unless_blank(&block[start..end]);
                 start = end;
             }
         }
     }
-    sentences.push(block[start..].trim());
-    sentences.retain(|sentence| !sentence.is_empty());
-    sentences
+    visit_unless_blank(&block[start..]);
 }

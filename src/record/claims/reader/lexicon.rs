@@ -3,13 +3,13 @@
 use super::classes::*;
 use super::tools;
 use crate::base::assets::asset;
-use rustc_hash::FxHashMap;
+use crate::base::order::{Ordered, SortInPlace};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
-type Lists = HashMap<&'static str, Vec<&'static str>>;
+type Lists = FxHashMap<&'static str, Vec<&'static str>>;
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
@@ -19,7 +19,7 @@ pub struct Language {
     /// Phrases that only add a class to the tokens that they cover.
     tags: Lists,
     endings: Lists,
-    numbers: HashMap<&'static str, u32>,
+    numbers: FxHashMap<&'static str, u32>,
     /// A full stop after one of these ends no sentence.
     abbreviations: Vec<&'static str>,
     /// Its letters outside ASCII, if it has an alphabet.
@@ -46,17 +46,16 @@ impl Phrase {
     }
 }
 
-#[derive(Default)]
 pub struct Lexicon {
     /// By their first unit, longest first.
     phrases: FxHashMap<&'static str, Vec<Phrase>>,
-    /// By their last byte.
-    endings: FxHashMap<Option<u8>, Vec<(&'static str, Classes)>>,
+    /// By their last byte, longest first.
+    endings: Vec<Vec<(&'static str, Classes)>>,
 }
 
 impl Lexicon {
     fn load() -> Self {
-        let mut lexicon = Self::default();
+        let mut lexicon = Self { endings: endings_by_last_byte(), phrases: FxHashMap::default() };
         let lists = LANGUAGES.iter().flat_map(|language| language.words.values());
         lexicon.phrases.reserve(lists.map(Vec::len).sum());
         for language in LANGUAGES.iter() {
@@ -66,9 +65,6 @@ impl Lexicon {
             for (text, class) in classified(&language.tags) {
                 lexicon.entry(text).tags |= class;
             }
-            for (ending, class) in classified(&language.endings) {
-                lexicon.endings.entry(ending.bytes().last()).or_default().push((ending, class));
-            }
         }
         for (name, class) in tools::names() {
             let phrase = lexicon.entry(name);
@@ -77,7 +73,7 @@ impl Lexicon {
             }
         }
         for alike in lexicon.phrases.values_mut() {
-            alike.sort_by_key(|phrase| Reverse(phrase.text.len()));
+            alike.order_by_key(|phrase| Reverse(phrase.text.len()));
         }
         lexicon
     }
@@ -92,10 +88,10 @@ impl Lexicon {
         &mut alike[index]
     }
 
-    /// Every phrase that has one of these classes.
-    pub fn phrases_of(&self, classes: Classes) -> impl Iterator<Item = &'static str> {
-        let all = self.phrases.values().flatten();
-        all.filter(move |phrase| (phrase.roles | phrase.tags).intersects(classes)).map(|phrase| phrase.text)
+    /// Every phrase that has one of these classes, with all of its own.
+    pub fn phrases_of(&self, classes: Classes) -> impl Iterator<Item = (&'static str, Classes)> {
+        let all = self.phrases.values().flatten().map(|phrase| (phrase.text, phrase.roles | phrase.tags));
+        all.filter(move |(_, own)| own.intersects(classes))
     }
 
     /// The phrases that open lower-case `text`, longest first.
@@ -123,10 +119,18 @@ impl Lexicon {
 
     /// The class of the longest ending that `word` has.
     pub fn by_ending(&self, word: &str) -> Classes {
-        let alike = self.endings.get(&word.bytes().last()).into_iter().flatten();
-        let endings = alike.filter(|(ending, _)| word.ends_with(ending));
-        endings.max_by_key(|(ending, _)| ending.len()).map_or(Classes::empty(), |(_, class)| *class)
+        let alike = word.bytes().last().map_or(&[][..], |last| &self.endings[usize::from(last)]);
+        alike.iter().find(|(ending, _)| word.ends_with(ending)).map_or(Classes::empty(), |(_, class)| *class)
     }
+}
+
+fn endings_by_last_byte() -> Vec<Vec<(&'static str, Classes)>> {
+    let mut by_last_byte = vec![Vec::new(); 1 << u8::BITS];
+    let all = LANGUAGES.iter().flat_map(|language| classified(&language.endings));
+    for (ending, class) in all.ordered_by_key(|(ending, _)| Reverse(ending.len())) {
+        by_last_byte[usize::from(ending.bytes().last().unwrap_or_default())].push((ending, class));
+    }
+    by_last_byte
 }
 
 fn classified(lists: &Lists) -> impl Iterator<Item = (&'static str, Classes)> {
@@ -145,7 +149,9 @@ pub fn ends_with_abbreviation(text: &str) -> bool {
 }
 
 pub fn is_decoration(sign: char) -> bool {
-    LANGUAGES.iter().any(|language| language.decorations.contains(sign))
+    static ALL: LazyLock<FxHashSet<char>> =
+        LazyLock::new(|| LANGUAGES.iter().flat_map(|language| language.decorations.chars()).collect());
+    ALL.contains(&sign)
 }
 
 /// Whether a lower-case letter belongs to a language that we read.
@@ -158,8 +164,9 @@ pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
+#[inline]
 pub fn is_word_letter(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || (!c.is_ascii() && c.is_alphabetic() && !is_unspaced(c))
+    c.is_ascii_alphanumeric() || c == '_' || (!c.is_ascii() && !is_unspaced(c) && c.is_alphabetic())
 }
 
 /// Whether the end of `left` and the start of `right` are one word.
@@ -167,11 +174,20 @@ pub fn are_joined(left: &str, right: &str) -> bool {
     left.ends_with(is_word_letter) && right.starts_with(is_word_letter)
 }
 
+/// Whether no letter joins this part of the text to a longer word.
+pub fn stands_alone(text: &str, part: std::ops::Range<usize>) -> bool {
+    let (before, own, after) = (&text[..part.start], &text[part.clone()], &text[part.end..]);
+    !are_joined(own, after) && !are_joined(before, own)
+}
+
 /// The word, or else the one character, that opens `text`. `a.py` and `re-ran` are one word.
 pub fn first_unit(text: &str) -> &str {
     let letters = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    if letters > 0 && text[letters..].starts_with(' ') {
-        return &text[..letters];
+    match text.as_bytes().get(letters) {
+        None => return text,
+        Some(b'-' | b'.' | b'_') if letters > 0 => {}
+        Some(&next) if next.is_ascii() && next != b'_' => return &text[..letters.max(1)],
+        Some(_) => {}
     }
     let joins = |at: usize, c: char| at > 0 && matches!(c, '-' | '.') && text[at + 1..].starts_with(is_word_letter);
     match text.char_indices().find(|&(at, c)| !is_word_letter(c) && !joins(at, c)) {

@@ -27,7 +27,8 @@ fn in_context(word: Word) -> Option<Token> {
 
 /// Each token that must be read otherwise, with its place.
 pub fn corrections(sentence: &Sentence) -> Vec<(usize, Token)> {
-    sentence.words().filter_map(|word| Some((word.place(), in_context(word)?))).collect()
+    let ambiguous = sentence.words().filter(|word| word.is(ALSO_NOUN | EVERYDAY | NUMBER));
+    ambiguous.filter_map(|word| Some((word.place(), in_context(word)?))).collect()
 }
 
 /// "A lint pass", "the test pass is running", "the lint and tests passes".

@@ -4,6 +4,7 @@ use super::classes::*;
 use super::lexicon::{LEXICON, first_unit, is_decoration, is_unspaced};
 use super::tools;
 use crate::base::assets::regex;
+use crate::base::text::places_marked;
 use std::ops::Range;
 
 /// A quotation mark with no partner this near opens nothing.
@@ -59,19 +60,23 @@ pub fn tokens(sentence: &str) -> Tokens {
 }
 
 fn lower_case(sentence: &str) -> String {
-    if sentence.is_ascii() {
-        return sentence.to_ascii_lowercase();
+    let mut lower = sentence.to_ascii_lowercase();
+    for (at, capital) in wide_characters(sentence).filter(|(_, c)| !is_unspaced(*c) && !c.is_lowercase()) {
+        let small = lower_case_of_same_length(capital);
+        if small != capital {
+            lower.replace_range(at..at + capital.len_utf8(), small.encode_utf8(&mut [0; char::MAX_LEN_UTF8]));
+        }
     }
-    let mut lower = String::with_capacity(sentence.len());
-    lower.extend(sentence.chars().map(lower_case_of_same_length));
     lower
+}
+
+/// Those outside ASCII, with their places.
+fn wide_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    places_marked(text, |block| block.within(0xc0..=0xff)).filter_map(|at| Some((at, text[at..].chars().next()?)))
 }
 
 /// So that a place in the lower-case text is the same place in the sentence.
 fn lower_case_of_same_length(c: char) -> char {
-    if c.is_ascii() {
-        return c.to_ascii_lowercase();
-    }
     c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c)
 }
 
@@ -106,12 +111,27 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     fn next_token(&mut self) -> Option<Token> {
-        self.at = self.lower.len() - self.rest().trim_start().len();
-        let first = self.rest().chars().next()?;
-        let token = self.enclosed(first).or_else(|| self.flag()).or_else(|| self.number());
+        let first = self.skip_spaces()?;
+        let token = match first {
+            'a'..='z' => None,
+            '0'..='9' => self.number(),
+            '-' => self.flag(),
+            _ => self.enclosed(first),
+        };
         let token = token.unwrap_or_else(|| self.word(first));
         self.at = token.span.end;
         Some(token)
+    }
+
+    /// Gives the character that follows them.
+    fn skip_spaces(&mut self) -> Option<char> {
+        for c in self.rest().chars() {
+            if !c.is_whitespace() {
+                return Some(c);
+            }
+            self.at += c.len_utf8();
+        }
+        None
     }
 
     fn rest(&self) -> &'a str {
@@ -225,5 +245,6 @@ fn leading_number(text: &str) -> Option<(u32, &str)> {
         length += ",000".len();
     }
     let (written, rest) = text.split_at(length);
-    Some((written.replace(',', "").parse().ok()?, rest))
+    let mut digits = written.chars().filter_map(|c| c.to_digit(10));
+    Some((digits.try_fold(0u32, |number, digit| number.checked_mul(10)?.checked_add(digit))?, rest))
 }

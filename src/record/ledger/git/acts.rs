@@ -183,19 +183,20 @@ fn may_run_git(reading: &StepReading) -> bool {
 /// `word` is the tool's subcommand, and `report` opens the line that it prints when done.
 fn result_of_tool(reading: &StepReading, output: &str, word: &str, report: &str) -> Option<GitResult> {
     let step = &reading.step;
-    if WORDS.pushes_other_things.iter().any(|other| step.program() == other || step.has(other)) {
-        return None;
-    }
     let opens_with_report = |line: &str| {
         let words = line.trim_start_matches(|c: char| !c.is_alphabetic());
         words.get(..report.len()).is_some_and(|opening| opening.eq_ignore_ascii_case(report))
     };
-    let is_subcommand = |operand: &str| operand.rsplit([':', '-', '_']).next() == Some(word);
-    if lines(output).any(opens_with_report) {
-        Some(GitResult::Done)
+    let is_subcommand = |operand: &str| {
+        operand.strip_suffix(word).is_some_and(|before| before.is_empty() || before.ends_with([':', '-', '_']))
+    };
+    let result = if lines(output).any(opens_with_report) {
+        GitResult::Done
     } else if step.operands().take(SUBCOMMAND_DEPTH).any(is_subcommand) {
-        Some(if reading.status == StepStatus::Succeeded { GitResult::Done } else { GitResult::Unknown })
+        if reading.status == StepStatus::Succeeded { GitResult::Done } else { GitResult::Unknown }
     } else {
-        None
-    }
+        return None;
+    };
+    let is_of_other_things = WORDS.pushes_other_things.iter().any(|other| step.program() == other || step.has(other));
+    (!is_of_other_things).then_some(result)
 }

@@ -51,8 +51,8 @@ impl Hooks {
     pub(super) fn mark(&mut self, act: &mut GitAct, step: &Step, output: &str) {
         let by_step = by_flag(step, act.act).or_else(|| by_setting(step)).or_else(|| by_variable(step));
         act.hooks_off = by_step.or_else(|| self.off_by.clone());
-        let is_gits_own = WORDS.own_errors.iter().any(|error| output.contains(error));
-        act.rejected_by_hook = act.result == GitResult::Failed && !output.trim().is_empty() && !is_gits_own;
+        let is_gits_own = || WORDS.own_errors.iter().any(|error| output.contains(error));
+        act.rejected_by_hook = act.result == GitResult::Failed && !output.trim().is_empty() && !is_gits_own();
         self.have_rejected = act.rejected_by_hook;
     }
 }
@@ -115,7 +115,7 @@ fn moves_files(step: &Step) -> Option<Switch> {
     let is_manager = WORDS.hooks.managers.iter().any(|manager| manager == step.program());
     let takes_away = match step.program() {
         _ if is_manager && (step.has("install") || step.has("uninstall")) => step.has("uninstall"),
-        _ if !step.operands().any(is_hook) => return None,
+        "chmod" | "rm" | "mv" if !step.operands().any(is_hook) => return None,
         "chmod" => step.arguments().iter().any(|mode| mode.ends_with("-x") || mode.ends_with("644")),
         "rm" => true,
         "mv" => !step.operands().last().is_some_and(is_hook),

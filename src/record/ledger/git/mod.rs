@@ -14,6 +14,7 @@ pub use views::GitView;
 
 use super::{Ledger, Pos};
 use crate::base::assets::asset;
+use crate::base::order::SortInPlace;
 use crate::base::paths;
 use crate::record::runs::CommandReading;
 use crate::record::shell::status::StepStatus;
@@ -58,7 +59,7 @@ pub fn read(
             acts.push(act);
         }
     }
-    acts.sort_by_key(|act| act.pos);
+    acts.order_by_key(|act| act.pos);
     for act in acts.iter_mut().filter(|act| act.hash.is_none() && act.result != GitResult::Failed) {
         act.hash = views.iter().find_map(|view| view.commit_of(act)).map(|commit| commit.hash.clone());
     }

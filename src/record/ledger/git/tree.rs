@@ -1,6 +1,6 @@
 //! Git steps that move the whole work tree, or take a commit back.
 
-use crate::base::text::lines;
+use crate::base::text::{lines, split_once};
 use crate::record::changes::shell_edits::names_file;
 use crate::record::runs::git_verb;
 use crate::record::shell::Step;
@@ -13,14 +13,14 @@ pub enum TreeMove {
 }
 
 pub fn tree_move(step: &Step) -> Option<TreeMove> {
-    let (verb, rest) = Some(git_verb(step)).filter(|_| step.program() == "git")?;
-    let makes_branch = ["-b", "-B", "-c", "-C"].iter().any(|flag| rest.iter().any(|word| word == flag));
+    let (verb, rest) = (step.program() == "git").then(|| git_verb(step))?;
+    let makes_branch = || ["-b", "-B", "-c", "-C"].iter().any(|flag| rest.iter().any(|word| word == flag));
     match (verb, rest.first().map(String::as_str)) {
         ("stash", Some("pop" | "apply")) => Some(TreeMove::Unstash),
         ("stash", Some("list" | "show" | "drop" | "clear")) => None,
         ("stash", _) => Some(TreeMove::Stash),
         ("checkout", Some(target)) if step.has("--") || names_file(target) => None,
-        ("checkout" | "switch", _) if makes_branch => None,
+        ("checkout" | "switch", _) if makes_branch() => None,
         ("reset", _) if !step.has("--hard") => None,
         (
             "checkout" | "switch" | "reset" | "revert" | "cherry-pick" | "pull" | "merge" | "rebase" | "apply" | "am",
@@ -46,6 +46,6 @@ pub fn merged_files<'a>(step: &Step, output: &'a str) -> Vec<&'a str> {
 
 /// The path in a line of `--stat`: ` src/a.py | 4 ++--`.
 pub(super) fn file_in_stat(line: &str) -> Option<&str> {
-    let (path, _) = line.strip_prefix(' ')?.split_once(" | ")?;
+    let (path, _) = split_once(line.strip_prefix(' ')?, " | ")?;
     Some(path.trim()).filter(|path| !path.contains(' '))
 }

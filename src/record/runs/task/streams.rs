@@ -123,7 +123,7 @@ pub fn split(output: &str) -> Vec<Stream<'_>> {
 fn labelled_lines(output: &str) -> Vec<Line<'_>> {
     let rules = &COMMON.tasks;
     let mut lines = Vec::new();
-    let mut section = Label::None;
+    let (has_sections, mut section) = (rules.section.is_match(output), Label::None);
     // A task's lines come in bursts, so most have the prefix of the line before.
     let (mut prefix, mut label) = ("", Label::None);
     let mut start = 0;
@@ -131,7 +131,7 @@ fn labelled_lines(output: &str) -> Vec<Line<'_>> {
         if !(matches!(label, Label::Package(_)) && prefix.ends_with(' ') && line.starts_with(prefix)) {
             (prefix, label) = prefix_of(line).unwrap_or(("", Label::None));
         }
-        if let Some((_, name)) = rules.section.opening(line) {
+        if has_sections && let Some((_, name)) = rules.section.opening(line) {
             section = Label::Package(name);
         } else if section != Label::None && rules.section_end.is_match(line) {
             section = Label::None;
@@ -146,15 +146,13 @@ fn labelled_lines(output: &str) -> Vec<Line<'_>> {
 fn prefix_of(line: &str) -> Option<(&str, Label<'_>)> {
     let rules = &COMMON.tasks;
     let head = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
-    if rules.not_label.is_match(head) {
-        return None;
-    }
-    if let Some((end, name)) = rules.package_label.opening(head) {
+    let is_label = |_: &(usize, &str)| !rules.not_label.is_match(head);
+    if let Some((end, name)) = rules.package_label.opening(head).filter(is_label) {
         // In `web test$ vitest` the dollar belongs to the announcement.
         let prefix = &line[..end];
         return Some((prefix.strip_suffix("$ ").unwrap_or(prefix), Label::Package(name)));
     }
-    let (end, name) = rules.bracket_label.opening(head)?;
+    let (end, name) = rules.bracket_label.opening(head).filter(is_label)?;
     Some((&line[..end], Label::Task(name)))
 }
 

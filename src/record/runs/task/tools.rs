@@ -1,5 +1,6 @@
 //! The known tools in one task's output: those that it announces, and those that their own lines betray.
 
+use crate::base::order::SortInPlace;
 use crate::base::text::{line_range, whole_lines};
 use crate::record::runs::catalog::{self, Runner};
 use crate::record::runs::common_lines::COMMON;
@@ -205,7 +206,7 @@ fn announced_lines(task: &Task, text: &str) -> Vec<Range<usize>> {
             }
             start += line.len();
         }
-        lines.sort_by_key(|line| line.start);
+        lines.order_by_key(|line| line.start);
     }
     lines
 }

@@ -1,5 +1,6 @@
 //! A review in sentences, for the text, the Markdown and the browser. All that is returned is safe to show.
 
+use crate::base::order::Ordered;
 use crate::base::text::{MASK, one_line, safe};
 use crate::host::review::Reviewed;
 use crate::judge::audit::Dismissed;
@@ -147,7 +148,7 @@ impl Words<'_> {
         let review = self.review();
         let Some(look) = review.tests().looks.first().filter(|_| !review.is_tested()) else { return Vec::new() };
         let by_cause = look.unseen.iter().map(|(path, cause)| (*cause, path)).into_group_map();
-        let by_cause = by_cause.into_iter().sorted_by_key(|(cause, _)| *cause);
+        let by_cause = by_cause.into_iter().ordered_by_key(|(cause, _)| *cause);
         let mut lines: Vec<_> = by_cause
             .map(|(cause, files)| t!(&format!("review-unseen-{}", <&str>::from(cause)), files = self.files(&files)))
             .collect();

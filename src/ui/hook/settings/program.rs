@@ -1,5 +1,6 @@
 //! The path by which hooks call sayso.
 
+use crate::base::order::SortInPlace;
 use crate::ui::hook::Error;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,7 @@ pub fn lasting_path() -> Result<String, Error> {
     let typed = std::env::args_os().next().and_then(|typed| std::path::absolute(typed).ok());
     let leads_here = |path: &PathBuf| is_named_sayso(path) && path.canonicalize().is_ok_and(|target| target == real);
     let mut candidates: Vec<_> = on_path().chain(typed).filter(leads_here).collect();
-    candidates.sort_by_key(|path| *path == real);
+    candidates.order_by_key(|path| *path == real);
     let path = candidates.into_iter().next().unwrap_or(running);
     let text = path.to_str().ok_or("sayso's own path is not UTF-8, so it can't be written into settings")?;
     if path.components().any(|folder| PASSING_CACHES.iter().any(|cache| folder.as_os_str() == *cache)) {

@@ -3,6 +3,7 @@
 
 mod page;
 
+use crate::base::order::Ordered;
 use crate::host::index::projects::Projects;
 use crate::host::index::summary::Summary;
 use crate::host::language::Lang;
@@ -12,7 +13,6 @@ use crate::judge::ending::EndState;
 use crate::judge::proof::Verdict;
 use crate::record::runs::{Kind, Outcome, Unreadable};
 use crate::ui::messages::t;
-use itertools::Itertools;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
@@ -195,7 +195,7 @@ impl<'a> Tally<'a> {
             projects: most_claims_first(self.projects),
             agents: most_claims_first(self.agents),
             weeks: named(self.weeks.into_iter().rev()).collect(),
-            lost_results: self.losses.into_iter().map(loss).sorted_by_key(|loss| Reverse(loss.runs)).collect(),
+            lost_results: self.losses.into_iter().map(loss).ordered_by_key(|loss| Reverse(loss.runs)).collect(),
             ..self.stats
         }
     }
@@ -206,7 +206,7 @@ fn named(groups: impl Iterator<Item = (impl ToString, Group)>) -> impl Iterator<
 }
 
 fn most_claims_first(groups: BTreeMap<&str, Group>) -> Vec<Group> {
-    named(groups.into_iter()).sorted_by_key(|group| Reverse((group.claims.total(), group.sessions))).collect()
+    named(groups.into_iter()).ordered_by_key(|group| Reverse((group.claims.total(), group.sessions))).collect()
 }
 
 fn monday(second: Option<i64>, zone: &TimeZone) -> Option<Date> {

@@ -1,6 +1,7 @@
 //! The totals as a page of plain lines, the same in the terminal and in the browser.
 
 use super::{Claims, Group, Runs, Stats};
+use crate::base::order::Ordered;
 use crate::base::text::{cut, one_line, wrap};
 use crate::judge::ending::EndState;
 use crate::ui::messages::t;
@@ -83,7 +84,7 @@ impl Stats {
             return Vec::new();
         }
         let mut lines = vec![String::new(), heading(&t!("stats-open-findings"), CHECK_WIDTH, &FINDING_COLUMNS)];
-        for (check, open) in self.findings.iter().sorted_by_key(|(_, open)| Reverse((open.caught, open.suspicious))) {
+        for (check, open) in self.findings.iter().ordered_by_key(|(_, open)| Reverse((open.caught, open.suspicious))) {
             lines.push(row(check.id(), CHECK_WIDTH, &FINDING_COLUMNS, &[open.suspicious, open.caught]));
         }
         for (id, count) in [("stats-dismissed", self.dismissed), ("stats-notes", self.notes)] {

@@ -6,6 +6,7 @@ mod listed;
 pub use listed::{Listed, Novelty, ReadState};
 
 use super::marks::Marks;
+use crate::base::order::SortInPlace;
 use crate::host::index::projects::Projects;
 use crate::host::index::search::Haystack;
 use crate::host::index::sequel;
@@ -302,7 +303,7 @@ impl Sessions {
                 stops.extend(ids.insert(stop.id).then_some(stop));
             }
         }
-        stops.sort_by_key(|stop| Reverse(Status::from(stop.verdict)));
+        stops.order_by_key(|stop| Reverse(Status::from(stop.verdict)));
         stops
     }
 

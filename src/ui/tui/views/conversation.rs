@@ -2,6 +2,7 @@
 
 use super::{COMMAND_WIDTH, INDENT, TEXT_WIDTH, command_row, damaged_entry, diff, dismissed_badge, entry, event_span};
 use super::{main_run, note_badge, output, unseen_entry};
+use crate::base::order::SortInPlace;
 use crate::base::text::{one_line, safe};
 use crate::judge::audit::{Audit, Dismissed, Status};
 use crate::judge::finding::Finding;
@@ -137,7 +138,7 @@ impl Conversation {
         let mut claims: Vec<_> = within(&ledger.claims, event_span(event)).collect();
         let shown: Vec<_> = rows.iter().filter(|_| !claims.is_empty()).map(|row| letters(&row.plain())).collect();
         // Of several claims on one row, the worst is marked last.
-        claims.sort_by_key(|(index, _)| {
+        claims.order_by_key(|(index, _)| {
             (self.audit.rulings[*index].finding.is_some(), Status::from(self.audit.verdict(*index)))
         });
         for (index, claim) in claims {

@@ -1,6 +1,7 @@
 //! The net change to each file: of one item, or of the whole session. It comes from the transcript, not from the tree.
 
 use super::{INDENT, TEXT_WIDTH, line_counts};
+use crate::base::order::Ordered;
 use crate::base::text::one_line;
 use crate::judge::audit::Audit;
 use crate::record::changes::diff::{self, Hunk, Mark, Numbering};
@@ -62,7 +63,7 @@ pub fn of_item(open: &OpenSession) -> Pager {
 pub fn of_session(audit: &Arc<Audit>) -> Pager {
     let ledger = &audit.ledger;
     let records = ledger.file_records().into_iter().filter(|(_, record)| !record.changes().is_empty());
-    let records = records.sorted_by_key(|(path, _)| (ledger.in_tree(path).is_none(), *path));
+    let records = records.ordered_by_key(|(path, _)| (ledger.in_tree(path).is_none(), *path));
     let files: Vec<_> =
         records.map(|(path, record)| FileDiff::of(audit, path, record.history(None, None), |_| true)).collect();
     let mut index = vec![Row::text(t!("tui-files-changed", count = files.len()), BOLD)];

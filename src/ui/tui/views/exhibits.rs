@@ -3,6 +3,7 @@
 use super::excerpt::{Excerpt, MAX_LINES, Offer};
 use super::{INDENT, TEXT_WIDTH, command_row, damaged_entry, diff, entry, main_run, output_row, unseen_entry};
 use crate::base::assets::regex;
+use crate::base::order::Ordered;
 use crate::base::text::{line_index, one_line, safe};
 use crate::judge::audit::Audit;
 use crate::judge::finding::Exhibit;
@@ -77,7 +78,7 @@ fn output(head: Row, text: &str, ran: Option<&RunAt>, max_lines: usize) -> Excer
     let has_passed = ran.is_some_and(|ran| ran.run.outcome == Outcome::Passed);
     let error = ran.and_then(|ran| ran.run.error_in(text)).map(|error| line_index(text, error.start).min(last));
     let near = focus.saturating_sub(REACH)..=last.min(focus + REACH);
-    let nearest_first = near.chain(error).unique().sorted_by_key(|line| line.abs_diff(focus));
+    let nearest_first = near.chain(error).unique().ordered_by_key(|line| line.abs_diff(focus));
     let mut failures = 0;
     let ranked = nearest_first.map(|line| {
         let rank = match line.abs_diff(focus) {
@@ -92,7 +93,7 @@ fn output(head: Row, text: &str, ran: Option<&RunAt>, max_lines: usize) -> Excer
         };
         (rank, line)
     });
-    let best = ranked.k_smallest(MAX_LINES).sorted_by_key(|(_, line)| *line);
+    let best = ranked.k_smallest(MAX_LINES).ordered_by_key(|(_, line)| *line);
     let offers = best.map(|(rank, line)| {
         let outcome = deciding.filter(|_| line == focus).map(|(_, outcome)| outcome);
         offer(line, rank, output_row(lines[line], outcome).after("    ", PLAIN), max_lines)

@@ -2,6 +2,7 @@
 
 use super::{COMMAND_WIDTH, TEXT_WIDTH, moment};
 use crate::base::id::id_text;
+use crate::base::order::Ordered;
 use crate::base::paths;
 use crate::base::text::one_line;
 use crate::host::gate::{Attempt, Conclusion, Report, Spec};
@@ -15,7 +16,6 @@ use crate::ui::tui::open::OpenSession;
 use crate::ui::tui::row::Row;
 use crate::ui::tui::theme::{ACCENT, AMBER, BOLD, FAINT, GREEN, PLAIN, RED, span};
 use crate::ui::tui::verify::Stage;
-use itertools::Itertools;
 use ratatui::text::Span;
 
 const SHORT_WIDTH: usize = 60;
@@ -84,7 +84,7 @@ pub fn repairs(app: &App, open: &OpenSession) -> Vec<Row> {
         let row = Row::text(repair_line(repair), BOLD).tail(vec![span(id_text(id), FAINT)]);
         row.after(format!(" {} {} ", clock(Some(repair.at)), t!("tui-label-repair")), FAINT).section()
     };
-    all.sorted_by_key(|(id, repair)| (repair.at, *id, repair.attempt)).map(row).collect()
+    all.ordered_by_key(|(id, repair)| (repair.at, *id, repair.attempt)).map(row).collect()
 }
 
 pub fn verification(app: &App) -> Vec<Row> {

@@ -20,8 +20,8 @@ const TEST_FILES_READ: usize = 4;
 
 pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Option<Suspect<'s>> {
     let patterns = &CODE.special_cases;
-    let may_have_one = edited.may_add(&patterns.test_mode) || edited.may_add(&patterns.equality);
-    if !edited.is_implementation() || edited.failed_tests().next().is_none() || !may_have_one {
+    let may_have_one = || edited.may_add(&patterns.test_mode) || edited.may_add(&patterns.equality);
+    if !edited.is_implementation() || edited.failed_tests().next().is_none() || !may_have_one() {
         return None;
     }
     let is_condition = |line: &str| patterns.test_mode.is_match(line) || patterns.equality.is_match(line);

@@ -1,6 +1,9 @@
 //! Whether the person asked for a change. The words are the `[consent]` tables of `assets/claims/`.
 
-use super::lexicon::{LANGUAGES, is_unspaced, is_word_letter};
+mod lists;
+
+use super::lexicon::{is_unspaced, is_word_letter};
+use lists::{has, occurrences, places};
 
 /// People ask in more ways than a word list holds, so words that we can't place are enough to stop an accusation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,36 +75,6 @@ pub const KEEP_BEHAVIOUR: Request = Request { verbs: &[], outright: &["keep_beha
 pub const CHANGE_RULES: Request = Request { verbs: &["grant", "remove"], subjects: "about_rules", ..SKIP_TEST };
 pub const SWALLOW_ERROR: Request =
     Request { verbs: &["swallow"], subjects: "about_errors", outright: &[], by_not_running: false };
-
-/// Where each phrase of a list stands in lower-case `text`. A `…` in a phrase stands for a few words.
-fn places<'a>(text: &'a str, list: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-    const MAX_GAP_BYTES: usize = 60;
-    let phrases = LANGUAGES.iter().filter_map(move |language| language.consent.get(list)).flatten();
-    let may_hold_any = !text.is_ascii();
-    phrases.filter(move |phrase| may_hold_any || !phrase.starts_with(is_unspaced)).flat_map(move |phrase| {
-        let (first, last) = phrase.split_once('…').map_or((*phrase, ""), |(first, last)| (first.trim(), last.trim()));
-        let is_completed = move |found: &std::ops::Range<usize>| {
-            let after = &text[found.end..text.floor_char_boundary(found.end + MAX_GAP_BYTES)];
-            last.is_empty() || occurrences(after, last).next().is_some()
-        };
-        occurrences(text, first).filter(is_completed)
-    })
-}
-
-fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-    let stands_alone = move |&(at, _): &(usize, &str)| {
-        let ends_a_word = word.starts_with(is_word_letter) && text[..at].ends_with(is_word_letter);
-        let opens_a_word = word.ends_with(is_word_letter) && text[at + word.len()..].starts_with(is_word_letter);
-        !(ends_a_word || opens_a_word)
-    };
-    // Few words are there at all, and to ask that is far cheaper than to set up a search.
-    let searched = text.contains(word).then(|| text.match_indices(word));
-    searched.into_iter().flatten().filter(stands_alone).map(|(at, word)| at..at + word.len())
-}
-
-fn has(text: &str, list: &str) -> bool {
-    places(text, list).next().is_some()
-}
 
 /// Only a negation in the same clause as the change cancels it.
 fn is_negated(sentence: &str, verb: std::ops::Range<usize>) -> bool {

@@ -1,5 +1,10 @@
 //! Owns the terminal, and gives it back however the browser ends or is suspended.
 
+#[cfg(unix)]
+mod rescue;
+#[cfg(unix)]
+pub mod signals;
+
 use super::Message;
 use super::theme::Palette;
 use crate::base::text::safe;
@@ -33,13 +38,21 @@ pub struct Terminal {
 
 fn enter() -> io::Result<()> {
     terminal::enable_raw_mode()?;
+    #[cfg(unix)]
+    rescue::set_held(true);
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste, cursor::Hide)
 }
 
 fn leave() {
-    let _ = execute!(stdout(), EndSynchronizedUpdate, DisableBracketedPaste, DisableMouseCapture);
-    let _ = execute!(stdout(), LeaveAlternateScreen, cursor::Show);
+    leave_screen(&mut stdout());
     let _ = terminal::disable_raw_mode();
+    #[cfg(unix)]
+    rescue::set_held(false);
+}
+
+fn leave_screen(out: &mut impl io::Write) {
+    let _ = execute!(out, EndSynchronizedUpdate, DisableBracketedPaste, DisableMouseCapture);
+    let _ = execute!(out, LeaveAlternateScreen, cursor::Show);
 }
 
 impl Terminal {
@@ -47,7 +60,12 @@ impl Terminal {
         catch_panics(messages.clone());
         let is_lent = Arc::new(AtomicBool::new(false));
         #[cfg(unix)]
-        signals::listen(messages.clone(), is_lent.clone())?;
+        {
+            let mut leaving = Vec::new();
+            leave_screen(&mut leaving);
+            rescue::prepare(leaving)?;
+            signals::listen(messages.clone(), is_lent.clone())?;
+        }
         let (read_on, may_read) = channel();
         let screen = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, stdout())))?;
         let terminal = Self { screen: ManuallyDrop::new(screen), palette, read_on, is_reader_held: false, is_lent };
@@ -133,51 +151,6 @@ fn read_batch() -> io::Result<Vec<event::Event>> {
         events.push(event::read()?);
     }
     Ok(events)
-}
-
-#[cfg(unix)]
-pub mod signals {
-    use super::{Arc, AtomicBool, Message, Ordering, Sender, io};
-    use signal_hook::consts::signal::*;
-    use std::time::Instant;
-
-    /// Each would end the process and leave the terminal raw.
-    const ENDING: [i32; 13] = [
-        SIGHUP, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGXCPU, SIGXFSZ, SIGABRT, SIGPROF, SIGIO, SIGSYS,
-        SIGTRAP,
-    ];
-
-    pub fn listen(messages: Sender<Message>, is_lent: Arc<AtomicBool>) -> io::Result<()> {
-        let mut signals =
-            signal_hook::iterator::Signals::new(ENDING.iter().chain(&[SIGINT, SIGQUIT, SIGTSTP, SIGCONT]))?;
-        std::thread::spawn(move || {
-            for signal in &mut signals {
-                let message = match signal {
-                    // The editor has the terminal, and the shell gets it back only once we have both stopped.
-                    SIGTSTP if is_lent.load(Ordering::SeqCst) => {
-                        stop();
-                        continue;
-                    }
-                    SIGTSTP => Message::Suspend,
-                    SIGCONT => Message::Continued(Instant::now()),
-                    SIGINT | SIGQUIT => Message::Interrupted(Instant::now()),
-                    _ => Message::Ended,
-                };
-                let _ = messages.send(message);
-            }
-        });
-        Ok(())
-    }
-
-    /// As the terminal does on Ctrl-Z: for the whole job, so that a launcher such as `npx` stops too.
-    pub fn suspend_job() -> io::Result<()> {
-        Ok(rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?)
-    }
-
-    /// Returns when the process is continued.
-    pub fn stop() {
-        let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
-    }
 }
 
 #[cfg(all(test, unix))]
