@@ -34,18 +34,23 @@ impl Dirs {
 
 /// Makes an empty file, and its folder, that only the user can read. One that exists is left as it is.
 pub fn create_private(file: &Path) -> io::Result<()> {
-    let (mut folder, mut options) = (std::fs::DirBuilder::new(), std::fs::OpenOptions::new());
+    create_private_folder_of(file)?;
+    let mut options = std::fs::OpenOptions::new();
     #[cfg(unix)]
-    {
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    folder.recursive(true).create(file.parent().unwrap_or(Path::new(".")))?;
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     // Closing a second descriptor of a database would drop this process's locks on it.
     match options.write(true).create_new(true).open(file) {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
         _ => Ok(()),
     }
+}
+
+/// Gives the folder, which may have been there.
+pub fn create_private_folder_of(file: &Path) -> io::Result<&Path> {
+    let (folder, mut builder) = (file.parent().unwrap_or(Path::new(".")), std::fs::DirBuilder::new());
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map(|()| folder)
 }
 
 /// Gives one of the user's files new content, all or nothing. A new file is private, and its folder is made.

@@ -23,6 +23,10 @@ fn refusal(sandbox: &Sandbox, file: &str) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+fn utf32(text: &str) -> Vec<u8> {
+    text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()
+}
+
 fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
@@ -162,6 +166,8 @@ fn a_log_in_another_form_is_refused_with_the_cause() {
             (pretty.into(), "pretty-printed"),
             (text.replace('\n', "\r").into(), "carriage return"),
             (utf16(&text), "UTF-16"),
+            (utf32(&text), "UTF-32"),
+            (utf32(&format!("\u{feff}{text}")), "UTF-32"),
             (b"\x1f\x8b\x08\0".to_vec(), "gzip"),
             (zstd(text.as_bytes())[..40].to_vec(), "zstd data is damaged"),
         ] {

@@ -14,7 +14,8 @@ type Pieces = Vec<Vec<u8>>;
 pub fn pieces(pattern: &Hir) -> Option<Pieces> {
     match pattern.kind() {
         HirKind::Literal(literal) => {
-            let piece = literal.0.trim_ascii();
+            // Spaces are everywhere, so they count only where there is too little else.
+            let piece = Some(literal.0.trim_ascii()).filter(|text| text.len() != 1).unwrap_or(&literal.0);
             (piece.len() >= SHORTEST_PIECE).then(|| vec![piece.to_vec()])
         }
         HirKind::Capture(group) => pieces(&group.sub),
@@ -73,12 +74,13 @@ mod tests {
     #[test]
     fn each_choice_gives_its_longest_piece() {
         assert_eq!(pieces_of(r"ok \d+ passed|(FAIL)+").unwrap(), ["passed", "FAIL"]);
+        assert_eq!(pieces_of("> .*").unwrap(), ["> "]);
         assert_eq!(pieces_of("(?i)fail").unwrap(), ["FAI", "FAi", "FaI", "Fai", "fAI", "fAi", "faI", "fai"]);
     }
 
     #[test]
     fn text_that_a_match_can_do_without_is_not_required() {
-        for pattern in [r"passed|\d+", r"\d(?:passed)?", "(?:passed)*", "[a-c][0-9][a-c]", " a "] {
+        for pattern in [r"passed|\d+", r"\d(?:passed)?", "(?:passed)*", "[a-c][0-9][a-c]", "a", "  "] {
             assert_eq!(pieces_of(pattern), None, "{pattern}");
         }
     }

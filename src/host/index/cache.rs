@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const BUSY_TIMEOUT: Duration = Duration::from_millis(500);
+const PAGES_KEPT: i64 = 16;
 const SCHEMA: &str = "PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS summaries (key TEXT PRIMARY KEY, last_active INTEGER, seal INTEGER, body BLOB);
     CREATE INDEX IF NOT EXISTS summaries_by_time ON summaries (last_active)";
@@ -54,6 +55,8 @@ impl Cache {
 
     fn select(&self, clause: &str) -> Vec<Stored> {
         let read = |connection: &mut Connection| {
+            // Each page is read once, so to keep them would only cost memory.
+            connection.pragma_update(None, "cache_size", PAGES_KEPT)?;
             let mut select =
                 connection.prepare(&format!("SELECT key, last_active, seal, body FROM summaries {clause}"))?;
             let rows = select.query_map([], |row| {

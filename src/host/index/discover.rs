@@ -4,7 +4,7 @@ use crate::base::order::SortInPlace;
 use crate::host::checkpoints;
 use crate::host::files::file_name;
 use crate::host::source::{self, ADAPTERS, Source};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -84,10 +84,10 @@ pub fn discover(roots: &[Root]) -> Discovery {
 #[derive(Default)]
 struct Walk {
     found: Discovery,
-    files: HashSet<PathBuf>,
-    repositories: HashSet<PathBuf>,
+    files: FxHashSet<PathBuf>,
+    repositories: FxHashSet<PathBuf>,
     /// The folders entered under the present root.
-    entered: HashSet<PathBuf>,
+    entered: FxHashSet<PathBuf>,
 }
 
 impl Walk {

@@ -101,8 +101,8 @@ pub enum Error {
     PrettyPrinted,
     #[error("its lines end in a carriage return alone; convert it with `tr '\\r' '\\n'`")]
     CarriageReturns,
-    #[error("UTF-16 with no byte order mark; save it as UTF-8")]
-    Utf16,
+    #[error("UTF-16 with no byte order mark, or UTF-32; save it as UTF-8")]
+    WideEncoding,
     #[error("its records are of types that sayso doesn't know, such as `{0}`; a newer sayso may read them")]
     UnknownRecords(String),
     #[error("its name is not valid UTF-8; rename it")]

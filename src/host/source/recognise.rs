@@ -50,7 +50,7 @@ pub fn why_unread(text: &str) -> Error {
     let zeros = start.bytes().take(BYTES_SAMPLED).filter(|&byte| byte == 0).count();
     match start.bytes().next() {
         None => Error::NotTranscript("the file is empty"),
-        _ if zeros == BYTES_SAMPLED / 2 => Error::Utf16,
+        _ if (BYTES_SAMPLED / 2..BYTES_SAMPLED).contains(&zeros) => Error::WideEncoding,
         Some(b'[') if start[1..].trim_start().starts_with('{') => Error::Array,
         Some(b'{') => why_object_is_unread(text),
         _ => Error::NotTranscript("it holds no JSON records"),

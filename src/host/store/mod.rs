@@ -15,8 +15,9 @@ pub use marks::Seen;
 pub use mutes::Mutes;
 pub use repairs::{Demand, Repair, StopKey};
 
-use crate::host::dirs::{Dirs, create_private};
+use crate::host::dirs::{Dirs, create_private_folder_of};
 use rusqlite::{Connection, TransactionBehavior};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -110,7 +111,9 @@ impl FileId {
 }
 
 fn connect(file: &Path, patience: Patience) -> Result<OpenFile, Trouble> {
-    create_private(file)?;
+    if !file.try_exists()? {
+        create(file)?;
+    }
     // The default rollback journal suits rare, small writes, and leaves the state in one file.
     let mut connection = Connection::open(file)?;
     connection.busy_timeout(patience.limit())?;
@@ -118,10 +121,25 @@ fn connect(file: &Path, patience: Patience) -> Result<OpenFile, Trouble> {
     Ok(OpenFile { connection, id: FileId::of(file) })
 }
 
-fn migrate(connection: &mut Connection) -> Result<(), Trouble> {
-    if version(connection)? == MIGRATIONS.len() {
-        return Ok(());
+/// The file appears whole or not at all, so an empty one is known to have lost what it held.
+fn create(file: &Path) -> Result<(), Trouble> {
+    let draft = tempfile::NamedTempFile::new_in(create_private_folder_of(file)?)?.into_temp_path();
+    upgrade(&mut Connection::open(&draft)?)?;
+    match draft.persist_noclobber(file) {
+        Err(refusal) if refusal.error.kind() != ErrorKind::AlreadyExists => Err(refusal.error.into()),
+        _ => Ok(()),
     }
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), Trouble> {
+    match version(connection)? {
+        0 => Err(Trouble::Damaged("it is empty".into())),
+        older if older < MIGRATIONS.len() => upgrade(connection),
+        _ => Ok(()),
+    }
+}
+
+fn upgrade(connection: &mut Connection) -> Result<(), Trouble> {
     let upgrade = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Read again under the lock, since another process may have been first.
     for migration in &MIGRATIONS[version(&upgrade)?..] {

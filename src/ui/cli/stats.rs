@@ -1,6 +1,7 @@
 //! `sayso stats`.
 
 use super::{Context, Error, Places, tell};
+use crate::host::index::scan::together;
 use crate::ui::report::stats::Stats;
 use clap::Args;
 use serde::Serialize;
@@ -32,7 +33,7 @@ struct Document<'a> {
 
 pub fn run(arguments: &StatsArgs) -> Result<ExitCode, Error> {
     let context = Context::new(&arguments.places)?;
-    let scan = context.scan(!arguments.no_cache);
+    let (scan, ()) = together(|| context.scan(!arguments.no_cache), prepare_report);
     scan.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     let since = arguments.since.map(jiff::Timestamp::as_second);
     let summaries = scan.sessions.iter().map(|(_, summary)| summary);
@@ -44,5 +45,13 @@ pub fn run(arguments: &StatsArgs) -> Result<ExitCode, Error> {
     let mut out = super::stdout();
     writeln!(out, "{text}")?;
     out.flush()?;
+    // The process ends here, which frees them quicker.
+    std::mem::forget(scan);
     Ok(ExitCode::SUCCESS)
+}
+
+fn prepare_report() {
+    crate::ui::messages::prepare();
+    crate::base::text::prepare_masking();
+    jiff::tz::TimeZone::system();
 }

@@ -106,4 +106,10 @@ fn state_that_cannot_be_used_is_told_with_its_path_and_a_remedy() {
     std::fs::remove_file(file.parent().unwrap()).unwrap();
     crate::support::write(&file, &"not a database".repeat(100));
     assert_told("move it aside");
+    // A full disk or a sync tool can cut it to nothing.
+    crate::support::write(&file, "");
+    assert_told("it is empty");
+    std::fs::remove_file(&file).unwrap();
+    sandbox.exits(0, "allow -- pytest");
+    assert_eq!(std::fs::read_dir(file.parent().unwrap()).unwrap().count(), 1, "no draft is left beside it");
 }

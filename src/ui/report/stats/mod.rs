@@ -16,9 +16,10 @@ use crate::ui::messages::t;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use strum::VariantArray;
 
 #[derive(Debug, Default, Clone, Serialize)]
@@ -113,7 +114,7 @@ struct Tally<'a> {
     agents: BTreeMap<&'a str, Group>,
     weeks: BTreeMap<Date, Group>,
     losses: BTreeMap<(&'a str, &'static str), usize>,
-    seen: HashSet<u64>,
+    seen: FxHashSet<u64>,
 }
 
 impl Stats {
