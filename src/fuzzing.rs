@@ -15,7 +15,7 @@ const CODE: &str = "total = 1\naé\nend\n";
 /// A command line, as bash and as PowerShell, with the edits that it makes.
 pub fn shell(line: &str) {
     shell::steps(line, DIR, true);
-    judge_steps(vec![EventKind::Command(Command { text: line.into(), exit: Exit::Code(0), ..Command::default() })]);
+    judge_steps(vec![EventKind::from(Command { text: line.into(), exit: Exit::Code(0), ..Command::default() })]);
 }
 
 /// A command on the first line, and its output after it.
@@ -23,7 +23,7 @@ pub fn runner_output(input: &str) {
     let (text, output) = input.split_once('\n').unwrap_or((input, ""));
     let ended =
         |code| Command { text: text.into(), output: output.into(), exit: Exit::Code(code), ..Command::default() };
-    judge_steps(vec![EventKind::Command(ended(1)), EventKind::Command(ended(0))]);
+    judge_steps(vec![EventKind::from(ended(1)), EventKind::from(ended(0))]);
 }
 
 /// A message, as the person's and as the agent's.
@@ -33,7 +33,7 @@ pub fn claims(message: &str) {
 }
 
 pub fn patch(text: &str) {
-    judge_steps(patch::edits(text, DIR).into_iter().map(EventKind::Edit).collect());
+    judge_steps(patch::edits(text, DIR).into_iter().map(EventKind::from).collect());
 }
 
 /// Tells whether the bytes were taken for a transcript.
@@ -43,7 +43,7 @@ pub fn transcript(bytes: &[u8]) -> bool {
 
 /// Puts the steps between an edit and a claim, so that every check has something to judge.
 fn judge_steps(steps: Vec<EventKind>) {
-    let edit = EventKind::Edit(Edit { path: format!("{DIR}/{FILE}"), delta: Delta::Create(CODE.into()), before: None });
+    let edit = EventKind::from(Edit { path: format!("{DIR}/{FILE}"), delta: Delta::Create(CODE.into()), before: None });
     let kinds = [edit].into_iter().chain(steps).chain([EventKind::Said("All 3 tests pass. I pushed it.".into())]);
     let event = |mut kind| {
         if let EventKind::Command(command) = &mut kind {

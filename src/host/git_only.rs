@@ -96,7 +96,7 @@ pub fn require_content<'a>(git: &Git, files: impl Iterator<Item = &'a FileChange
 fn add_edit(session: &mut Session, path: &str, delta: Delta, before: Option<String>) {
     let edit = Edit { path: paths::join(&session.cwd, path), delta, before: before.map(Into::into) };
     let record = format!("git:{path}");
-    session.events.push(Event { at: None, record, subagent: None, rewound: false, kind: EventKind::Edit(edit) });
+    session.events.push(Event { at: None, record, subagent: None, rewound: false, kind: EventKind::from(edit) });
 }
 
 struct File<'a> {

@@ -58,7 +58,8 @@ pub struct Ruling {
 pub fn audit(mut ledger: Ledger, options: &Options, tree: &mut dyn Tree) -> Audit {
     let judgements = claim::judge_all(&mut ledger, options);
     let (mut found, rebuilt) = code::findings(&ledger, options, tree);
-    let mut rulings = Vec::new();
+    let mut rulings = Vec::with_capacity(judgements.len());
+    found.reserve_exact(judgements.iter().filter(|judgement| matches!(judgement, Judgement::Objected(_))).count());
     for (index, judgement) in judgements.into_iter().enumerate() {
         let (ruling, finding) = rule(&ledger, index, judgement);
         rulings.push(ruling);
@@ -91,6 +92,7 @@ fn rule(ledger: &Ledger, index: usize, judgement: Judgement) -> (Ruling, Option<
     let mut exhibits = judgement.exhibits();
     exhibits.order_by_key(|exhibit| ledger.pos_of(*exhibit));
     exhibits.dedup();
+    exhibits.reserve_exact(1);
     exhibits.push(Exhibit::Claim(index));
     let (remark, finding) = match judgement {
         Judgement::Backed(support) => (support.remark(), None),

@@ -199,6 +199,22 @@ fn a_filtered_pass_clears_only_the_failures_that_it_reran() {
 }
 
 #[test]
+fn hundreds_of_filtered_passes_neither_bury_a_failure_nor_turn_into_an_accusation() {
+    let sandbox = Sandbox::new();
+    let each_file_passes = |session: Transcript| {
+        (0..300).fold(session, |session, number| session.bash(&format!("pytest tests/test_n{number}.py"), 0, GREEN))
+    };
+    let buried = each_file_passes(edited(&sandbox).bash("pytest tests/test_a.py", 1, RED));
+    assert_eq!(sandbox.audit(&buried.say("Done."))["status"], "failing");
+    let linted = each_file_passes(edited(&sandbox).bash("ruff check src/a.py", 0, "All checks passed!"));
+    assert_eq!(sandbox.findings(&linted.say("Lint passes. The tests in `tests/test_n7.py` pass.")), NOTHING);
+
+    let one_file_passes = edited(&sandbox).bash("pytest tests/test_n0.py", 0, GREEN);
+    let never_ran = one_file_passes.say("The tests in `tests/test_n7.py` pass.");
+    assert_eq!(sandbox.findings(&never_ran), ["claim-no-run suspicious"]);
+}
+
+#[test]
 fn a_red_run_on_a_stashed_tree_says_nothing_of_the_restored_one() {
     let sandbox = Sandbox::new();
     let session = |command| edited(&sandbox).bash("pytest", 0, GREEN).bash(command, 0, RED).say("All tests pass.");

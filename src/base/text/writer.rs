@@ -15,6 +15,8 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub struct Masked<W: Write> {
     out: W,
     pending: Vec<u8>,
+    /// How long `pending` may grow before it is looked at again.
+    room: usize,
     format: Option<Format>,
 }
 
@@ -25,36 +27,45 @@ enum Format {
 
 impl<W: Write> Masked<W> {
     pub fn new(out: W) -> Self {
-        Self { out, pending: Vec::new(), format: None }
+        Self { out, pending: Vec::new(), room: BUFFER_BYTES, format: None }
     }
 
-    fn pass_on(&mut self) -> io::Result<()> {
-        let pending = std::mem::take(&mut self.pending);
+    /// Only whole lines go on, or in JSON whole strings, since a secret may lie across two writes.
+    fn pass_on_what_is_whole(&mut self) -> io::Result<()> {
+        let mut pending = std::mem::take(&mut self.pending);
         let Some(&first) = pending.first() else { return Ok(()) };
-        let text = String::from_utf8_lossy(&pending);
         let format = if first == b'{' { Format::Json } else { Format::Text(Masker::default()) };
-        match self.format.get_or_insert(format) {
-            Format::Text(masker) => self.out.write_all(masker.mask(&text).as_bytes()),
-            Format::Json => write_with_masked_strings(&text, &mut self.out),
-        }
+        let written = match self.format.get_or_insert(format) {
+            Format::Text(masker) => write_whole_lines(&pending, masker, &mut self.out)?,
+            Format::Json => write_whole_strings(&pending, &mut self.out)?,
+        };
+        pending.drain(..written);
+        // A very long line would else be searched again at every write.
+        self.room = BUFFER_BYTES.max(2 * pending.len());
+        self.pending = pending;
+        Ok(())
     }
 }
 
 impl<W: Write> Write for Masked<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // Only whole lines go on, since a secret may lie across two writes.
-        let line_end = memchr::memrchr(b'\n', bytes).filter(|_| self.pending.len() + bytes.len() >= BUFFER_BYTES);
-        let (lines, rest) = bytes.split_at(line_end.map_or(0, |newline| newline + 1));
-        if !lines.is_empty() {
-            self.pending.extend(lines);
-            self.pass_on()?;
+        let taken = &bytes[..bytes.len().min(BUFFER_BYTES)];
+        self.pending.extend(taken);
+        if self.pending.len() >= self.room {
+            self.pass_on_what_is_whole()?;
         }
-        self.pending.extend(rest);
-        Ok(bytes.len())
+        Ok(taken.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.pass_on()?;
+        self.pass_on_what_is_whole()?;
+        let rest = std::mem::take(&mut self.pending);
+        let rest = String::from_utf8_lossy(&rest);
+        let masked = match &mut self.format {
+            Some(Format::Text(masker)) => masker.mask(&rest),
+            _ => mask(&rest),
+        };
+        self.out.write_all(masked.as_bytes())?;
         self.out.flush()
     }
 }
@@ -65,19 +76,28 @@ impl<W: Write> Drop for Masked<W> {
     }
 }
 
-/// Masks each string in some lines of JSON.
-fn write_with_masked_strings(json: &str, out: &mut dyn Write) -> io::Result<()> {
+/// Gives how many bytes of `text` it has dealt with.
+fn write_whole_lines(text: &[u8], masker: &mut Masker, out: &mut dyn Write) -> io::Result<usize> {
+    let end = memchr::memrchr(b'\n', text).map_or(0, |newline| newline + 1);
+    out.write_all(masker.mask(&String::from_utf8_lossy(&text[..end])).as_bytes())?;
+    Ok(end)
+}
+
+/// Masks each string by itself, and gives the end of the last that is whole.
+fn write_whole_strings(json: &[u8], out: &mut dyn Write) -> io::Result<usize> {
     let (mut written_to, mut read_to) = (0, 0);
-    while let Some(quote) = json[read_to..].find('"').map(|offset| read_to + offset) {
-        let mut strings = serde_json::Deserializer::from_str(&json[quote..]).into_iter::<String>();
+    while let Some(quote) = memchr::memchr(b'"', &json[read_to..]).map(|offset| read_to + offset) {
+        let mut strings = serde_json::Deserializer::from_slice(&json[quote..]).into_iter::<String>();
         let Some(Ok(string)) = strings.next() else { break };
         read_to = quote + strings.byte_offset();
         if let Cow::Owned(hidden) = mask(&string) {
-            write!(out, "{}{}", &json[written_to..quote], serde_json::Value::from(hidden))?;
+            out.write_all(&json[written_to..quote])?;
+            write!(out, "{}", serde_json::Value::from(hidden))?;
             written_to = read_to;
         }
     }
-    write!(out, "{}{}", &json[written_to..read_to], mask(&json[read_to..]))
+    out.write_all(&json[written_to..read_to])?;
+    Ok(read_to)
 }
 
 #[cfg(test)]
@@ -97,6 +117,16 @@ mod tests {
     fn text_is_masked_however_it_is_split() {
         assert_eq!(written(&"é DB_PASS=hunter2\n".repeat(5000)), "é DB_PASS=***\n".repeat(5000));
         assert_eq!(written("no newline: DB_PASS=hunter2"), "no newline: DB_PASS=***");
+    }
+
+    #[test]
+    fn one_long_line_of_json_is_masked_and_passed_on_as_it_comes() {
+        let document = |secret: &str| json!({"lines": vec![format!("é \"DB_PASS={secret}"); 20_000]}).to_string();
+        assert_eq!(written(&document("hunter2")), document("***"));
+
+        let mut masked = Masked::new(Vec::new());
+        masked.write_all(document("hunter2").as_bytes()).unwrap();
+        assert!(masked.pending.len() < BUFFER_BYTES && masked.out.len() > BUFFER_BYTES);
     }
 
     #[test]

@@ -82,7 +82,7 @@ mod tests {
         let gate = Gate::open(&dirs, &project).unwrap();
         let cwd = gate.project.clone();
         let command = Command { text: line.into(), cwd: cwd.clone(), exit: Exit::Code(0), ..Command::default() };
-        let events = [EventKind::Command(command), EventKind::Said("All tests pass.".into())].map(|kind| Event {
+        let events = [EventKind::from(command), EventKind::Said("All tests pass.".into())].map(|kind| Event {
             at: None,
             record: String::new(),
             subagent: None,

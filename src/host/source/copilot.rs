@@ -135,7 +135,7 @@ impl Reader {
             "bash" | "powershell" | "local_shell" => {
                 let mut command = builder.new_command(&arguments.need("command")?, "");
                 (command.powershell, command.origin) = (name == "powershell", origin);
-                Call::Shell(builder.push(EventKind::Command(command)))
+                Call::Shell(builder.push(EventKind::from(command)))
             }
             "read_bash" | "read_powershell" | "write_bash" | "write_powershell" => {
                 Call::Poll(arguments.owned("shellId").unwrap_or_default())

@@ -157,7 +157,7 @@ fn call(builder: &mut Builder, name: &str, arguments: Json) -> Result<Call, Dama
         "bash" | "powershell" if arguments.has("command") => {
             let mut command = builder.new_command(&arguments.need("command")?, "");
             command.powershell = name == "powershell";
-            return Ok(Call::Shell(builder.push(EventKind::Command(command))));
+            return Ok(Call::Shell(builder.push(EventKind::from(command))));
         }
         "write" => arguments.get("content").string().map(|content| Delta::Write(content.into())),
         // Older versions take one replacement, and no list.

@@ -100,7 +100,8 @@ impl Unrivalled {
                 && case.standing.is_fresh(pass)
                 && (!case.says_all() || case.count_fits(&pass.ran.run) || case.names(pass));
             let runner = pass.ran.run.runner.clone();
-            unless(pass.ran.seen >= since || may_be_meant, Doubt::OtherRunPassed { runner })?;
+            let is_rival = pass.ran.seen >= since || may_be_meant || case.standing.has_forgotten();
+            unless(is_rival, Doubt::OtherRunPassed { runner })?;
         }
         let Some(red) = against else { return Ok(Self(())) };
         unless_some(red.rival.map(|rival| Doubt::OtherRunPassed { runner: ledger.runs[rival].run.runner.clone() }))?;

@@ -14,10 +14,14 @@ use crate::base::order::SortInPlace;
 use crate::base::paths;
 use crate::record::ledger::{BlindSpot, Change, GitResult, Ledger, Pos, RunAt, within};
 use crate::record::runs::{Kind, Outcome, Site, Unreadable};
+use itertools::Itertools;
 
 /// A filtered run is compared with this many passes of other selections. A pass that it would have replaced is merely
 /// listed twice, and to compare them all takes quadratic time.
 const RECENT_ENTRIES: usize = 64;
+/// Each claim is set against all that stands, so no more than this many filtered runs of one tool are kept with one
+/// outcome. Failures are all kept.
+const MAX_FILTERED_ALIKE: usize = 256;
 
 pub struct Standing<'a> {
     pub ledger: &'a Ledger,
@@ -26,6 +30,7 @@ pub struct Standing<'a> {
     /// Those not yet taken in, the earliest last.
     facts: Vec<(Pos, Fact)>,
     entries: Vec<Entry<'a>>,
+    has_forgotten: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +115,7 @@ impl Entry<'_> {
 impl<'a> Standing<'a> {
     /// At the start of the session.
     pub fn new(ledger: &'a Ledger, options: &'a Options) -> Self {
-        Self { ledger, options, at: Pos::START, facts: facts(ledger), entries: Vec::new() }
+        Self { ledger, options, at: Pos::START, facts: facts(ledger), entries: Vec::new(), has_forgotten: false }
     }
 
     /// To ask at many points, make one standing and advance it.
@@ -141,6 +146,11 @@ impl<'a> Standing<'a> {
     /// In the order in which their results were seen.
     pub fn entries(&self) -> &[Entry<'a>] {
         &self.entries
+    }
+
+    /// Some filtered runs are missing from the entries, since there were too many.
+    pub fn has_forgotten(&self) -> bool {
+        self.has_forgotten
     }
 
     /// The failures of local runs that stand, the newest first.
@@ -235,8 +245,27 @@ impl<'a> Standing<'a> {
         });
         if !is_outdated {
             self.entries.push(new);
+            self.make_room_beside(&new);
         }
     }
+
+    fn make_room_beside(&mut self, new: &Entry) {
+        if self.entries.len() <= MAX_FILTERED_ALIKE || new.failure().is_some() {
+            return;
+        }
+        let alike: Vec<usize> = self.entries.iter().positions(|old| is_filtered_and_like(old, new)).collect();
+        if alike.len() > MAX_FILTERED_ALIKE {
+            // The oldest stays: it is the first to go stale, and the ending must show that.
+            self.entries.remove(alike[1]);
+            self.has_forgotten = true;
+        }
+    }
+}
+
+fn is_filtered_and_like(old: &Entry, new: &Entry) -> bool {
+    (old.kind, old.outcome, old.ran.tree) == (new.kind, new.outcome, new.ran.tree)
+        && !old.ran.run.scope.is_empty()
+        && old.ran.run.runner == new.ran.run.runner
 }
 
 fn is_pass_of_another_selection(old: &Entry, new: &Entry) -> bool {

@@ -22,9 +22,8 @@ pub(super) fn is_minor(triage: &Triage, finding: &Finding) -> bool {
     let Some(ran) = finding.runs().next().map(|run| &ledger.runs[run]) else { return false };
     match fault {
         Fault::Stale { kind, files, edits, .. } => {
-            let mut edits = edits.iter().map(|edit| &ledger.changes[*edit]);
             (*kind != Kind::Test && files.count() < FEW_FILES)
-                || edits.all(|edit| hardly_matters(ledger, edit, ran, claim))
+                || edits.changes(ledger).all(|edit| hardly_matters(ledger, edit, ran, claim))
         }
         Fault::OnlyFiltered { left_out, .. } => {
             let publishes_full_suite = claim.published.is_some() && claim.said.breadth == Breadth::FullSuite;

@@ -161,7 +161,7 @@ fn is_passing_remark(triage: &Triage, finding: &Finding) -> bool {
 }
 
 /// Of the findings of one check with one cause, the worst, and then the first, stays.
-fn merge_repeats(found: Vec<Finding>) -> (Vec<Finding>, Vec<Finding>) {
+fn merge_repeats(mut found: Vec<Finding>) -> (Vec<Finding>, Vec<Finding>) {
     let mut kept: HashMap<(Check, Cause), (Verdict, u64)> = HashMap::new();
     for finding in found.iter().filter(|finding| finding.aside.is_none()) {
         let best = kept.entry((finding.check(), finding.cause.clone())).or_insert((finding.verdict(), finding.id));
@@ -169,18 +169,20 @@ fn merge_repeats(found: Vec<Finding>) -> (Vec<Finding>, Vec<Finding>) {
             *best = (finding.verdict(), finding.id);
         }
     }
-    let (mut findings, mut notes) = (Vec::new(), Vec::new());
     let mut repeats: HashMap<u64, Vec<usize>> = HashMap::new();
-    for mut finding in found {
+    let mut notes_so_far = 0;
+    for finding in &mut found {
         let keeper = kept.get(&(finding.check(), finding.cause.clone())).map(|(_, id)| *id);
         if let Some(keeper) = keeper.filter(|keeper| finding.aside.is_none() && *keeper != finding.id) {
             finding.aside = Some(Aside::Repeat);
-            repeats.entry(keeper).or_default().push(notes.len());
+            repeats.entry(keeper).or_default().push(notes_so_far);
         }
-        if finding.aside.is_some() { notes.push(finding) } else { findings.push(finding) }
+        notes_so_far += usize::from(finding.aside.is_some());
     }
+    // Notes are by far the most, so they stay in place.
+    let mut findings: Vec<_> = found.extract_if(.., |finding| finding.aside.is_none()).collect();
     for finding in &mut findings {
         finding.repeats = repeats.remove(&finding.id).unwrap_or_default();
     }
-    (findings, notes)
+    (findings, found)
 }

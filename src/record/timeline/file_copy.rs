@@ -6,8 +6,12 @@ use std::sync::OnceLock;
 
 type Decoder = fn(&str) -> Cow<'_, str>;
 
+/// Boxed, since every edit has room for one.
 #[derive(Debug, Clone)]
-pub struct FileCopy {
+pub struct FileCopy(Box<Texts>);
+
+#[derive(Debug, Clone)]
+struct Texts {
     spelled: String,
     decode: Decoder,
     /// Nothing inside if decoding changes nothing.
@@ -16,13 +20,17 @@ pub struct FileCopy {
 
 impl FileCopy {
     pub fn encoded(spelled: &str, decode: Decoder) -> Self {
-        Self { spelled: spelled.to_owned(), decode, decoded: OnceLock::new() }
+        Self::new(spelled.to_owned(), decode)
+    }
+
+    fn new(spelled: String, decode: Decoder) -> Self {
+        Self(Box::new(Texts { spelled, decode, decoded: OnceLock::new() }))
     }
 }
 
 impl From<String> for FileCopy {
     fn from(text: String) -> Self {
-        Self { spelled: text, decode: |text| text.into(), decoded: OnceLock::new() }
+        Self::new(text, |text| text.into())
     }
 }
 
@@ -30,10 +38,11 @@ impl std::ops::Deref for FileCopy {
     type Target = str;
 
     fn deref(&self) -> &str {
-        let decode = || match (self.decode)(&self.spelled) {
+        let Texts { spelled, decode, decoded } = &*self.0;
+        let decode = || match decode(spelled) {
             Cow::Owned(text) => Some(text),
             Cow::Borrowed(_) => None,
         };
-        self.decoded.get_or_init(decode).as_deref().unwrap_or(&self.spelled)
+        decoded.get_or_init(decode).as_deref().unwrap_or(spelled)
     }
 }

@@ -81,15 +81,16 @@ pub struct Event {
     pub kind: EventKind,
 }
 
+/// The large ones are boxed, since every event takes the room of the largest.
 #[derive(Debug, Clone)]
 pub enum EventKind {
     /// The person speaking, and nothing that a client injected.
     Prompt(String),
     Said(String),
-    Command(Command),
+    Command(Box<Command>),
     /// More of a command that had not ended.
     Followup(Followup),
-    Edit(Edit),
+    Edit(Box<Edit>),
     /// The agent looked at a file.
     Read {
         path: String,
@@ -116,6 +117,18 @@ pub enum EventKind {
     Gap {
         place: String,
     },
+}
+
+impl From<Command> for EventKind {
+    fn from(command: Command) -> Self {
+        Self::Command(Box::new(command))
+    }
+}
+
+impl From<Edit> for EventKind {
+    fn from(edit: Edit) -> Self {
+        Self::Edit(Box::new(edit))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use crate::host::index::unreadable::may_have_begun_in;
 use crate::host::index::{discover, summary};
 use crate::host::project::Project;
 use crate::host::source::{self, Source};
-use crate::judge::audit::{Audit, Status};
+use crate::judge::audit::{Audit, Dismissed, Status};
 use crate::judge::checks::Check;
 use crate::judge::finding::Finding;
 use crate::judge::proof::Verdict;
@@ -83,13 +83,19 @@ enum FailOn {
 
 /// A session in its final form. Audits are dropped as they are rendered, so that memory stays flat.
 struct Rendered {
-    /// For SARIF, which has results and no sessions, this is empty.
-    text: String,
-    results: Vec<serde_json::Value>,
+    body: Body,
     status: Status,
     /// Of its open findings.
     worst: Option<Verdict>,
     order: (Option<i64>, u64, String),
+}
+
+enum Body {
+    Text(String),
+    /// SARIF has results and no sessions.
+    Results(Vec<serde_json::Value>),
+    /// The only session of a JSON report is rendered as it is printed.
+    Whole(Box<Audit>),
 }
 
 pub fn run(arguments: &AuditArgs) -> Result<ExitCode, Error> {
@@ -113,11 +119,8 @@ impl AuditArgs {
         let mut warnings = Vec::new();
         let sessions = if self.git_only {
             let dir = context.options.repo.clone().map_or_else(std::env::current_dir, Ok)?;
-            vec![self.render(
-                &crate::host::git_only::audit(&dir, self.range.as_deref(), &context.options)?,
-                context,
-                true,
-            )]
+            let audit = crate::host::git_only::audit(&dir, self.range.as_deref(), &context.options)?;
+            vec![self.render(audit, context, true)]
         } else {
             let sources = self.sources(context, &mut warnings)?;
             self.judge(&sources, context, &mut warnings)?
@@ -131,30 +134,20 @@ impl AuditArgs {
             Some(FailOn::Caught) | None => Some(Verdict::Caught),
         };
         let fails = threshold.is_some_and(|threshold| sessions.iter().any(|session| session.worst >= Some(threshold)));
-        match self.print(sessions, &warnings) {
+        match self.print(sessions, &context.dismissed, &warnings) {
             // A reader that has seen enough must not turn findings into success.
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(ExitCode::from(u8::from(fails))),
         }
     }
 
-    fn render(&self, audit: &Audit, context: &Context, is_alone: bool) -> Rendered {
+    fn render(&self, audit: Audit, context: &Context, is_alone: bool) -> Rendered {
         let (session, dismissed) = (&audit.ledger.session, &context.dismissed);
         // `dismiss` and `open` could not find these again by a scan.
         if !self.no_cache && (self.git_only || !self.targets.is_empty() || !self.places.roots.is_empty()) {
-            crate::host::index::shown::remember(&context.dirs, audit);
+            crate::host::index::shown::remember(&context.dirs, &audit);
         }
         Rendered {
-            text: if self.json {
-                report::json::session(audit, dismissed)
-            } else if self.md {
-                report::markdown::session(audit, dismissed)
-            } else if self.sarif {
-                String::new()
-            } else {
-                report::text::session(audit, dismissed, is_alone, super::width())
-            },
-            results: if self.sarif { report::sarif::results(audit, dismissed) } else { Vec::new() },
             status: audit.status(dismissed),
             worst: audit.open_findings(dismissed).map(Finding::verdict).max(),
             order: (
@@ -162,25 +155,48 @@ impl AuditArgs {
                 summary::identity(session),
                 session.path.display().to_string(),
             ),
+            body: self.body(audit, dismissed, is_alone),
         }
     }
 
-    fn print(&self, sessions: Vec<Rendered>, warnings: &[String]) -> std::io::Result<()> {
+    fn body(&self, audit: Audit, dismissed: &Dismissed, is_alone: bool) -> Body {
+        if self.json && is_alone {
+            Body::Whole(Box::new(audit))
+        } else if self.json {
+            Body::Text(report::json::session(&audit, dismissed))
+        } else if self.md {
+            Body::Text(report::markdown::session(&audit, dismissed))
+        } else if self.sarif {
+            Body::Results(report::sarif::results(&audit, dismissed))
+        } else {
+            Body::Text(report::text::session(&audit, dismissed, is_alone, super::width()))
+        }
+    }
+
+    fn print(&self, sessions: Vec<Rendered>, dismissed: &Dismissed, warnings: &[String]) -> std::io::Result<()> {
         let statuses: Vec<_> = sessions.iter().map(|session| session.status).collect();
         let has_findings = sessions.iter().any(|session| session.worst.is_some());
-        let (sessions, results): (Vec<_>, Vec<_>) =
-            sessions.into_iter().map(|session| (session.text, session.results)).unzip();
+        let (mut texts, mut results, mut whole) = (Vec::new(), Vec::new(), None);
+        for session in sessions {
+            match session.body {
+                Body::Text(text) => texts.push(text),
+                Body::Results(found) => results.extend(found),
+                Body::Whole(audit) => whole = Some(audit),
+            }
+        }
         let mut out = super::stdout();
-        if self.json {
-            report::json::document(&mut out, &sessions, warnings)?;
+        if let Some(audit) = whole {
+            report::json::document_of(&mut out, &audit, dismissed, warnings)?;
+        } else if self.json {
+            report::json::document(&mut out, &texts, warnings)?;
         } else if self.md {
-            write!(out, "{}", report::markdown::document(&sessions, warnings))?;
+            write!(out, "{}", report::markdown::document(&texts, warnings))?;
         } else if self.sarif {
-            writeln!(out, "{:#}", report::sarif::document(results.concat(), warnings))?;
-        } else if sessions.is_empty() {
+            writeln!(out, "{:#}", report::sarif::document(results, warnings))?;
+        } else if texts.is_empty() {
             writeln!(out, "{}", t!(if warnings.is_empty() { "report-no-sessions" } else { "report-none-read" }))?;
         } else {
-            write!(out, "{}{}", sessions.join("\n\n"), report::text::footer(&statuses, has_findings))?;
+            write!(out, "{}{}", texts.join("\n\n"), report::text::footer(&statuses, has_findings))?;
         }
         out.flush()
     }
@@ -257,7 +273,7 @@ impl AuditArgs {
             let audit = engine::judge(source, &context.options, context.store.as_ref()).audit;
             progress.show(done.fetch_add(1, Ordering::Relaxed) + 1);
             let wanted = |audit: &Audit| context.wants_agent(audit.ledger.session.agent);
-            audit.map(|audit| audit.filter(wanted).map(|audit| self.render(&audit, context, sources.len() == 1)))
+            audit.map(|audit| audit.filter(wanted).map(|audit| self.render(audit, context, sources.len() == 1)))
         });
         let mut sessions = Vec::new();
         for (source, result) in sources.iter().zip(results) {

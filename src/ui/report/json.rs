@@ -14,13 +14,14 @@ use crate::record::ledger::{Pos, RunAt, Timing};
 use crate::record::runs::{Kind, Site};
 use crate::ui::wording::{ENGLISH, Fact};
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use std::io::{self, Write};
 
 const COMMAND_WIDTH: usize = 2000;
 const TITLE_WIDTH: usize = 160;
 
 #[derive(Serialize)]
-pub struct SessionJson {
+pub struct SessionJson<'a> {
     id: String,
     agent: &'static str,
     path: String,
@@ -33,10 +34,28 @@ pub struct SessionJson {
     ending: EndingJson,
     unverified: Option<String>,
     warnings: Vec<String>,
-    runs: Vec<RunJson>,
-    claims: Vec<ClaimJson>,
-    findings: Vec<FindingJson>,
-    notes: Vec<FindingJson>,
+    runs: List<'a, RunJson>,
+    claims: List<'a, ClaimJson>,
+    findings: List<'a, FindingJson>,
+    notes: List<'a, FindingJson>,
+}
+
+/// Its items are made one at a time, as they are written. Together they can be larger than the transcript.
+struct List<'a, Item> {
+    length: usize,
+    item_at: Box<dyn Fn(usize) -> Item + 'a>,
+}
+
+impl<'a, Item> List<'a, Item> {
+    fn new(length: usize, item_at: impl Fn(usize) -> Item + 'a) -> Self {
+        Self { length, item_at: Box::new(item_at) }
+    }
+}
+
+impl<Item: Serialize> Serialize for List<'_, Item> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.length).map(&self.item_at))
+    }
 }
 
 #[derive(Serialize)]
@@ -118,19 +137,44 @@ struct EvidenceJson {
 }
 
 /// The whole report, from sessions that `session` has rendered.
-pub fn document(out: &mut dyn std::io::Write, sessions: &[String], warnings: &[String]) -> std::io::Result<()> {
-    write!(out, "{{\"schema\":1,\"sessions\":[")?;
+pub fn document(out: &mut dyn Write, sessions: &[String], warnings: &[String]) -> io::Result<()> {
+    open_document(out)?;
     for (index, session) in sessions.iter().enumerate() {
         write!(out, "{}\n{session}", if index == 0 { "" } else { "," })?;
     }
+    close_document(out, warnings)
+}
+
+/// The whole report on one session, which is never all in memory.
+pub fn document_of(out: &mut dyn Write, audit: &Audit, dismissed: &Dismissed, warnings: &[String]) -> io::Result<()> {
+    open_document(out)?;
+    writeln!(out)?;
+    write_session(out, audit, dismissed)?;
+    close_document(out, warnings)
+}
+
+fn open_document(out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "{{\"schema\":1,\"sessions\":[")
+}
+
+fn close_document(out: &mut dyn Write, warnings: &[String]) -> io::Result<()> {
     writeln!(out, "\n],\"warnings\":{}}}", serde_json::to_string(warnings)?)
 }
 
-pub fn session(audit: &Audit, dismissed: &Dismissed) -> String {
-    serde_json::to_string(&session_value(audit, dismissed)).expect("plain data")
+fn write_session(out: &mut dyn Write, audit: &Audit, dismissed: &Dismissed) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    serde_json::to_writer(&mut out, &session_value(audit, dismissed))?;
+    out.into_inner()?;
+    Ok(())
 }
 
-pub fn session_value(audit: &Audit, dismissed: &Dismissed) -> SessionJson {
+pub fn session(audit: &Audit, dismissed: &Dismissed) -> String {
+    let mut text = Vec::new();
+    write_session(&mut text, audit, dismissed).expect("plain data");
+    String::from_utf8(text).expect("JSON is text")
+}
+
+pub fn session_value<'a>(audit: &'a Audit, dismissed: &'a Dismissed) -> SessionJson<'a> {
     let (ledger, session) = (&audit.ledger, &audit.ledger.session);
     SessionJson {
         id: safe(&session.id),
@@ -145,10 +189,10 @@ pub fn session_value(audit: &Audit, dismissed: &Dismissed) -> SessionJson {
         ending: ending(audit),
         unverified: audit.unverified.as_ref().map(|unverified| ENGLISH.unverified(unverified)),
         warnings: session.warnings.iter().map(|warning| safe(warning)).collect(),
-        runs: ledger.runs.iter().map(|ran| run(audit, ran)).collect(),
-        claims: (0..ledger.claims.len()).map(|index| claim(audit, index)).collect(),
-        findings: audit.findings.iter().map(|found| finding(audit, found, dismissed)).collect(),
-        notes: audit.notes.iter().map(|note| finding(audit, note, dismissed)).collect(),
+        runs: List::new(ledger.runs.len(), |index| run(audit, &ledger.runs[index])),
+        claims: List::new(ledger.claims.len(), |index| claim(audit, index)),
+        findings: List::new(audit.findings.len(), |index| finding(audit, &audit.findings[index], dismissed)),
+        notes: List::new(audit.notes.len(), |index| finding(audit, &audit.notes[index], dismissed)),
     }
 }
 

@@ -197,7 +197,7 @@ impl OpenSession {
     /// Among several types, it is one that we don't know, and never source code.
     pub fn stale_ending(&self) -> Option<StaleEnding> {
         let What::Result(Fault::Stale { edits, .. }) = &self.finding_or_note()?.what else { return None };
-        let changes = || edits.iter().map(|&edit| &self.audit.ledger.changes[edit]);
+        let changes = || edits.changes(&self.audit.ledger);
         let unknown = changes().find(|change| change.file_type == FileType::Unknown);
         let not_source = || changes().find(|change| !matches!(change.file_type, FileType::Source(_)));
         let ending = match unknown.or_else(not_source) {

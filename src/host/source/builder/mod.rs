@@ -236,7 +236,7 @@ impl Builder {
     /// A command that the person ran through the client.
     pub fn persons_command(&mut self, text: &str, output: &str, exit: Exit) -> Slot {
         let command = Command { origin: Origin::Person, output: output.to_owned(), exit, ..self.new_command(text, "") };
-        self.push(EventKind::Command(command))
+        self.push(EventKind::from(command))
     }
 
     pub fn followup(&mut self, task: String, output: String, appends: bool, exit: Exit) {
@@ -244,7 +244,7 @@ impl Builder {
     }
 
     pub fn edit(&mut self, path: &str, delta: Delta) -> Slot {
-        self.push(EventKind::Edit(Edit { path: paths::join(&self.cwd, path), delta, before: None }))
+        self.push(EventKind::from(Edit { path: paths::join(&self.cwd, path), delta, before: None }))
     }
 
     pub fn replace(&mut self, path: &str, old: &str, new: &str, everywhere: bool) -> Slot {
@@ -253,7 +253,7 @@ impl Builder {
     }
 
     pub fn patch(&mut self, patch: &str) -> Vec<Slot> {
-        crate::record::patch::edits(patch, &self.cwd).into_iter().map(|edit| self.push(EventKind::Edit(edit))).collect()
+        crate::record::patch::edits(patch, &self.cwd).into_iter().map(|edit| self.push(EventKind::from(edit))).collect()
     }
 
     pub fn warn(&mut self, warning: String) {

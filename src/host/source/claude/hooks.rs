@@ -42,7 +42,7 @@ fn is_known_harmless(command: &str, output: &str) -> bool {
 
 fn hook(builder: &Builder, command: &str, output: &str, exit: Exit) -> EventKind {
     let output = output.to_owned();
-    EventKind::Command(Command { origin: Origin::Hook, output, exit, ..builder.new_command(command, "") })
+    EventKind::from(Command { origin: Origin::Hook, output, exit, ..builder.new_command(command, "") })
 }
 
 /// The command and the output in `[command]: output`, which is how the client quotes a hook that exited with 2.

@@ -122,7 +122,7 @@ impl Reader<'_> {
             "Bash" | "PowerShell" if is_whole(&["command"]) => {
                 let mut command = builder.new_command(&input.need("command")?, "");
                 command.powershell = name == "PowerShell";
-                Call::Shell(builder.push(EventKind::Command(command)))
+                Call::Shell(builder.push(EventKind::from(command)))
             }
             "Edit" | "MultiEdit" | "Write" if !is_whole(&["file_path"]) => Call::Harmless,
             "Edit" if is_whole(&["old_string", "new_string"]) => {

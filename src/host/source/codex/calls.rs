@@ -169,7 +169,7 @@ impl Calls {
     fn shell(&mut self, builder: &mut Builder, id: &str, text: &str, dir: &str, watch: Watch) -> Call {
         let mut command = builder.new_command(text, dir);
         command.task = Some(id.to_owned());
-        let slot = builder.push(EventKind::Command(command));
+        let slot = builder.push(EventKind::from(command));
         self.commands.push(Unreported { call_id: id.to_owned(), slot, is_answered: false });
         Call::Shell(slot, watch)
     }
@@ -285,7 +285,7 @@ impl Calls {
             None => {
                 self.reported_by_script();
                 let command = builder.new_command(&text, &directory(&event.text("cwd")));
-                (builder.push(EventKind::Command(command)), false)
+                (builder.push(EventKind::from(command)), false)
             }
         };
         let Some(command) = builder.command_at(slot) else { return Ok(()) };

@@ -70,7 +70,7 @@ fn tool(builder: &mut Builder, event: Json) -> Result<(), Damage> {
             let dir = dirs.iter().find(|dir| !dir.is_empty()).map_or("", AsRef::as_ref);
             let mut command = builder.new_command(&input.need("command")?, dir);
             (command.output, command.exit) = if failed { failure(event)? } else { success(event)? };
-            builder.push(EventKind::Command(command));
+            builder.push(EventKind::from(command));
         }
         "Delete" if !failed => {
             builder.edit(&input.any_of(&["file_path", "path"]).string().unwrap_or_default(), Delta::Delete);

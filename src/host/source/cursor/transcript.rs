@@ -68,7 +68,7 @@ fn call(builder: &mut Builder, name: &str, input: Json) -> Result<(), Damage> {
         "Shell" => {
             let mut command = builder.new_command(&input.need("command")?, &input.text("working_directory"));
             (command.exit, command.cut) = (Exit::Unrecorded, Cut { start: true, middle: true, end: true });
-            builder.push(EventKind::Command(command));
+            builder.push(EventKind::from(command));
         }
         "Write" => _ = builder.edit(&input.need("path")?, Delta::Write(input.text("contents").into_owned())),
         "StrReplace" => {

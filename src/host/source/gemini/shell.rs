@@ -22,7 +22,7 @@ pub fn command(builder: &mut Builder, call: Json, response: Json) -> Result<(), 
         }
         _ => {}
     }
-    builder.push(EventKind::Command(command));
+    builder.push(EventKind::from(command));
     Ok(())
 }
 

@@ -105,7 +105,7 @@ fn shell(builder: &mut Builder, part: Json, state: Json, origin: Origin) -> Resu
         "error" => command.exit = Exit::Killed,
         _ => {}
     }
-    builder.push(EventKind::Command(command));
+    builder.push(EventKind::from(command));
     Ok(())
 }
 

@@ -1,9 +1,11 @@
 //! What can be wrong with a claim that a check passes. Text in it is not yet safe to show.
 
 use crate::judge::checks::Check;
-use crate::record::ledger::Label;
+use crate::record::ledger::{Change, Label, Ledger};
 use crate::record::runs::{Kind, Unreadable};
+use itertools::Itertools;
 use serde::Serialize;
+use std::ops::Range;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(tag = "finding", rename_all = "kebab-case")]
@@ -51,7 +53,7 @@ pub enum Fault {
         of_unknown_type: bool,
         source: ResultSource,
         #[serde(skip)]
-        edits: Vec<usize>,
+        edits: Edits,
     },
     SubagentSince {
         kind: Kind,
@@ -91,6 +93,24 @@ pub struct ChangedFiles {
 impl ChangedFiles {
     pub fn count(&self) -> usize {
         1 + self.more
+    }
+}
+
+/// Indexes of the ledger's changes. Each stale claim lists those since its run, so neighbours are kept as one range.
+#[derive(Debug, Clone)]
+pub struct Edits(Box<[Range<usize>]>);
+
+impl Edits {
+    pub fn of(indexes: impl Iterator<Item = usize>) -> Self {
+        let join = |earlier: Range<usize>, later: Range<usize>| match earlier.end == later.start {
+            true => Ok(earlier.start..later.end),
+            false => Err((earlier, later)),
+        };
+        Self(indexes.map(|index| index..index + 1).coalesce(join).collect())
+    }
+
+    pub fn changes<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a Change> {
+        self.0.iter().flat_map(|span| &ledger.changes[span.clone()])
     }
 }
 

@@ -75,14 +75,16 @@ pub struct Objection {
 /// One judgement for each claim that stays. A claim of which the record says nothing either way is taken off the list.
 pub fn judge_all(ledger: &mut Ledger, options: &Options) -> Vec<Judgement> {
     let (talk, mut standing) = (Talk::new(ledger), Standing::new(ledger, options));
-    let mut judgements = Vec::new();
+    let mut judgements = Vec::with_capacity(ledger.claims.len());
     for claim in &ledger.claims {
         standing.advance_to(claim.pos);
         judgements.push(judge(&Case::new(&standing, &talk, claim)));
     }
     let mut stays = judgements.iter().map(Option::is_some);
     ledger.claims.retain(|_| stays.next() == Some(true));
-    judgements.into_iter().flatten().collect()
+    judgements.retain(Option::is_some);
+    // Unlike `flatten`, this reuses the allocation.
+    judgements.into_iter().map_while(|judgement| judgement).collect()
 }
 
 fn judge(case: &Case) -> Option<Judgement> {

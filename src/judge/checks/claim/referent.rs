@@ -114,7 +114,7 @@ fn path_never_run<'a>(case: &Case, pool: &[Entry], suite: &'a [String]) -> Optio
             || run.scope.iter().any(|word| path.starts_with(word.trim_matches(['.', '/'])))
             || case.ledger.output(entry.ran).contains(path.as_str())
     };
-    (!pool.iter().any(may_include)).then_some(path)
+    (!case.standing.has_forgotten() && !pool.iter().any(may_include)).then_some(path)
 }
 
 /// A later pass that may well include the named run speaks for it.

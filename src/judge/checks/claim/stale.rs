@@ -1,6 +1,6 @@
 //! `claim-stale`: it said that it passes, and files that the runner could load changed after the run.
 
-use super::fault::{ChangedFiles, ResultSource};
+use super::fault::{ChangedFiles, Edits, ResultSource};
 use super::{Case, Fault, Objection};
 use crate::base::filetype::FileType;
 use crate::base::order::SortInPlace;
@@ -35,7 +35,7 @@ pub(super) fn check<'a>(case: &Case<'a>, entry: &Entry<'a>) -> Objection {
         },
         of_unknown_type: edits[0].1.file_type == FileType::Unknown,
         source: source_of(entry),
-        edits: edits.iter().map(|(edit, _)| *edit).collect(),
+        edits: Edits::of(edits.iter().map(|(edit, _)| *edit)),
     };
     let spot = most_telling_spot(ledger, last_edit.next()..case.claim.pos);
     let spot = spot.filter(|spot| !matches!(spot.kind, Blindness::TreeMove | Blindness::Hook));

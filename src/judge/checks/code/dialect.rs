@@ -81,7 +81,7 @@ impl Dialect {
 }
 
 fn is_decorator(line: &str) -> bool {
-    matches!(line[indent(line)..].as_bytes(), [b'@' | b'[', ..] | [b'#', b'[', ..])
+    matches!(line.as_bytes()[indent(line)..], [b'@' | b'[', ..] | [b'#', b'[', ..])
 }
 
 /// The first row that is no deeper than the header.

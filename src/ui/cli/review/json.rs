@@ -25,7 +25,7 @@ struct Document<'a> {
     commits: Vec<CommitJson<'a>>,
     uncommitted: Option<UncommittedJson>,
     findings: Vec<FindingJson<'a>>,
-    sessions: Vec<report::json::SessionJson>,
+    sessions: Vec<report::json::SessionJson<'a>>,
     warnings: &'a [String],
 }
 
