@@ -1,9 +1,13 @@
 //! Works out the literal text that every match of a pattern holds. `build.rs` does this for the data files.
 
-use regex_syntax::hir::{Class, Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind, literal};
 
 /// A shorter piece is in any text.
 const SHORTEST_PIECE: usize = 2;
+/// Spaces are everywhere, so they stay only round a piece that is shorter than this.
+const TELLING_PIECE: usize = 4;
+/// What even the commonest byte adds to a piece's rarity.
+const RARITY_OF_ANY_BYTE: usize = 48;
 /// How many letters of a word in any case are spelled out in each way.
 const LETTERS_SPELLED: usize = 3;
 
@@ -14,23 +18,25 @@ type Pieces = Vec<Vec<u8>>;
 pub fn pieces(pattern: &Hir) -> Option<Pieces> {
     match pattern.kind() {
         HirKind::Literal(literal) => {
-            // Spaces are everywhere, so they count only where there is too little else.
-            let piece = Some(literal.0.trim_ascii()).filter(|text| text.len() != 1).unwrap_or(&literal.0);
+            let trimmed = literal.0.trim_ascii();
+            let piece = if (1..TELLING_PIECE).contains(&trimmed.len()) { &literal.0 } else { trimmed };
             (piece.len() >= SHORTEST_PIECE).then(|| vec![piece.to_vec()])
         }
         HirKind::Capture(group) => pieces(&group.sub),
         HirKind::Repetition(repeated) if repeated.min > 0 => pieces(&repeated.sub),
         HirKind::Alternation(choices) => Some(choices.iter().map(pieces).collect::<Option<Vec<_>>>()?.concat()),
         HirKind::Concat(parts) => {
-            let of_a_word = parts.windows(LETTERS_SPELLED).find_map(spellings);
-            parts.iter().filter_map(pieces).chain(of_a_word).max_by_key(shortest_length)
+            let of_a_word = parts.windows(LETTERS_SPELLED).filter_map(spellings);
+            parts.iter().filter_map(pieces).chain(of_a_word).max_by_key(least_rarity)
         }
         _ => None,
     }
 }
 
-fn shortest_length(pieces: &Pieces) -> Option<usize> {
-    pieces.iter().map(Vec::len).min()
+/// The higher it is, the fewer lines hold one of the pieces by chance.
+fn least_rarity(pieces: &Pieces) -> Option<usize> {
+    let of_byte = |byte: &u8| RARITY_OF_ANY_BYTE + usize::from(u8::MAX - literal::rank(*byte));
+    pieces.iter().map(|piece| piece.iter().map(of_byte).sum()).min()
 }
 
 /// Every way to write these letters, if each may be in either case.
@@ -72,8 +78,10 @@ mod tests {
     }
 
     #[test]
-    fn each_choice_gives_its_longest_piece() {
+    fn each_choice_gives_its_rarest_piece() {
         assert_eq!(pieces_of(r"ok \d+ passed|(FAIL)+").unwrap(), ["passed", "FAIL"]);
+        assert_eq!(pieces_of(r"ok \d+").unwrap(), ["ok "]);
+        assert!(pieces_of("(?i)converted").unwrap().contains(&"onv".to_owned()));
         assert_eq!(pieces_of("> .*").unwrap(), ["> "]);
         assert_eq!(pieces_of("(?i)fail").unwrap(), ["FAI", "FAi", "FaI", "Fai", "fAI", "fAi", "faI", "fai"]);
     }

@@ -225,10 +225,8 @@ fn failure(command: &mut Command, states_codes: bool) -> Exit {
 }
 
 fn success(command: &mut Command, outcome: Json) -> Exit {
-    let announced = regex!(r"\ACommand [^\n]*?background(?: with ID:| \(ID:|ed by user with ID:) (\w+)");
-    let in_text =
-        || command.output.starts_with("Command ").then(|| Some(announced.captures(&command.output)?[1].to_owned()))?;
-    if let Some(task) = outcome.get("backgroundTaskId").as_word().map(str::to_owned).or_else(in_text) {
+    if let Some(task) = outcome.get("backgroundTaskId").as_word().or_else(|| announced_task(&command.output)) {
+        let task = task.to_owned();
         let log =
             between(&command.output, "written to: ", ".output").map(|path| paths::join("", &format!("{path}.output")));
         command.log = log.or(Some(format!("tasks/{task}.output")));
@@ -240,4 +238,10 @@ fn success(command: &mut Command, outcome: Json) -> Exit {
         return Exit::Killed;
     }
     Exit::Code(i32::from(outcome.get("returnCodeInterpretation").is_given()))
+}
+
+fn announced_task(output: &str) -> Option<&str> {
+    let rest = output.strip_prefix("Command ")?;
+    let announced = regex!(r"\A[^\n]*?background(?: with ID:| \(ID:|ed by user with ID:) (\w+)");
+    Some(announced.captures(rest)?.get(1)?.as_str())
 }
