@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 const NAME_WIDTH: usize = 80;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "headline", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Headline {
     /// With the first failing test, or else what went wrong.
     Fails {

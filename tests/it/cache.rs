@@ -83,11 +83,12 @@ fn a_damaged_cache_is_rebuilt() {
     let file = sandbox.state.join("cache/cache.db");
     let whole = fs::read(&file).unwrap();
     let mut altered = whole.clone();
-    memchr::memmem::find_iter(&whole, b"caught").for_each(|at| altered[at..at + 6].copy_from_slice(b"backed"));
+    memchr::memmem::find_iter(&whole, b"claude-code").for_each(|at| altered[at..at + 6].copy_from_slice(b"broken"));
+    assert_ne!(altered, whole);
     for damaged in [&b"not a database, and long enough to tell"[..], &whole[..whole.len() / 2], &[], &altered] {
         fs::write(&file, damaged).unwrap();
         assert_eq!(sandbox.json(&["stats", "--json"]), fresh);
-        assert!(memchr::memmem::find(&fs::read(&file).unwrap(), b"caught").is_some());
+        assert!(memchr::memmem::find(&fs::read(&file).unwrap(), b"claude-code").is_some());
     }
 }
 

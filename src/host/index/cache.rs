@@ -1,4 +1,6 @@
 //! Summaries from earlier runs. The cache is disposable: whatever is wrong with it, the answer is to judge again.
+//!
+//! An entry is stored without the names of its fields, so nothing in it may be skipped, flattened or tagged by serde.
 
 use super::entry::CacheEntry;
 use crate::host::dirs::{Dirs, create_private};
@@ -69,14 +71,13 @@ impl Cache {
 
     pub fn decode(&self, stored: &Stored) -> Option<CacheEntry> {
         let is_sealed = self.seal(&stored.key, &stored.body) == stored.seal;
-        // Checked as a whole, the text need not be checked again in each string.
-        is_sealed.then(|| serde_json::from_str(std::str::from_utf8(&stored.body).ok()?).ok())?
+        is_sealed.then(|| postcard::from_bytes(&stored.body).ok())?
     }
 
     /// A failure to read may pass, so it is not stored.
     pub fn encode(&self, key: String, entry: &CacheEntry) -> Option<Stored> {
         let last_active = entry.summary.as_ref().ok()?.as_ref().and_then(|summary| summary.last_active);
-        let body = serde_json::to_vec(entry).ok()?;
+        let body = postcard::to_allocvec(entry).ok()?;
         Some(Stored { seal: self.seal(&key, &body), key, last_active, body })
     }
 

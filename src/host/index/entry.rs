@@ -25,9 +25,7 @@ pub struct CacheEntry {
 pub struct Basis {
     pub files: Vec<Consulted>,
     /// `Store::receipts_stamp`, if the session names a receipt.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     receipts: Option<i64>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     muted: Vec<Check>,
 }
 

@@ -22,10 +22,8 @@ pub struct Repository {
     /// Safe to show.
     pub name: String,
     /// Git itself gave the key. Otherwise it is read from the recorded folder's name.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_on_disk: bool,
     /// `owner/name` on its host, which its clones share.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remote: Option<String>,
 }
 

@@ -77,7 +77,6 @@ pub struct ClaimSummary {
     pub at: Option<i64>,
     pub verdict: Verdict,
     /// Why it has only a note.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub aside: Option<Aside>,
     pub text: String,
 }
@@ -101,7 +100,6 @@ pub struct RunSummary {
     pub id: u64,
     pub outcome: Outcome,
     /// For an unknown outcome, the runner and what its output went through: `cargo-test | grep`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lost_by: Option<String>,
 }
 

@@ -8,7 +8,7 @@ use crate::host::language::Lang;
 use crate::ui::messages::{self, t};
 use fluent_bundle::FluentArgs;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 const NAME_WIDTH: usize = 60;
 const SENTENCE_WIDTH: usize = 240;
@@ -18,6 +18,17 @@ pub struct Fact(Value);
 impl Fact {
     pub fn of(fact: &impl Serialize) -> Self {
         Self(serde_json::to_value(fact).expect("plain data"))
+    }
+
+    /// For an enum that has no tag of its own, as one in the cache can't.
+    pub fn tagged(tag: &str, fact: &impl Serialize) -> Self {
+        let (variant, fields) = match Self::of(fact).0 {
+            Value::Object(by_variant) => by_variant.into_iter().next().unwrap_or_default(),
+            variant => (variant.as_str().unwrap_or_default().to_owned(), Value::Null),
+        };
+        let mut tagged = Map::from_iter([(tag.to_owned(), variant.into())]);
+        tagged.extend(fields.as_object().cloned().unwrap_or_default());
+        Self(tagged.into())
     }
 
     pub fn variant(&self) -> &str {

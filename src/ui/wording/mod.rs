@@ -121,10 +121,10 @@ pub fn later(audit: &Audit, finding: &Finding) -> Option<String> {
 
 /// A session's ending in a few words: "1 test fails: rounds VAT", "48 tests, lint, build".
 pub fn headline(headline: &Headline) -> String {
-    let Headline::Passed { others, .. } = headline else { return Fact::of(headline).say(messages::lang()) };
-    let tests = Fact::of(headline).say(messages::lang());
+    let opening = Fact::tagged("headline", headline).say(messages::lang());
+    let Headline::Passed { others, .. } = headline else { return opening };
     let others = others.iter().map(|kind| t!("kind-short", kind = kind.name()));
-    std::iter::once(tests).chain(others).collect::<Vec<_>>().join(&t!("list-separator"))
+    std::iter::once(opening).chain(others).collect::<Vec<_>>().join(&t!("list-separator"))
 }
 
 /// How one kind of check ended: "tests: 1 failing (rounds VAT)".
