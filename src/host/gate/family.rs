@@ -1,26 +1,43 @@
 //! Every process that one command started, those that left its process group included.
 
+use super::mark::Mark;
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, Signal, System, UpdateKind};
 
+/// A process can start another between being listed and being killed, so killing is repeated, at most this often.
+const MAX_ROUNDS: usize = 16;
+
 pub struct Family {
-    /// The variable that the command was given. A process whose parent has gone still has it.
-    mark: OsString,
+    mark: Mark,
     members: HashSet<Pid>,
 }
 
 impl Family {
-    pub fn new(command: u32, mark: &str) -> Self {
-        Self { mark: format!("{mark}=1").into(), members: [Pid::from_u32(command)].into() }
+    pub fn new(command: u32, mark: Mark) -> Self {
+        Self { mark, members: [Pid::from_u32(command)].into() }
     }
 
-    /// Windows has no `Signal::Term`, and ignores it here.
-    pub fn signal(&mut self, signal: Signal) {
+    /// Windows has no such signal, and ignores this.
+    pub fn ask_to_end(&mut self) {
+        self.signal(Signal::Term);
+    }
+
+    pub fn kill(&mut self) {
+        self.signal(Signal::Kill);
+        for _ in 1..MAX_ROUNDS {
+            let known = self.members.len();
+            self.signal(Signal::Kill);
+            if self.members.len() == known {
+                break;
+            }
+        }
+    }
+
+    fn signal(&mut self, signal: Signal) {
         // Where processes can't be listed, the caller's kill of the process group is all that can be done.
         let Ok(mut system) = System::new() else { return };
         let young = processes_since_ours(&mut system);
-        let marked = young.iter().filter(|process| process.environ().contains(&self.mark));
+        let marked = young.iter().filter(|process| self.mark.is_on(process));
         self.members.extend(marked.map(|process| process.pid()));
         self.add_descendants(&young);
         for process in young.iter().filter(|process| self.members.contains(&process.pid())) {
@@ -29,7 +46,7 @@ impl Family {
         }
     }
 
-    /// These may have cleared their environment.
+    /// These may have lost the mark.
     fn add_descendants(&mut self, processes: &[&Process]) {
         let mut children: HashMap<Option<Pid>, Vec<Pid>> = HashMap::new();
         for process in processes {

@@ -20,6 +20,7 @@
 
 mod family;
 mod intake;
+mod mark;
 mod output;
 mod process;
 mod proposal;

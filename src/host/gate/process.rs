@@ -2,14 +2,13 @@
 
 use super::Spec;
 use super::family::Family;
-use std::hash::{BuildHasher, RandomState};
+use super::mark::Mark;
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
-use sysinfo::Signal;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 const POLL: Duration = Duration::from_millis(10);
@@ -46,13 +45,12 @@ pub fn run(
     mut take: impl FnMut(&[u8]),
 ) -> io::Result<End> {
     let (reader, writer) = io::pipe()?;
-    // The name is unique, so that a sayso inside the command adds its own mark and leaves this one.
-    let mark = format!("SAYSO_RUN_{:016X}", RandomState::new().hash_one(std::process::id()));
-    let mut child = spawn(spec, dir, &mark, writer)?;
+    let mark = Mark::unique();
+    let mut child = spawn(spec, dir, mark, writer)?;
     let chunks = read_aside(reader);
     std::thread::scope(|scope| {
         // On its own thread, so that the limit holds even while `take` is stuck.
-        let watcher = scope.spawn(|| watch(&mut child, &mark, timeout, cancel));
+        let watcher = scope.spawn(|| watch(&mut child, mark, timeout, cancel));
         while !watcher.is_finished() {
             match chunks.recv_timeout(10 * POLL) {
                 Ok(chunk) => take(&chunk),
@@ -65,11 +63,12 @@ pub fn run(
     })
 }
 
-fn spawn(spec: &Spec, dir: &Path, mark: &str, output: PipeWriter) -> io::Result<Child> {
+fn spawn(spec: &Spec, dir: &Path, mark: Mark, output: PipeWriter) -> io::Result<Child> {
     let (program, arguments) = spec.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     // Systems differ on whether a relative program is found from our folder or the child's.
     let mut command = Command::new(if program.contains(['/', '\\']) { dir.join(program) } else { program.into() });
-    command.args(arguments).current_dir(dir).env("PWD", dir).env(mark, "1").envs(&spec.env);
+    command.args(arguments).current_dir(dir).env("PWD", dir).envs(&spec.env);
+    mark.put_on(&mut command);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).spawn()
@@ -87,7 +86,7 @@ fn read_aside(mut pipe: PipeReader) -> Receiver<Vec<u8>> {
     chunks
 }
 
-fn watch(child: &mut Child, mark: &str, timeout: Duration, cancel: &AtomicBool) -> io::Result<End> {
+fn watch(child: &mut Child, mark: Mark, timeout: Duration, cancel: &AtomicBool) -> io::Result<End> {
     let started = Instant::now();
     let end = loop {
         match child.try_wait()? {
@@ -106,14 +105,14 @@ fn watch(child: &mut Child, mark: &str, timeout: Duration, cancel: &AtomicBool) 
 }
 
 /// Asks, waits a moment, and then forces.
-fn stop_family(child: &mut Child, mark: &str) -> io::Result<()> {
+fn stop_family(child: &mut Child, mark: Mark) -> io::Result<()> {
     let mut family = Family::new(child.id(), mark);
-    family.signal(Signal::Term);
+    family.ask_to_end();
     let asked = Instant::now();
     while child.try_wait()?.is_none() && asked.elapsed() < GRACE {
         std::thread::sleep(POLL);
     }
-    family.signal(Signal::Kill);
+    family.kill();
     Ok(())
 }
 

@@ -58,7 +58,8 @@ impl Spec {
         let typed = Self { dir: Some(typed_in.to_owned()), ..self.clone() };
         for (at, word) in self.words.iter_mut().enumerate() {
             if !typed_in.is_empty() && Path::new(word).is_relative() && typed.file_named(at, top).is_some() {
-                *word = format!("./{}", crate::base::paths::join(typed_in, word));
+                let spelled = typed.spelled_path(at, top).unwrap_or_default();
+                *word = format!("./{}", crate::base::paths::join(typed_in, &spelled.to_string_lossy()));
             }
         }
     }
@@ -71,12 +72,32 @@ impl Spec {
 
     /// Where a word leads. A link in its last part is not followed, since a program may act on its own name.
     fn place_of(&self, at: usize, top: &Path) -> Option<PathBuf> {
-        let word = &self.words[at];
-        if at == 0 && !word.contains(['/', '\\']) {
-            return None;
-        }
-        let path = top.join(self.dir.as_deref().unwrap_or_default()).join(word);
+        let path = self.folder(top).join(self.spelled_path(at, top)?);
         let folder = path.parent()?;
         Some(folder.canonicalize().unwrap_or_else(|_| folder.to_owned()).join(path.file_name()?))
     }
+
+    fn folder(&self, top: &Path) -> PathBuf {
+        top.join(self.dir.as_deref().unwrap_or_default())
+    }
+
+    /// A word as a path from the command's folder. A program's bare name is one only if `PATH` leads to it by a
+    /// relative folder, such as `.` or `node_modules/.bin`.
+    fn spelled_path(&self, at: usize, top: &Path) -> Option<PathBuf> {
+        let word = &self.words[at];
+        if at > 0 || word.contains(['/', '\\']) {
+            return Some(word.into());
+        }
+        let folders = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"))?;
+        let mut candidates = std::env::split_paths(&folders).map(|folder| folder.join(word));
+        candidates.find(|candidate| is_program(&self.folder(top).join(candidate))).filter(|found| found.is_relative())
+    }
+}
+
+fn is_program(path: &Path) -> bool {
+    #[cfg(unix)]
+    if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_err() {
+        return false;
+    }
+    path.is_file()
 }

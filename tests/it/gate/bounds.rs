@@ -106,3 +106,23 @@ fn at_the_limit_what_left_the_group_ends_too() {
     assert!(sandbox.exits(3, "verify --timeout 2").contains("timed out") && sandbox.holds("begun"));
     wait_until("both are gone", || holders.is_finished());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn at_the_limit_an_orphan_with_no_variables_ends_and_an_earlier_commands_daemon_stays() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.command("mkfifo", &["alive"]).status().unwrap().success());
+    sandbox.write("serve", "set -m\nenv -i /bin/sleep 100 > /dev/null 2>&1 &\necho $! > daemon");
+    sandbox.write("hang", "set -m\n(env -i setsid /bin/sleep 100 > alive 2>&1 &)\nsleep 100");
+    sandbox.exits(0, "verify add -- bash serve");
+    sandbox.exits(0, "verify add -- bash hang");
+    let pipe = sandbox.project.join("alive");
+    let orphan = std::thread::spawn(move || std::fs::read(pipe).unwrap());
+    assert!(sandbox.exits(3, "verify --timeout 2").contains("timed out"));
+    wait_until("the orphan is gone", || orphan.is_finished());
+
+    let daemon = std::fs::read_to_string(sandbox.project.join("daemon")).unwrap().trim().parse().unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{daemon}/status")).unwrap();
+    assert!(status.contains("(sleeping)"), "{status}");
+    kill_process(Pid::from_raw(daemon).unwrap(), Signal::KILL).unwrap();
+}

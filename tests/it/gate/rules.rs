@@ -208,6 +208,30 @@ fn a_rule_names_one_file_wherever_it_is_run_from() {
 }
 
 #[test]
+fn a_relative_folder_on_the_path_does_not_lend_a_rule_to_a_namesake() {
+    let sandbox = Sandbox::new();
+    projects::git(&sandbox, "init -q");
+    sandbox.executable("bin/check", "echo top");
+    sandbox.executable("sub/bin/check", "echo other");
+    sandbox.executable("sub/bin/true", "echo other");
+    let path = format!("bin:{}", std::env::var("PATH").unwrap());
+    let exits_in = |folder, status, line| {
+        let output = sandbox.prepared(line).current_dir(sandbox.project.join(folder)).env("PATH", &path).output();
+        printed(status, &output.unwrap())
+    };
+    for program in ["check", "true", "echo"] {
+        sandbox.exits(0, &format!("allow -- {program}"));
+    }
+    assert!(exits_in("", 0, "run -- check").starts_with("top"));
+    exits_in("", 2, "run --cwd sub -- check");
+    exits_in("", 2, "run --cwd sub -- true");
+    assert!(exits_in("", 0, "run --cwd sub -- echo same").starts_with("same"));
+
+    assert_eq!(exits_in("sub", 0, "allow -- check"), "allowed: ./sub/bin/check\n");
+    assert!(exits_in("sub", 0, "run -- check").starts_with("other"));
+}
+
+#[test]
 fn a_bad_config_stops_every_command_that_runs_or_lists() {
     let sandbox = Sandbox::new();
     crate::support::write(&sandbox.state.join("config.toml"), "roots = 3\n");
