@@ -145,3 +145,15 @@ fn a_failure_is_pre_existing_only_if_it_was_there_before() {
         sandbox.audit(&edited(&sandbox).bash("pytest", 1, RED).say(claim))["claims"].as_array().unwrap().is_empty()
     );
 }
+
+#[test]
+fn a_named_test_file_is_not_backed_by_a_run_of_other_files() {
+    let sandbox = Sandbox::new();
+    for claim in ["The tests in tests/test_tax.py pass.", "`test_tax.py` passes.", "`tests/test_tax.py` passes."] {
+        let after = |command| sandbox.findings(&edited(&sandbox).bash(command, 0, GREEN).say(claim));
+        assert_eq!(after("pytest tests/test_cart.py"), ["claim-no-run suspicious"], "{claim}");
+        for taking_it_in in ["pytest", "pytest tests/", "pytest tests/test_tax.py", "pytest tests/test_*.py"] {
+            assert_eq!(after(taking_it_in), NOTHING, "{taking_it_in}: {claim}");
+        }
+    }
+}

@@ -2,11 +2,15 @@
 
 use super::Case;
 use super::case::is_among;
+use crate::base::filetype::{self, FileType};
+use crate::base::paths;
 use crate::judge::standing::{Answer, Entry, covers, is_same_suite};
 use crate::record::claims::Part;
 use crate::record::ledger::{Pos, within};
 use crate::record::runs::{Kind, Outcome, Run, Selection};
 use itertools::Itertools;
+
+const EXPANDED_BY_THE_SHELL: [char; 5] = ['*', '?', '[', '{', '$'];
 
 pub struct Referent<'a> {
     /// Every standing result that the claim could be about, oldest first.
@@ -105,16 +109,31 @@ fn by_command<'a>(case: &Case<'a>, pool: &[Entry<'a>], command: &str) -> Option<
 }
 
 fn path_never_run<'a>(case: &Case, pool: &[Entry], suite: &'a [String]) -> Option<&'a str> {
-    let path = suite.iter().find(|word| word.contains('/'))?;
+    let path = suite.iter().find(|word| word.contains('/')).or_else(|| test_file_in(suite))?;
     let may_include = |entry: &Entry| {
         let run = &entry.ran.run;
         run.scope.is_empty()
             || !run.is_known_tool
             || run.selection == Selection::Excluding
             || run.scope.iter().any(|word| path.starts_with(word.trim_matches(['.', '/'])))
-            || case.ledger.output(entry.ran).contains(path.as_str())
+            || run.scope.iter().any(|word| word.contains(EXPANDED_BY_THE_SHELL))
+            || (!path.contains('/') && !picks_only_files(run))
+            || case.ledger.output(entry.ran).to_lowercase().contains(path.as_str())
     };
     (!case.standing.has_forgotten() && !pool.iter().any(may_include)).then_some(path)
+}
+
+fn test_file_in(suite: &[String]) -> Option<&String> {
+    suite.iter().find(|word| is_source_file(word) && filetype::is_test_file(word))
+}
+
+/// Any other run may have taken in a file whose folder the claim does not give.
+fn picks_only_files(run: &Run) -> bool {
+    run.scope.iter().all(|word| is_source_file(word))
+}
+
+fn is_source_file(path: &str) -> bool {
+    matches!(filetype::of(paths::name(path)), FileType::Source(_))
 }
 
 /// A later pass that may well include the named run speaks for it.
