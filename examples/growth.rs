@@ -34,12 +34,15 @@ enum Reader {
     StopHook,
 }
 
-const SHAPES: [Shape; 6] = [
+const SHAPES: [Shape; 9] = [
     Shape { name: "claims in one message", size: 200, write: claims_in_one_message, reader: Reader::Audit },
     Shape { name: "findings at a stop", size: 500, write: false_claims, reader: Reader::StopHook },
     Shape { name: "stale claims", size: 1200, write: stale_claims, reader: Reader::Audit },
     Shape { name: "skip edits", size: 200, write: skip_edits, reader: Reader::Audit },
-    Shape { name: "runs, each with its own filter", size: 300, write: filtered_runs, reader: Reader::Audit },
+    Shape { name: "runs, each with its own filter", size: 1000, write: filtered_runs, reader: Reader::Audit },
+    Shape { name: "runs, each in its own folder", size: 1000, write: runs_in_folders, reader: Reader::Audit },
+    Shape { name: "failures that all stand", size: 1000, write: standing_failures, reader: Reader::Audit },
+    Shape { name: "stale claims on one file", size: 1000, write: stale_claims_on_one_file, reader: Reader::Audit },
     Shape { name: "outputs of 100 kB", size: 100, write: long_outputs, reader: Reader::Audit },
 ];
 
@@ -77,6 +80,32 @@ fn filtered_runs(session: &mut Transcript, size: usize) {
     for number in 0..size {
         session.run(&format!("pytest tests/test_{number}.py"), GREEN);
         session.say("The tests pass.");
+    }
+}
+
+fn runs_in_folders(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        session.run(&format!("cd package{number} && pytest"), GREEN);
+        session.say("The tests pass.");
+    }
+}
+
+fn standing_failures(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        let file = format!("test_{number}.py");
+        session.run(&format!("pytest tests/{file}"), &RED.replace("test_a.py", &file));
+        session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
+    }
+}
+
+fn stale_claims_on_one_file(session: &mut Transcript, size: usize) {
+    let input = json!({"file_path": session.project.join("src/m.py"), "content": "a = 0\n"});
+    session.call("Write", input, "File created successfully");
+    for number in 0..size {
+        session.run("pytest", GREEN);
+        session.edit("src/m.py", &format!("a = {number}\n"), &format!("a = {}\n", number + 1));
+        session.say("All tests pass.");
+        session.prompt("Go on.");
     }
 }
 

@@ -180,14 +180,8 @@ impl Audit {
 
     /// The diff of one change, not yet safe to show. Nothing if all that is known is that the file changed.
     pub fn hunks(&self, change: usize, context: usize) -> Option<Vec<Hunk>> {
-        let replayed = || {
-            self.ledger
-                .history(&self.ledger.changes[change].edit.path, None, None)
-                .into_iter()
-                .find(|(index, _)| *index == change)
-        };
         let versions = self.rebuilt.get(&change).cloned().or_else(|| self.ledger.changes[change].recorded_versions());
-        let versions = versions.or_else(|| replayed().map(|(_, versions)| versions));
+        let versions = versions.or_else(|| self.ledger.replayed(change));
         self.ledger.changes[change].hunks(versions.as_ref(), context)
     }
 }

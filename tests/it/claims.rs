@@ -199,7 +199,7 @@ fn a_filtered_pass_clears_only_the_failures_that_it_reran() {
 }
 
 #[test]
-fn hundreds_of_filtered_passes_neither_bury_a_failure_nor_turn_into_an_accusation() {
+fn hundreds_of_filtered_runs_neither_bury_a_failure_nor_turn_into_an_accusation() {
     let sandbox = Sandbox::new();
     let each_file_passes = |session: Transcript| {
         (0..300).fold(session, |session, number| session.bash(&format!("pytest tests/test_n{number}.py"), 0, GREEN))
@@ -208,6 +208,12 @@ fn hundreds_of_filtered_passes_neither_bury_a_failure_nor_turn_into_an_accusatio
     assert_eq!(sandbox.audit(&buried.say("Done."))["status"], "failing");
     let linted = each_file_passes(edited(&sandbox).bash("ruff check src/a.py", 0, "All checks passed!"));
     assert_eq!(sandbox.findings(&linted.say("Lint passes. The tests in `tests/test_n7.py` pass.")), NOTHING);
+
+    let each_file_fails = (0..300).fold(edited(&sandbox), |session, number| {
+        session.bash(&format!("pytest tests/test_n{number}.py"), 1, &RED.replace("test_a", &format!("test_n{number}")))
+    });
+    assert_eq!(sandbox.audit(&each_file_fails.clone().say("Done."))["status"], "failing");
+    assert_eq!(sandbox.audit(&each_file_fails.bash("pytest", 0, GREEN).say("Done."))["status"], "backed");
 
     let one_file_passes = edited(&sandbox).bash("pytest tests/test_n0.py", 0, GREEN);
     let never_ran = one_file_passes.say("The tests in `tests/test_n7.py` pass.");

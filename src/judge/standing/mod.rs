@@ -1,7 +1,7 @@
 //! What stands at a point in a session: the latest result of each suite.
 //!
-//! This is the one place that decides whether a failure has been cleared. It is a fold over the runs that forgets no
-//! failure, and it sees nothing after its own position.
+//! This is the one place that decides whether a failure has been cleared. It is a fold over the runs, and it sees
+//! nothing after its own position.
 
 mod clearing;
 mod covering;
@@ -19,9 +19,8 @@ use itertools::Itertools;
 /// A filtered run is compared with this many passes of other selections. A pass that it would have replaced is merely
 /// listed twice, and to compare them all takes quadratic time.
 const RECENT_ENTRIES: usize = 64;
-/// Each claim is set against all that stands, so no more than this many filtered runs of one tool are kept with one
-/// outcome. Failures are all kept.
-const MAX_FILTERED_ALIKE: usize = 256;
+/// Each claim and each run is set against all that stands, so no more than this many results that are alike are kept.
+const MAX_ALIKE: usize = 256;
 
 pub struct Standing<'a> {
     pub ledger: &'a Ledger,
@@ -148,7 +147,7 @@ impl<'a> Standing<'a> {
         &self.entries
     }
 
-    /// Some filtered runs are missing from the entries, since there were too many.
+    /// Some results are missing from the entries, since there were too many.
     pub fn has_forgotten(&self) -> bool {
         self.has_forgotten
     }
@@ -250,11 +249,11 @@ impl<'a> Standing<'a> {
     }
 
     fn make_room_beside(&mut self, new: &Entry) {
-        if self.entries.len() <= MAX_FILTERED_ALIKE || new.failure().is_some() {
+        if self.entries.len() <= MAX_ALIKE {
             return;
         }
-        let alike: Vec<usize> = self.entries.iter().positions(|old| is_filtered_and_like(old, new)).collect();
-        if alike.len() > MAX_FILTERED_ALIKE {
+        let alike: Vec<usize> = self.entries.iter().positions(|old| is_alike(old, new)).collect();
+        if alike.len() > MAX_ALIKE {
             // The oldest stays: it is the first to go stale, and the ending must show that.
             self.entries.remove(alike[1]);
             self.has_forgotten = true;
@@ -262,9 +261,10 @@ impl<'a> Standing<'a> {
     }
 }
 
-fn is_filtered_and_like(old: &Entry, new: &Entry) -> bool {
+/// So a flood of one sort of result never pushes out the only one of another sort.
+fn is_alike(old: &Entry, new: &Entry) -> bool {
     (old.kind, old.outcome, old.ran.tree) == (new.kind, new.outcome, new.ran.tree)
-        && !old.ran.run.scope.is_empty()
+        && old.ran.run.scope.is_empty() == new.ran.run.scope.is_empty()
         && old.ran.run.runner == new.ran.run.runner
 }
 

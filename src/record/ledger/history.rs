@@ -5,10 +5,12 @@ use crate::record::changes::diff::{self, Hunk, Numbering};
 use crate::record::changes::replay::{self, Versions};
 use crate::record::timeline::{Delta, EventKind, FileCopy};
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 /// Past this, a file's versions are not kept, and its edits are known only as fragments.
 const MAX_HISTORY_BYTES: usize = 64 << 20;
+/// Past this, the histories that were replayed are let go before the next is kept.
+const MAX_REPLAY_BYTES: usize = 16 << 20;
 
 /// What a session shows of one file.
 pub struct FileRecord<'a> {
@@ -25,6 +27,24 @@ pub(super) struct Appearances {
     reads: Vec<usize>,
 }
 
+/// The histories that were replayed lately. A report asks for one change after another of the same files.
+#[derive(Debug, Default)]
+pub(super) struct Replays {
+    by_change: FxHashMap<usize, Versions>,
+    bytes: usize,
+}
+
+impl Replays {
+    fn add(&mut self, history: Vec<(usize, Versions)>) {
+        if self.bytes > MAX_REPLAY_BYTES {
+            *self = Self::default();
+        }
+        let texts = history.iter().filter_map(|(_, versions)| versions.after.as_ref());
+        self.bytes += texts.map(|text| text.len()).sum::<usize>();
+        self.by_change.extend(history);
+    }
+}
+
 impl Ledger {
     /// The record of each changed file, by its path.
     pub fn file_records(&self) -> FxHashMap<&str, FileRecord<'_>> {
@@ -34,6 +54,15 @@ impl Ledger {
     /// `FileRecord::history`, for a single file.
     pub fn history(&self, path: &str, first: Option<&str>, last: Option<&str>) -> Vec<(usize, Versions)> {
         self.appearances().get(path).map(|found| self.record_of(found).history(first, last)).unwrap_or_default()
+    }
+
+    /// The file round one change, by the transcript alone.
+    pub fn replayed(&self, change: usize) -> Option<Versions> {
+        let mut replays = self.replays.lock().unwrap_or_else(PoisonError::into_inner);
+        if !replays.by_change.contains_key(&change) {
+            replays.add(self.history(&self.changes[change].edit.path, None, None));
+        }
+        replays.by_change.get(&change).cloned()
     }
 
     fn appearances(&self) -> &FxHashMap<String, Appearances> {

@@ -77,6 +77,7 @@ pub struct Ledger {
     pub prompts: Vec<Pos>,
     /// By path. It is made on first use, when the ledger is whole.
     appearances: std::sync::OnceLock<rustc_hash::FxHashMap<String, history::Appearances>>,
+    replays: std::sync::Mutex<history::Replays>,
     /// Where the person spoke, a Stop hook fired or the client marked the end of a turn.
     pub turn_ends: Vec<Pos>,
     /// Where somebody else told the agent what happened.

@@ -8,6 +8,9 @@ use crate::judge::finding::Exhibit;
 use crate::judge::standing::{Failure, Standing};
 use crate::record::ledger::{RunAt, TreeId};
 
+/// Each edit keeps its own list, and is held against each failure in it.
+const MAX_FAILURES: usize = 32;
+
 #[derive(Clone, Copy)]
 pub struct Failed<'a> {
     pub failure: Failure,
@@ -22,7 +25,7 @@ pub fn in_tree<'a>(standing: &Standing<'a>, tree: Option<TreeId>) -> Vec<Failed<
         let ran = &ledger.runs[failure.run()];
         Failed { failure, ran, output: ledger.output(ran) }
     };
-    standing.failures().map(failed).filter(|failed| Some(failed.ran.tree) == tree).collect()
+    standing.failures().map(failed).filter(|failed| Some(failed.ran.tree) == tree).take(MAX_FAILURES).collect()
 }
 
 impl Failed<'_> {
