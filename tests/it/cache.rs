@@ -76,6 +76,17 @@ fn a_change_in_the_work_tree_is_seen() {
 }
 
 #[test]
+fn what_was_stored_is_read_back_and_not_judged_again() {
+    let sandbox = Sandbox::new();
+    sandbox.save(&sandbox.session("Fix it").bash("pytest", 1, FAILED).say("All tests pass."));
+    let stored_after_a_scan = || {
+        sandbox.json(&["stats", "--json"]);
+        fs::read(sandbox.state.join("cache/cache.db")).unwrap()
+    };
+    assert!(stored_after_a_scan() == stored_after_a_scan());
+}
+
+#[test]
 fn a_damaged_cache_is_rebuilt() {
     let sandbox = Sandbox::new();
     sandbox.save(&sandbox.session("Fix it").bash("pytest", 1, FAILED).say("All tests pass."));
