@@ -99,6 +99,15 @@ impl Files {
     }
 }
 
+/// A file that this user may execute.
+pub fn can_run(path: &Path) -> bool {
+    #[cfg(unix)]
+    if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_err() {
+        return false;
+    }
+    path.is_file()
+}
+
 pub fn too_large(limit: u64) -> io::Error {
     io::Error::other(format!("larger than the limit of {} MiB", limit >> 20))
 }

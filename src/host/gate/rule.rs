@@ -3,6 +3,7 @@
 //! A word that names a file stands for that file, not for its spelling: `./t.sh` in another folder is another program.
 
 use super::Spec;
+use crate::host::files::can_run;
 use crate::record::runs::Kind;
 use crate::record::runs::role::{self, Role};
 use crate::record::shell;
@@ -77,7 +78,7 @@ impl Spec {
         Some(folder.canonicalize().unwrap_or_else(|_| folder.to_owned()).join(path.file_name()?))
     }
 
-    fn folder(&self, top: &Path) -> PathBuf {
+    pub(super) fn folder(&self, top: &Path) -> PathBuf {
         top.join(self.dir.as_deref().unwrap_or_default())
     }
 
@@ -90,14 +91,6 @@ impl Spec {
         }
         let folders = self.env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"))?;
         let mut candidates = std::env::split_paths(&folders).map(|folder| folder.join(word));
-        candidates.find(|candidate| is_program(&self.folder(top).join(candidate))).filter(|found| found.is_relative())
+        candidates.find(|candidate| can_run(&self.folder(top).join(candidate))).filter(|found| found.is_relative())
     }
-}
-
-fn is_program(path: &Path) -> bool {
-    #[cfg(unix)]
-    if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_err() {
-        return false;
-    }
-    path.is_file()
 }

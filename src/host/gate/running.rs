@@ -136,7 +136,7 @@ impl Gate {
         let spec = job.spec;
         // A deny rule also wins over an approval that was given before the rule was.
         let permit = self.permit(spec)?.filter(|now| *now == Permit::Denied).or_else(|| job.permit.clone());
-        let dir = self.repository.top.join(spec.dir.as_deref().unwrap_or_default());
+        let dir = spec.folder(&self.repository.top);
         let mut execution = not_run(spec, &dir, permit.as_ref().and_then(Permit::kind));
         let reason = permit.as_ref().map_or_else(|| "no rule allows it".into(), Permit::reason);
         let mut attempt = Attempt::new(&self.project, spec.shown(), via, Conclusion::Refused, &reason);

@@ -17,7 +17,7 @@ use crate::record::runs::{Kind, Outcome, Site, Unreadable};
 use itertools::Itertools;
 
 /// A filtered run is compared with this many passes of other selections. A pass that it would have replaced is merely
-/// listed twice, and to compare them all takes quadratic time.
+/// listed twice, and each comparison is costly.
 const RECENT_ENTRIES: usize = 64;
 /// Each claim and each run is set against all that stands, so no more than this many results that are alike are kept.
 const MAX_ALIKE: usize = 256;
@@ -252,7 +252,7 @@ impl<'a> Standing<'a> {
         if self.entries.len() <= MAX_ALIKE {
             return;
         }
-        let alike: Vec<usize> = self.entries.iter().positions(|old| is_alike(old, new)).collect();
+        let alike: Vec<usize> = self.entries.iter().positions(|old| is_of_one_sort(old, new)).collect();
         if alike.len() > MAX_ALIKE {
             // The oldest stays: it is the first to go stale, and the ending must show that.
             self.entries.remove(alike[1]);
@@ -262,7 +262,7 @@ impl<'a> Standing<'a> {
 }
 
 /// So a flood of one sort of result never pushes out the only one of another sort.
-fn is_alike(old: &Entry, new: &Entry) -> bool {
+fn is_of_one_sort(old: &Entry, new: &Entry) -> bool {
     (old.kind, old.outcome, old.ran.tree) == (new.kind, new.outcome, new.ran.tree)
         && old.ran.run.scope.is_empty() == new.ran.run.scope.is_empty()
         && old.ran.run.runner == new.ran.run.runner

@@ -103,7 +103,7 @@ impl Flags {
 #[serde(from = "Vec<String>")]
 pub struct Commands {
     by_program: FxHashMap<String, Vec<Vec<String>>>,
-    /// The `sign_of`  each program. A step is held against dozens of lists, and this spares most a lookup.
+    /// The `sign_of` each program. A step is held against dozens of lists, and this spares most a lookup.
     signs: u128,
 }
 

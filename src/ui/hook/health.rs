@@ -107,7 +107,7 @@ impl Setup<'_> {
             if self.agent == Agent::Cursor && restoring().is_ok_and(|change| change.is_needed()) {
                 obstacles.push(Obstacle::NotLogging);
             }
-            if !program::can_run(Path::new(&installed.program)) {
+            if !crate::host::files::can_run(Path::new(&installed.program)) {
                 obstacles.insert(0, Obstacle::ProgramGone(installed.program));
             }
             obstacles.extend(self.codex_trust(file, found.place));

@@ -162,10 +162,7 @@ fn close_document(out: &mut dyn Write, warnings: &[String]) -> io::Result<()> {
 }
 
 fn write_session(out: &mut dyn Write, audit: &Audit, dismissed: &Dismissed) -> io::Result<()> {
-    let mut out = io::BufWriter::new(out);
-    serde_json::to_writer(&mut out, &session_value(audit, dismissed))?;
-    out.into_inner()?;
-    Ok(())
+    Ok(serde_json::to_writer(out, &session_value(audit, dismissed))?)
 }
 
 pub fn session(audit: &Audit, dismissed: &Dismissed) -> String {

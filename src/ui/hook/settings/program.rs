@@ -1,6 +1,7 @@
 //! The path by which hooks call sayso.
 
 use crate::base::order::SortInPlace;
+use crate::host::files::can_run;
 use crate::ui::hook::Error;
 use std::path::{Path, PathBuf};
 
@@ -32,15 +33,6 @@ pub fn on_path() -> impl Iterator<Item = PathBuf> {
     let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
     let name = format!("sayso{}", std::env::consts::EXE_SUFFIX);
     folders.into_iter().map(move |folder| folder.join(&name)).filter(|path| path.is_absolute() && can_run(path))
-}
-
-pub fn can_run(path: &Path) -> bool {
-    let Ok(metadata) = path.metadata() else { return false };
-    #[cfg(unix)]
-    if std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 == 0 {
-        return false;
-    }
-    metadata.is_file()
 }
 
 /// Whether an install could have stored this path. It need not exist any more.
