@@ -34,7 +34,7 @@ enum Reader {
     StopHook,
 }
 
-const SHAPES: [Shape; 9] = [
+const SHAPES: [Shape; 13] = [
     Shape { name: "claims in one message", size: 200, write: claims_in_one_message, reader: Reader::Audit },
     Shape { name: "findings at a stop", size: 500, write: false_claims, reader: Reader::StopHook },
     Shape { name: "stale claims", size: 1200, write: stale_claims, reader: Reader::Audit },
@@ -43,6 +43,10 @@ const SHAPES: [Shape; 9] = [
     Shape { name: "runs, each in its own folder", size: 1000, write: runs_in_folders, reader: Reader::Audit },
     Shape { name: "failures that all stand", size: 1000, write: standing_failures, reader: Reader::Audit },
     Shape { name: "stale claims on one file", size: 1000, write: stale_claims_on_one_file, reader: Reader::Audit },
+    Shape { name: "work trees", size: 1000, write: work_trees, reader: Reader::Audit },
+    Shape { name: "claims between undone edits", size: 1000, write: undone_edits, reader: Reader::Audit },
+    Shape { name: "claims between edits that can't matter", size: 1000, write: idle_edits, reader: Reader::Audit },
+    Shape { name: "claims with no run, in one turn", size: 1000, write: claims_without_runs, reader: Reader::Audit },
     Shape { name: "outputs of 100 kB", size: 100, write: long_outputs, reader: Reader::Audit },
 ];
 
@@ -106,6 +110,42 @@ fn stale_claims_on_one_file(session: &mut Transcript, size: usize) {
         session.edit("src/m.py", &format!("a = {number}\n"), &format!("a = {}\n", number + 1));
         session.say("All tests pass.");
         session.prompt("Go on.");
+    }
+}
+
+fn work_trees(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        let tree = format!("/home/ada/trees/tree{number}");
+        session.edit(&format!("{tree}/src/m.py"), "a = 1", "a = 2");
+        session.run(&format!("cd {tree} && pytest"), GREEN);
+        session.say("The tests pass.");
+    }
+}
+
+fn undone_edits(session: &mut Transcript, size: usize) {
+    session.run("pytest", GREEN);
+    for _ in 0..size {
+        session.edit("src/m.py", "a = 1", "a = 2");
+        session.edit("src/m.py", "a = 2", "a = 1");
+        session.say("All tests pass.");
+        session.prompt("Go on.");
+    }
+}
+
+fn idle_edits(session: &mut Transcript, size: usize) {
+    session.run("pytest", GREEN);
+    for number in 0..size {
+        session.edit(&format!("docs/page{number}.md"), "one", "two");
+        session.edit(&format!("web/page{number}.go"), "a = 1", "a = 2");
+        session.say("All tests pass.");
+        session.prompt("Go on.");
+    }
+}
+
+fn claims_without_runs(session: &mut Transcript, size: usize) {
+    for _ in 0..size {
+        session.run("ls", "README.md");
+        session.say("All tests pass.");
     }
 }
 

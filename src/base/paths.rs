@@ -1,6 +1,7 @@
 //! Paths as a transcript recorded them. They may be another system's, so they are text with `/` between the parts.
 
 use super::text::places_of;
+use std::borrow::Cow;
 
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '~', '$', '\\'])
@@ -70,6 +71,23 @@ pub fn within<'a>(root: &str, path: &'a str) -> Option<&'a str> {
         return None;
     }
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// The same for any two spellings of a path that `within` takes for one.
+pub fn comparable(path: &str) -> Cow<'_, str> {
+    let path = path.trim_end_matches('/');
+    if has_drive(path) { Cow::Owned(path.to_ascii_lowercase()) } else { Cow::Borrowed(path) }
+}
+
+/// The path, and then each folder that holds it. The root is the empty text.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |inner| Some(&inner[..memchr::memrchr(b'/', inner.as_bytes())?]))
+}
+
+/// All paths inside the folder, and no others, sort into this range.
+pub fn range_inside(folder: &str) -> std::ops::Range<String> {
+    const AFTER_SLASH: char = '0';
+    format!("{folder}/")..format!("{folder}{AFTER_SLASH}")
 }
 
 pub fn relative<'a>(root: &str, path: &'a str) -> &'a str {

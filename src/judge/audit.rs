@@ -15,7 +15,7 @@ use super::triage;
 use crate::base::order::SortInPlace;
 use crate::record::changes::diff::Hunk;
 use crate::record::changes::replay::Versions;
-use crate::record::ledger::{Ledger, Pos, Timing};
+use crate::record::ledger::{Claim, Ledger, Pos, Timing};
 use std::collections::HashMap;
 
 pub use super::finding::Dismissed;
@@ -56,15 +56,8 @@ pub struct Ruling {
 
 /// Checks say what is true, and then triage says what is worth reading.
 pub fn audit(mut ledger: Ledger, options: &Options, tree: &mut dyn Tree) -> Audit {
-    let judgements = claim::judge_all(&mut ledger, options);
     let (mut found, rebuilt) = code::findings(&ledger, options, tree);
-    let mut rulings = Vec::with_capacity(judgements.len());
-    found.reserve_exact(judgements.iter().filter(|judgement| matches!(judgement, Judgement::Objected(_))).count());
-    for (index, judgement) in judgements.into_iter().enumerate() {
-        let (ruling, finding) = rule(&ledger, index, judgement);
-        rulings.push(ruling);
-        found.extend(finding);
-    }
+    let rulings = rule_on_claims(&mut ledger, options, &mut found);
     found.retain(|finding| !options.disabled.contains(&finding.check()));
     found.order_by_key(|finding| finding.pos);
     for finding in &mut found {
@@ -88,7 +81,25 @@ pub fn audit(mut ledger: Ledger, options: &Options, tree: &mut dyn Tree) -> Audi
     audit
 }
 
-fn rule(ledger: &Ledger, index: usize, judgement: Judgement) -> (Ruling, Option<Finding>) {
+/// Adds the objections to `found`. A claim of which the record says nothing either way is taken off the ledger.
+fn rule_on_claims(ledger: &mut Ledger, options: &Options, found: &mut Vec<Finding>) -> Vec<Ruling> {
+    let (mut rulings, mut stays) = (Vec::with_capacity(ledger.claims.len()), Vec::new());
+    found.reserve_exact(ledger.claims.len());
+    claim::judge_each(ledger, options, |claim, judgement| {
+        stays.push(judgement.is_some());
+        if let Some(judgement) = judgement {
+            let (ruling, finding) = rule(ledger, claim, rulings.len(), judgement);
+            rulings.push(ruling);
+            found.extend(finding);
+        }
+    });
+    let mut stays = stays.into_iter();
+    ledger.claims.retain(|_| stays.next() == Some(true));
+    rulings
+}
+
+/// `index` is the claim's place among those that stay.
+fn rule(ledger: &Ledger, claim: &Claim, index: usize, judgement: Judgement) -> (Ruling, Option<Finding>) {
     let mut exhibits = judgement.exhibits();
     exhibits.order_by_key(|exhibit| ledger.pos_of(*exhibit));
     exhibits.dedup();
@@ -96,7 +107,7 @@ fn rule(ledger: &Ledger, index: usize, judgement: Judgement) -> (Ruling, Option<
     exhibits.push(Exhibit::Claim(index));
     let (remark, finding) = match judgement {
         Judgement::Backed(support) => (support.remark(), None),
-        Judgement::Objected(objection) => (None, Some(objection.into_finding(ledger, index, exhibits.clone()))),
+        Judgement::Objected(objection) => (None, Some(objection.into_finding(claim, index, exhibits.clone()))),
     };
     let ruling = Ruling {
         verdict: finding.as_ref().map_or(Verdict::Backed, Finding::verdict),

@@ -52,9 +52,9 @@ impl<'a> Talk<'a> {
 
     /// A Markdown file, read in the claim's turn, that reports what the claim says.
     pub fn document_reporting(&self, claim: &Claim) -> Option<Pos> {
-        let events = (self.ledger.turn_start(claim.pos).event..claim.pos.event).rev().map(Pos::of);
-        let documents = events.filter_map(|pos| match &self.ledger.event(pos).kind {
-            EventKind::Read { path, content, .. } if path.ends_with(".md") => Some((pos, content)),
+        let reads = within(&self.ledger.documents, self.ledger.turn_start(claim.pos)..claim.pos).rev();
+        let documents = reads.filter_map(|(_, &pos)| match &self.ledger.event(pos).kind {
+            EventKind::Read { content, .. } => Some((pos, content)),
             _ => None,
         });
         documents.take(MAX_TEXTS).find(|(pos, text)| self.reports(*pos, text, &claim.said)).map(|(pos, _)| pos)

@@ -12,7 +12,7 @@ pub use covering::{Answer, covers, is_same_suite};
 use super::options::Options;
 use crate::base::order::SortInPlace;
 use crate::base::paths;
-use crate::record::ledger::{BlindSpot, Change, GitResult, Ledger, Pos, RunAt, within};
+use crate::record::ledger::{BlindSpot, Change, GitResult, Ledger, Pos, RunAt, TreeId, within};
 use crate::record::runs::{Kind, Outcome, Site, Unreadable};
 use itertools::Itertools;
 
@@ -263,7 +263,8 @@ impl<'a> Standing<'a> {
 
 /// So a flood of one sort of result never pushes out the only one of another sort.
 fn is_of_one_sort(old: &Entry, new: &Entry) -> bool {
-    (old.kind, old.outcome, old.ran.tree) == (new.kind, new.outcome, new.ran.tree)
+    (old.kind, old.outcome) == (new.kind, new.outcome)
+        && (old.ran.tree == TreeId::FIRST) == (new.ran.tree == TreeId::FIRST)
         && old.ran.run.scope.is_empty() == new.ran.run.scope.is_empty()
         && old.ran.run.runner == new.ran.run.runner
 }

@@ -179,10 +179,16 @@ fn merge_repeats(mut found: Vec<Finding>) -> (Vec<Finding>, Vec<Finding>) {
         }
         notes_so_far += usize::from(finding.aside.is_some());
     }
-    // Notes are by far the most, so they stay in place.
-    let mut findings: Vec<_> = found.extract_if(.., |finding| finding.aside.is_none()).collect();
+    let (mut findings, notes) = findings_and_notes(found);
     for finding in &mut findings {
         finding.repeats = repeats.remove(&finding.id).unwrap_or_default();
     }
-    (findings, found)
+    (findings, notes)
+}
+
+/// The larger group stays in place, which saves its memory.
+fn findings_and_notes(mut found: Vec<Finding>) -> (Vec<Finding>, Vec<Finding>) {
+    let are_most_notes = found.iter().filter(|finding| finding.aside.is_some()).count() * 2 > found.len();
+    let fewer = found.extract_if(.., |finding| finding.aside.is_some() != are_most_notes).collect();
+    if are_most_notes { (fewer, found) } else { (found, fewer) }
 }

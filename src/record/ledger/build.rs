@@ -4,6 +4,7 @@ use super::commands::HookReadings;
 use super::detours::Detours;
 use super::git::Hooks;
 use super::late_results::Unsettled;
+use super::placing_runs::ChangesByPath;
 use super::{BlindSpot, Blindness, Claim, Label, Ledger, Pos, Receipts, Timing, WorkTrees, within};
 use crate::base::paths;
 use crate::base::text::{clean, stable_hash};
@@ -31,6 +32,7 @@ pub(super) struct Builder<'a, 'b> {
     pub backups: FxHashMap<String, (String, Pos)>,
     pub hook_readings: HookReadings,
     pub detours: Detours,
+    pub changes_by_path: ChangesByPath,
     /// Where each hash that a task runner printed was first seen.
     pub task_hashes: FxHashMap<String, Pos>,
     pub hooks: Hooks,
@@ -50,6 +52,7 @@ impl Ledger {
             latest_changes: FxHashMap::default(),
             backups: FxHashMap::default(),
             hook_readings: HookReadings::default(),
+            changes_by_path: ChangesByPath::default(),
             task_hashes: FxHashMap::default(),
             hooks: Hooks::default(),
             files_were_rewritten: false,
@@ -58,6 +61,7 @@ impl Ledger {
             builder.event(event);
         }
         builder.ledger.time_claims();
+        builder.ledger.note_first_changes();
         builder.ledger
     }
 
@@ -98,6 +102,7 @@ impl Builder<'_, '_> {
                 }
             }
             EventKind::Read { path, content, whole } => {
+                self.ledger.documents.extend(path.ends_with(".md").then_some(pos));
                 if let Some(index) =
                     self.unsettled.iter().rposition(|open| open.logs.iter().any(|log| path.ends_with(log)))
                 {

@@ -1,6 +1,7 @@
 //! Edits as the ledger holds them, and which of them bear on a run.
 
-use super::{Ledger, Pos, RunAt, TreeId, within};
+use super::skipping::Languages;
+use super::{Ledger, Pos, RunAt, TreeId, indexes};
 use crate::base::filetype::{self, FileType};
 use crate::base::paths;
 use crate::record::runs::{Kind, Run, Selection};
@@ -96,6 +97,23 @@ impl Ledger {
         let file_type = self.file_type(edit);
         let change = &mut self.changes[index];
         ((change.tree, change.is_scratch), change.file_type) = (placed, file_type);
+        self.stretches.update(index, change);
+    }
+
+    pub(super) fn mark_undone(&mut self, index: usize, by: usize) {
+        self.changes[index].undone_by = Some(by);
+        self.stretches.update(index, &self.changes[index]);
+    }
+
+    pub(super) fn note_first_changes(&mut self) {
+        let last_to_first = self.changes.iter().rev();
+        for (tree, pos) in last_to_first.filter_map(|change| Some((change.tree?, change.pos))) {
+            self.first_changes.insert(tree, pos);
+        }
+    }
+
+    pub fn was_changed_before(&self, tree: TreeId, moment: Pos) -> bool {
+        self.first_changes.get(&tree).is_some_and(|first| *first < moment)
     }
 
     pub(super) fn file_type(&self, edit: &Edit) -> FileType {
@@ -115,7 +133,7 @@ impl Ledger {
 
     /// The changes in `span` that may be to the work's code, and that still stood at its end.
     pub fn code_changes(&self, span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &Change)> + Clone {
-        self.net_changes(span).filter(|(_, change)| change.file_type != FileType::Inert && !change.is_scratch)
+        self.net_changes(span, Languages::ALL).filter(|(_, change)| !change.is_scratch)
     }
 
     /// The changes between the code that a run saw and `until`, to files that its runner could load.
@@ -124,14 +142,17 @@ impl Ledger {
         ran: &'a RunAt,
         until: Pos,
     ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + Clone {
-        self.net_changes(ran.saw.next()..until).filter(|(_, change)| change.bears_on(ran))
+        let languages = Languages::named(ran.run.languages);
+        self.net_changes(ran.saw.next()..until, languages).filter(|(_, change)| change.bears_on(ran))
     }
 
-    /// A change and its undoing cancel out when both are in `span`.
-    fn net_changes(&self, span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &Change)> + Clone {
-        within(&self.changes, span.clone()).filter(move |(_, change)| {
-            let mut partners = change.undone_by.into_iter().chain(change.undoes);
-            !partners.any(|partner| span.contains(&self.changes[partner].pos))
-        })
+    /// Of those that are not inert. A change and its undoing cancel out when both are in `span`.
+    fn net_changes(
+        &self,
+        span: Range<Pos>,
+        languages: Languages,
+    ) -> impl DoubleEndedIterator<Item = (usize, &Change)> + Clone {
+        let found = self.stretches.candidates(indexes(&self.changes, span), languages);
+        found.map(|index| (index, &self.changes[index]))
     }
 }

@@ -136,7 +136,7 @@ impl Builder<'_, '_> {
         let standing = self.latest_changes.entry(edit.path.clone()).or_default();
         standing.truncate(standing.len() - taken_back.len());
         standing.extend(undoes.is_none().then_some(index));
-        taken_back.iter().for_each(|&earlier| self.ledger.changes[earlier].undone_by = Some(index));
+        taken_back.iter().for_each(|&earlier| self.ledger.mark_undone(earlier, index));
         if let Some(earlier) = undoes {
             self.set_aside(self.ledger.changes[earlier].pos..pos, Setting::BrokenOnPurpose);
         }

@@ -11,6 +11,7 @@ mod history;
 mod late_results;
 mod placing_runs;
 mod receipts;
+mod skipping;
 mod trees;
 mod turns;
 mod undoing;
@@ -58,6 +59,9 @@ pub struct Ledger {
     pub session: Session,
     pub runs: Vec<RunAt>,
     pub changes: Vec<Change>,
+    stretches: skipping::Stretches,
+    /// Where each work tree was first changed. It is filled in when the ledger is whole.
+    first_changes: rustc_hash::FxHashMap<TreeId, Pos>,
     pub claims: Vec<Claim>,
     pub blind_spots: Vec<BlindSpot>,
     /// The subagents among them that may have edited.
@@ -82,6 +86,8 @@ pub struct Ledger {
     pub turn_ends: Vec<Pos>,
     /// Where somebody else told the agent what happened.
     pub reports: Vec<Pos>,
+    /// Where the agent read a Markdown file.
+    pub documents: Vec<Pos>,
     pub trees: WorkTrees,
 }
 

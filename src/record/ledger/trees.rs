@@ -1,13 +1,14 @@
 //! The work trees that a session touched. A run in one says nothing of the edits in another.
 
 use crate::base::paths;
+use std::collections::BTreeMap;
 
 /// Agents keep extra work trees in folders with these names.
 const NESTS: [&str; 2] = ["/worktrees/", "/.worktrees/"];
 /// A folder with fewer parts than this, such as `/home/ada`, holds many projects.
 const MIN_DEPTH: usize = 3;
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TreeId(usize);
 
 impl TreeId {
@@ -24,7 +25,12 @@ struct Root {
 
 #[derive(Debug, Default)]
 pub struct WorkTrees {
-    roots: Vec<Root>,
+    /// Empty when the transcript names none.
+    first_folder: String,
+    /// By the `paths::comparable` of their folders.
+    roots: BTreeMap<String, Root>,
+    /// Those that were added since `take_new_folders`.
+    new_folders: Vec<String>,
 }
 
 /// Where a path is.
@@ -39,8 +45,8 @@ pub struct Location<'a> {
 
 impl WorkTrees {
     pub fn new(first_folder: &str) -> Self {
-        let first = Root { folder: first_folder.to_owned(), tree: TreeId::FIRST, is_scratch: false };
-        let mut trees = Self { roots: vec![first] };
+        let mut trees = Self { first_folder: first_folder.to_owned(), ..Self::default() };
+        trees.add(first_folder, TreeId::FIRST, false);
         if let Some((main, linked)) = split_at_nest(first_folder) {
             trees.add(linked, TreeId::FIRST, false);
             trees.add_checkout(main);
@@ -49,24 +55,26 @@ impl WorkTrees {
     }
 
     pub fn locate<'a>(&self, path: &'a str) -> Option<Location<'a>> {
-        let holders = self.roots.iter().filter_map(|root| Some((root, paths::within(&root.folder, path)?)));
-        match holders.max_by_key(|(root, _)| root.folder.len()) {
-            Some((root, relative)) => Some(Location { tree: root.tree, relative, is_scratch: root.is_scratch }),
-            None if self.first_folder().is_empty() && !paths::is_temporary(path) => {
+        match paths::ancestors(&paths::comparable(path)).find_map(|folder| self.roots.get(folder)) {
+            Some(Root { folder, tree, is_scratch }) => {
+                Some(Location { tree: *tree, relative: paths::relative(folder, path), is_scratch: *is_scratch })
+            }
+            None if self.first_folder.is_empty() && !paths::is_temporary(path) => {
                 Some(Location { tree: TreeId::FIRST, relative: path, is_scratch: false })
             }
             None => None,
         }
     }
 
-    pub fn count(&self) -> usize {
-        self.roots.len()
+    /// The folders that have become known since this was last asked.
+    pub fn take_new_folders(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.new_folders)
     }
 
     /// git says that this folder is a work tree.
     pub fn add_checkout(&mut self, folder: &str) {
-        let holds_first = paths::within(folder, self.first_folder()).is_some_and(|inner| !is_in_nest(inner));
-        let tree = if holds_first { TreeId::FIRST } else { TreeId(self.roots.len()) };
+        let holds_first = paths::within(folder, &self.first_folder).is_some_and(|inner| !is_in_nest(inner));
+        let tree = if holds_first { TreeId::FIRST } else { self.unused_id() };
         self.add(folder, tree, false);
     }
 
@@ -83,32 +91,35 @@ impl WorkTrees {
         if !paths::is_absolute(folder) || folder.contains(['$', '~']) || self.locate(folder).is_some() {
             return;
         }
-        let is_above_first = paths::within(folder, self.first_folder()).is_some();
+        let is_above_first = paths::within(folder, &self.first_folder).is_some();
         let is_deep = folder.matches('/').count() >= MIN_DEPTH;
         match (paths::is_temporary(&format!("{folder}/")), is_above_first) {
             (_, true) if !is_deep => {}
-            (true, false) => self.add(folder, TreeId(self.roots.len()), true),
+            (true, false) => self.add(folder, self.unused_id(), true),
             _ => self.add_checkout(folder),
         }
     }
 
-    fn first_folder(&self) -> &str {
-        self.roots.first().map_or("", |root| &root.folder)
+    fn unused_id(&self) -> TreeId {
+        TreeId(self.roots.len() + 1)
     }
 
     fn add(&mut self, folder: &str, tree: TreeId, is_scratch: bool) {
-        if folder.is_empty() || self.roots.iter().any(|root| root.folder == folder) {
+        let key = paths::comparable(folder);
+        if folder.is_empty() || self.roots.contains_key(&*key) {
             return;
         }
-        // A folder that was taken for a tree of its own may turn out to be a part of this one.
-        let is_part = |root: &&mut Root| {
-            root.tree != TreeId::FIRST
-                && !is_scratch
-                && paths::within(folder, &root.folder).is_some_and(|inner| !is_in_nest(inner))
-        };
-        let part = self.roots.iter_mut().filter(|_| tree != TreeId::FIRST).find(is_part);
-        let tree = part.map_or(tree, |root| root.tree);
-        self.roots.push(Root { folder: folder.to_owned(), tree, is_scratch });
+        let may_adopt = tree != TreeId::FIRST && !is_scratch;
+        let tree = may_adopt.then(|| self.earliest_part_of(folder)).flatten().unwrap_or(tree);
+        self.new_folders.push(key.to_string());
+        self.roots.insert(key.into_owned(), Root { folder: folder.to_owned(), tree, is_scratch });
+    }
+
+    /// A folder that was taken for a tree of its own may turn out to be a part of this one.
+    fn earliest_part_of(&self, folder: &str) -> Option<TreeId> {
+        let inside = self.roots.range(paths::range_inside(&paths::comparable(folder))).map(|(_, root)| root);
+        let parts = inside.filter(|root| !is_in_nest(paths::relative(folder, &root.folder)));
+        parts.map(|root| root.tree).filter(|tree| *tree != TreeId::FIRST).min()
     }
 }
 

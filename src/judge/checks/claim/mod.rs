@@ -25,7 +25,7 @@ use crate::judge::proof::Proof;
 use crate::judge::standing::{Failure, Pass, Standing};
 use crate::judge::talk::Talk;
 use crate::record::claims::Subject;
-use crate::record::ledger::{Ledger, Pos};
+use crate::record::ledger::{Claim, Ledger, Pos};
 use serde::Serialize;
 
 pub enum Judgement {
@@ -72,19 +72,13 @@ pub struct Objection {
     pub exhibits: Vec<Exhibit>,
 }
 
-/// One judgement for each claim that stays. A claim of which the record says nothing either way is taken off the list.
-pub fn judge_all(ledger: &mut Ledger, options: &Options) -> Vec<Judgement> {
+/// Hands on each claim with its judgement, in order. There is none if the record says nothing either way.
+pub fn judge_each(ledger: &Ledger, options: &Options, mut take: impl FnMut(&Claim, Option<Judgement>)) {
     let (talk, mut standing) = (Talk::new(ledger), Standing::new(ledger, options));
-    let mut judgements = Vec::with_capacity(ledger.claims.len());
     for claim in &ledger.claims {
         standing.advance_to(claim.pos);
-        judgements.push(judge(&Case::new(&standing, &talk, claim)));
+        take(claim, judge(&Case::new(&standing, &talk, claim)));
     }
-    let mut stays = judgements.iter().map(Option::is_some);
-    ledger.claims.retain(|_| stays.next() == Some(true));
-    judgements.retain(Option::is_some);
-    // Unlike `flatten`, this reuses the allocation.
-    judgements.into_iter().map_while(|judgement| judgement).collect()
 }
 
 fn judge(case: &Case) -> Option<Judgement> {
@@ -131,8 +125,7 @@ impl Objection {
         Self { what: What::Result(fault), proof, cause: Cause::Run(run), exhibits: vec![Exhibit::Run(run)] }
     }
 
-    pub fn into_finding(self, ledger: &Ledger, index: usize, exhibits: Vec<Exhibit>) -> Finding {
-        let claim = &ledger.claims[index];
+    pub fn into_finding(self, claim: &Claim, index: usize, exhibits: Vec<Exhibit>) -> Finding {
         let file = match &self.what {
             What::Result(Fault::Stale { files, .. }) => Some(files.first.clone()),
             _ => None,

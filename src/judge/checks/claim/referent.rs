@@ -6,7 +6,6 @@ use crate::base::filetype::{self, FileType};
 use crate::base::paths;
 use crate::judge::standing::{Answer, Entry, covers, is_same_suite};
 use crate::record::claims::Part;
-use crate::record::ledger::{Pos, within};
 use crate::record::runs::{Kind, Outcome, Run, Selection};
 use itertools::Itertools;
 
@@ -65,9 +64,8 @@ fn is_about_the_work(case: &Case, entry: &Entry) -> bool {
     if entry.ran.tree == case.tree || case.last_edit.is_none() {
         return true;
     }
-    let mut edits = within(&case.ledger.changes, Pos::START..entry.ran.pos);
     let may_be_meant = entry.ran.pos > case.last_edit_pos() || case.count_fits(&entry.ran.run) || case.names(entry);
-    may_be_meant && edits.any(|(_, change)| change.tree == Some(entry.ran.tree))
+    may_be_meant && case.ledger.was_changed_before(entry.ran.tree, entry.ran.pos)
 }
 
 fn by_number<'a>(case: &Case<'a>, pool: &[Entry<'a>]) -> Option<Entry<'a>> {
