@@ -67,9 +67,10 @@ fn analysed(sources: Vec<String>) -> Option<(u64, String)> {
     let mut pieces = analysis::pieces(&pattern)?;
     pieces.sort();
     pieces.dedup();
-    let pieces: String = pieces.iter().map(|piece| format!("b\"{}\",", piece.escape_ascii())).collect();
+    assert!(!pieces.concat().contains(&syntax::PIECE_SEPARATOR), "not text: {sources:?}");
+    let pieces = pieces.join(&syntax::PIECE_SEPARATOR).escape_ascii().to_string();
     let stays_on_its_line = !analysis::can_hold_line_break(&pattern);
-    Some((key, format!("Analysed {{ key: {key}, pieces: &[{pieces}], stays_on_its_line: {stays_on_its_line} }},\n")))
+    Some((key, format!("Analysed {{ key: {key}, pieces: b\"{pieces}\", stays_on_its_line: {stays_on_its_line} }},\n")))
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {

@@ -7,7 +7,8 @@ use aho_corasick::packed;
 struct Analysed {
     /// A `syntax::key`.
     key: u64,
-    pieces: &'static [&'static [u8]],
+    /// Joined by `syntax::PIECE_SEPARATOR`, since the loader would have to adjust a pointer to each.
+    pieces: &'static [u8],
     stays_on_its_line: bool,
 }
 
@@ -26,6 +27,7 @@ impl RequiredText {
     pub fn of(sources: &[String]) -> Option<Self> {
         let place = ANALYSED.binary_search_by_key(&super::syntax::key(sources), |list| list.key).ok()?;
         let Analysed { pieces, stays_on_its_line, .. } = ANALYSED[place];
+        let pieces = pieces.split(|byte| *byte == super::syntax::PIECE_SEPARATOR);
         Some(Self { finder: packed::Builder::new().extend(pieces).build()?, stays_on_its_line })
     }
 

@@ -3,6 +3,9 @@
 use regex_syntax::hir::Hir;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+/// UTF-8 never holds this byte.
+pub const PIECE_SEPARATOR: u8 = 0xff;
+
 /// All begin with `^`, so only the first few bytes of each line need be looked at.
 pub fn start_lines(sources: &[String]) -> bool {
     sources.iter().all(|source| source.starts_with('^'))

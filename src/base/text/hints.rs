@@ -3,6 +3,7 @@
 //! Every output is searched, so this looks at every other place only. Wherever a hint stands, one of any two
 //! neighbouring samples of it begins at an even offset.
 
+use super::sieve::Sieve;
 use rustc_hash::FxHashMap;
 
 const SAMPLE_BYTES: usize = 4;
@@ -11,14 +12,12 @@ const STRIDE: usize = 2;
 const SAMPLED_BYTES: usize = SAMPLE_BYTES + STRIDE - 1;
 /// So many samples are tested before one branch is taken.
 const SAMPLES_AT_ONCE: usize = 8;
-const TABLE_BITS: u32 = 16;
 
 type Sample = [u8; SAMPLE_BYTES];
 
 pub struct HintFinder {
     hints: Vec<&'static str>,
-    /// By a sample's place in the table, whether any hint may have it.
-    may_be_known: Box<[bool; 1 << TABLE_BITS]>,
+    samples: Sieve,
     origins: FxHashMap<Sample, Vec<Origin>>,
     /// The hints that are too short to sample. Each is searched for by itself.
     short: Vec<usize>,
@@ -32,8 +31,7 @@ struct Origin {
 
 impl HintFinder {
     pub fn new(hints: Vec<&'static str>) -> Self {
-        let may_be_known = vec![false; 1 << TABLE_BITS].try_into().expect("it has that length");
-        let mut finder = Self { hints, may_be_known, origins: FxHashMap::default(), short: Vec::new() };
+        let mut finder = Self { hints, samples: Sieve::new(), origins: FxHashMap::default(), short: Vec::new() };
         (0..finder.hints.len()).for_each(|hint| finder.learn(hint));
         finder
     }
@@ -44,7 +42,7 @@ impl HintFinder {
             return self.short.push(hint);
         };
         for (offset, sample) in bytes.array_windows().enumerate().skip(start).take(STRIDE) {
-            self.may_be_known[place_in_table(*sample)] = true;
+            self.samples.add(u32::from_le_bytes(*sample));
             self.origins.entry(*sample).or_default().push(Origin { hint, offset });
         }
     }
@@ -74,7 +72,7 @@ impl HintFinder {
 
     #[inline(always)]
     fn known_sample<'a>(&self, bytes: &'a [u8], place: usize) -> Option<&'a Sample> {
-        bytes.get(place..)?.first_chunk().filter(|sample| self.may_be_known[place_in_table(**sample)])
+        bytes.get(place..)?.first_chunk().filter(|sample| self.samples.may_hold(u32::from_le_bytes(**sample)))
     }
 
     #[inline(always)]
@@ -92,12 +90,6 @@ impl HintFinder {
 /// Plain words are in any output.
 fn rarity(part: &[u8]) -> usize {
     part.iter().filter(|byte| !byte.is_ascii_lowercase() && **byte != b' ').count()
-}
-
-#[inline(always)]
-fn place_in_table(sample: Sample) -> usize {
-    const GOLDEN_RATIO: u32 = 0x9e37_79b1;
-    (u32::from_le_bytes(sample).wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - TABLE_BITS)) as usize
 }
 
 #[cfg(test)]

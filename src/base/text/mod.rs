@@ -4,6 +4,7 @@ mod hints;
 mod mask;
 mod phrases;
 mod places;
+mod sieve;
 mod writer;
 
 pub use hints::HintFinder;

@@ -1,21 +1,20 @@
 //! Finds any of some hundred short phrases, in any ASCII case.
 //!
 //! An Aho-Corasick automaton is no faster on our lists, and building the three that a hook needs took a fifth of its
-//! time. Here a table tells whether the bytes at a place can open a phrase, and only then are phrases compared.
+//! time. Here a sieve tells whether the bytes at a place can open a phrase, and only then are phrases compared.
 
 use super::places::{Marks, places_marked};
+use super::sieve::Sieve;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// A phrase is known by this many of its first bytes, or by `SHORT_OPENING` if it is shorter.
 const OPENING: usize = 4;
 const SHORT_OPENING: usize = 2;
-const TABLE_BITS: u32 = 15;
 
 pub struct PhraseFinder {
     phrases: Vec<&'static str>,
-    /// By an opening's place in the table, whether any phrase may have it.
-    may_open: Box<[bool; 1 << TABLE_BITS]>,
+    openings: Sieve,
     /// The shortest first.
     by_opening: FxHashMap<Opening, Vec<usize>>,
 }
@@ -41,25 +40,20 @@ impl Opening {
     fn short(self) -> Self {
         Self(self.0 & ((1 << (8 * SHORT_OPENING)) - 1))
     }
-
-    fn place_in_table(self) -> usize {
-        const GOLDEN_RATIO: u32 = 0x9e37_79b1;
-        (self.0.wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - TABLE_BITS)) as usize
-    }
 }
 
 impl PhraseFinder {
     /// A phrase of one byte is found only before a space.
     pub fn new(phrases: Vec<&'static str>) -> Self {
-        let (mut may_open, mut by_opening) = (Box::new([false; _]), FxHashMap::<_, Vec<usize>>::default());
+        let (mut openings, mut by_opening) = (Sieve::new(), FxHashMap::<_, Vec<usize>>::default());
         for (index, phrase) in phrases.iter().enumerate() {
             let whole = Opening::of(phrase.as_bytes());
             let opening = if phrase.len() < OPENING { whole.short() } else { whole };
-            may_open[opening.place_in_table()] = true;
+            openings.add(opening.0);
             let alike = by_opening.entry(opening).or_default();
             alike.insert(alike.partition_point(|&other| phrases[other].len() <= phrase.len()), index);
         }
-        Self { phrases, may_open, by_opening }
+        Self { phrases, openings, by_opening }
     }
 
     /// Shows `visit` each phrase in the text, in order and overlapping ones too.
@@ -95,7 +89,7 @@ impl PhraseFinder {
         let rest = &text.as_bytes()[start..];
         let whole = Opening::of(rest);
         for opening in [whole.short(), whole] {
-            if !self.may_open[opening.place_in_table()] {
+            if !self.openings.may_hold(opening.0) {
                 continue;
             }
             for &phrase in self.by_opening.get(&opening).map_or(&[][..], Vec::as_slice) {
@@ -110,7 +104,7 @@ impl PhraseFinder {
     #[inline(always)]
     fn may_be_opened_by(&self, bytes: &[u8]) -> bool {
         let whole = Opening::of(bytes);
-        self.may_open[whole.place_in_table()] | self.may_open[whole.short().place_in_table()]
+        self.openings.may_hold(whole.0) | self.openings.may_hold(whole.short().0)
     }
 
     /// The next place at which a phrase may start. The last few places always may.

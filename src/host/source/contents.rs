@@ -140,7 +140,7 @@ impl Contents {
         self.has_ended = chunk.is_empty();
         let room = self.decoder.max_utf8_buffer_length(chunk.len()).ok_or_else(out_of_memory)?;
         // The decoder would touch all of the text's spare capacity, so it gets a string of its own.
-        let mut decoded = String::with_capacity(room);
+        let mut decoded = String::with_capacity(room.min(CHUNK_BYTES));
         let (_, used, _) = self.decoder.decode_to_string(chunk, &mut decoded, self.has_ended);
         self.unread.consume(used);
         Ok(decoded)

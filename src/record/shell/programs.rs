@@ -110,6 +110,7 @@ pub struct Commands {
 impl From<Vec<String>> for Commands {
     fn from(openings: Vec<String>) -> Self {
         let mut commands = Self::default();
+        commands.by_program.reserve(openings.len());
         for opening in &openings {
             let mut words = opening.split(' ').map(str::to_owned);
             let program = words.next().unwrap_or_default();

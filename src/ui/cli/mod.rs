@@ -40,6 +40,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Judge sessions and print what was found
     Audit(audit::AuditArgs),

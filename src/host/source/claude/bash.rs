@@ -181,8 +181,8 @@ fn unified_hunk(hunk: Json) -> String {
 
 /// After each command, the client's shell writes its directory to a file. If that fails, the exit code is the write's.
 fn take_directory_file_error(output: &mut String) -> bool {
-    let error = regex!(r"^\S*sh(?:\.exe)?: ?(?:line )?\d+: .*claude[^ :]*[-/]cwd(?:-\w+)?(?:: .*)?\s*$");
-    let is_error = |line: &str| line.contains("cwd") && error.is_match(line);
+    let error = || regex!(r"^\S*sh(?:\.exe)?: ?(?:line )?\d+: .*claude[^ :]*[-/]cwd(?:-\w+)?(?:: .*)?\s*$");
+    let is_error = |line: &str| line.contains("cwd") && line.contains("claude") && error().is_match(line);
     let has_error = output.contains("cwd") && output.lines().any(is_error);
     if has_error {
         *output = output.lines().filter(|line| !is_error(line)).join("\n");
