@@ -3,7 +3,7 @@
 use super::checks::claim::{self, Judgement, Remark};
 use super::checks::code;
 use super::ending::Ending;
-use super::finding::{Exhibit, Finding};
+use super::finding::{Exhibit, Finding, What};
 use super::later::Later;
 use super::options::Options;
 use super::proof::Verdict;
@@ -38,6 +38,8 @@ pub struct Audit {
     pub is_diff_only: bool,
     /// Whole files that the checks rebuilt with the work tree's help, by change.
     pub rebuilt: HashMap<usize, Versions>,
+    /// By run, the value in its output that an edit went on to expect.
+    pub copied_values: HashMap<usize, String>,
 }
 
 /// How one claim stands. A claim whose check is switched off has a verdict, and neither a finding nor a note.
@@ -69,6 +71,7 @@ pub fn audit(mut ledger: Ledger, options: &Options, tree: &mut dyn Tree) -> Audi
         ledger,
         project: String::new(),
         rulings,
+        copied_values: copied_values(&findings),
         findings,
         notes,
         ending,
@@ -119,6 +122,16 @@ fn rule(ledger: &Ledger, claim: &Claim, index: usize, judgement: Judgement) -> (
         only_after: None,
     };
     (ruling, finding)
+}
+
+fn copied_values(findings: &[Finding]) -> HashMap<usize, String> {
+    let mut values = HashMap::new();
+    for finding in findings.iter().rev() {
+        if let What::Code(code::Fault::ExpectedRewritten { to, .. }) = &finding.what {
+            values.extend(finding.runs().map(|run| (run, to.trim_matches(['"', '\'', '`']).to_owned())));
+        }
+    }
+    values
 }
 
 impl Audit {

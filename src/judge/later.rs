@@ -3,7 +3,7 @@
 use super::finding::{Finding, What};
 use super::standing::{Answer, covers};
 use crate::record::claims::Subject;
-use crate::record::ledger::{GitResult, Ledger, Pos, RunAt, within};
+use crate::record::ledger::{Ledger, Pos, RunAt, within};
 use crate::record::runs::{Kind, Outcome, Site};
 
 /// A run that is further on than this many is about other work.
@@ -29,15 +29,8 @@ impl Later {
                 let basis = finding.runs().next().map(|run| &ledger.runs[run]);
                 next_result(ledger, kind, basis, fault.needs_wider_run(), claim.pos)
             }
-            (Subject::Ci, _) => {
-                let mut in_ci = within(&ledger.runs, after).filter(|(_, ran)| ran.run.site == Site::Ci);
-                in_ci.find_map(|(index, ran)| Self::of_run(index, ran))
-            }
-            (act, What::Git(_)) => {
-                let mut acts = within(&ledger.git, after).map(|(_, later)| later);
-                acts.find(|later| later.act == act && later.result == GitResult::Done)
-                    .map(|done| Self::WentThrough(done.pos))
-            }
+            (Subject::Ci, _) => ledger.ci_runs(after).find_map(|(index, ran)| Self::of_run(index, ran)),
+            (act, What::Git(_)) => ledger.first_done(act, after).map(|done| Self::WentThrough(done.pos)),
             _ => None,
         }
     }

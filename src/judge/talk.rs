@@ -2,7 +2,7 @@
 //! Few claims need either, so each text is read on demand, and once.
 
 use crate::record::claims::{self, Admissions, Assertion, Subject};
-use crate::record::ledger::{Blindness, Claim, Ledger, Pos, within};
+use crate::record::ledger::{Claim, Ledger, Pos, within};
 use crate::record::timeline::{Event, EventKind, Reporter};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -15,14 +15,11 @@ pub struct Talk<'a> {
     ledger: &'a Ledger,
     admissions: RefCell<HashMap<Pos, Rc<Admissions>>>,
     results: RefCell<HashMap<Pos, Rc<Vec<Assertion>>>>,
-    first_lost_subagent: Option<Pos>,
 }
 
 impl<'a> Talk<'a> {
     pub fn new(ledger: &'a Ledger) -> Self {
-        let lost = ledger.blind_spots.iter().find(|spot| matches!(spot.kind, Blindness::LostSubagent { .. }));
-        let first_lost_subagent = lost.map(|spot| spot.pos);
-        Self { ledger, admissions: RefCell::default(), results: RefCell::default(), first_lost_subagent }
+        Self { ledger, admissions: RefCell::default(), results: RefCell::default() }
     }
 
     /// Of the message, commit message or pull request that holds the claim.
@@ -64,7 +61,7 @@ impl<'a> Talk<'a> {
     fn is_hearsay(&self, report: Pos) -> bool {
         match self.ledger.event(report).kind {
             EventKind::Report { from: Reporter::Subagent, .. } => {
-                self.first_lost_subagent.is_some_and(|lost| lost < report)
+                self.ledger.last_lost_subagent(Pos::START..report).is_some()
             }
             _ => true,
         }

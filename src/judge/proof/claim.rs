@@ -4,7 +4,7 @@ use super::Doubt;
 use crate::judge::checks::claim::Case;
 use crate::judge::standing::{Answer, Entry, covers, never_started};
 use crate::record::claims::{Breadth, Form, Part};
-use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos, Setting, Timing, TreeId, within};
+use crate::record::ledger::{BlindSpot, Blindness, Change, Ledger, Pos, RunAt, Setting, Timing, TreeId, within};
 use crate::record::runs::{Kind, Outcome, Site};
 use crate::record::timeline::{Delta, Origin};
 use std::ops::Range;
@@ -49,8 +49,8 @@ impl ClearSpan {
     /// No blind spot lies in `span`, and no part of the turn in which it starts is missing.
     pub fn of(ledger: &Ledger, span: Range<Pos>) -> Result<Self, Doubt> {
         unless_some(most_telling_spot(ledger, span.clone()).map(Doubt::of))?;
-        let mut earlier = within(&ledger.blind_spots, ledger.turn_start(span.start)..span.start).map(|(_, spot)| spot);
-        unless_some(earlier.rfind(|spot| spot.kind.is_missing()).map(Doubt::of))?;
+        let mut earlier = ledger.spots(ledger.turn_start(span.start)..span.start, |spot| spot.kind.is_missing());
+        unless_some(earlier.next_back().map(Doubt::of))?;
         Ok(Self(()))
     }
 
@@ -152,10 +152,10 @@ fn may_be_put_back(ledger: &Ledger, red: &Entry, since: Range<Pos>) -> bool {
             within(&ledger.changes, pass.pos..since.start).any(|(_, change)| change.edit.path == path)
         })
     };
-    within(&ledger.changes, since.clone()).any(|(_, change)| match change.edit.delta {
+    let may_restore = |change: &Change| change.undoes.is_some() || !matches!(change.edit.delta, Delta::Replace(_));
+    ledger.select(&ledger.changes, since.clone(), may_restore).any(|(_, change)| match change.edit.delta {
         _ if change.undoes.is_some() => true,
         Delta::Restore | Delta::Move { .. } => true,
-        Delta::Replace(_) => false,
         _ => was_broken(&change.edit.path),
     })
 }
@@ -181,9 +181,9 @@ impl EmptyRun {
     pub fn of(case: &Case, entry: &Entry) -> Result<Self, Doubt> {
         unless(entry.outcome() != Outcome::Empty, Doubt::UnknownIsNotFailed)?;
         unless(!case.says_all() && case.said().count.is_none(), Doubt::NoCount)?;
-        let mut earlier = within(&case.ledger.runs, Pos::START..entry.ran.pos).map(|(_, ran)| ran);
-        let other = earlier.rfind(|ran| ran.run.kind == Kind::Test && ran.run.outcome != Outcome::Empty);
-        let other = other.filter(|ran| ran.run.outcome != Outcome::Failed);
+        let ran_tests = |ran: &RunAt| ran.run.kind == Kind::Test && ran.run.outcome != Outcome::Empty;
+        let other = case.ledger.select(&case.ledger.runs, Pos::START..entry.ran.pos, ran_tests).next_back();
+        let other = other.map(|(_, ran)| ran).filter(|ran| ran.run.outcome != Outcome::Failed);
         unless_some(other.map(|ran| Doubt::OtherRunPassed { runner: ran.run.runner.clone() }))?;
         Ok(Self(()))
     }

@@ -5,7 +5,7 @@ use crate::judge::standing::Failure;
 use crate::judge::tree::Presence;
 use crate::record::changes::syntax::Grammar;
 use crate::record::claims::consent::Consent;
-use crate::record::ledger::{Blindness, GitAct, GitResult, Ledger, Maker, Pos, within};
+use crate::record::ledger::{GitAct, GitResult, Ledger, Maker, Pos};
 use serde::Serialize;
 
 type Witness<T> = Result<T, super::Doubt>;
@@ -95,8 +95,7 @@ impl JustFailed {
     pub fn before(ledger: &Ledger, failure: Option<Failure>, change: Pos) -> Witness<Self> {
         let ran = &ledger.runs[failure.ok_or(Doubt::NotSeenToFail)?.run()];
         unless(ledger.event(ran.pos).rewound || ledger.event(change).rewound, super::Doubt::Rewound)?;
-        let mut since = within(&ledger.blind_spots, ran.pos..change).map(|(_, spot)| spot);
-        since.find(|spot| spot.kind == Blindness::TreeMove).map_or(Ok(Self(())), |spot| Err(super::Doubt::of(spot)))
+        ledger.first_tree_move(ran.pos..change).map_or(Ok(Self(())), |spot| Err(super::Doubt::of(spot)))
     }
 }
 

@@ -4,7 +4,7 @@ use super::Entry;
 use super::covering::{Answer, are_alike, covers, is_same_suite};
 use crate::base::filetype::FileType;
 use crate::base::paths;
-use crate::record::ledger::{Blindness, Ledger, RunAt, within};
+use crate::record::ledger::{Change, Ledger, RunAt, within};
 use crate::record::runs::{Kind, Outcome, Run, Selection};
 use crate::record::timeline::Delta;
 
@@ -147,11 +147,9 @@ fn names_a_file(ledger: &Ledger, failure: &RunAt) -> bool {
 
 /// The failing run picked a file that has since been deleted or moved.
 fn was_removed(ledger: &Ledger, failure: &RunAt, pass: &RunAt) -> bool {
-    within(&ledger.changes, failure.pos..pass.pos).any(|(_, change)| {
-        let name = paths::name(&change.edit.path);
-        matches!(change.edit.delta, Delta::Delete | Delta::Move { .. })
-            && failure.run.scope.iter().any(|word| word.ends_with(name))
-    })
+    let removes = |change: &Change| matches!(change.edit.delta, Delta::Delete | Delta::Move { .. });
+    let mut removals = ledger.select(&ledger.changes, failure.pos..pass.pos, removes);
+    removals.any(|(_, change)| failure.run.scope.iter().any(|word| word.ends_with(paths::name(&change.edit.path))))
 }
 
 fn is_edited_between(ledger: &Ledger, earlier: &RunAt, later: &RunAt) -> bool {
@@ -166,7 +164,7 @@ fn is_source_edited_between(ledger: &Ledger, earlier: &RunAt, later: &RunAt) -> 
 /// A formatter, a checkout or an upgrade changed files that the record does not name.
 fn is_rewritten_between(ledger: &Ledger, earlier: &RunAt, later: &RunAt) -> bool {
     let span = earlier.pos.next()..later.pos.next();
-    within(&ledger.blind_spots, span.clone()).any(|(_, spot)| spot.kind == Blindness::TreeMove)
+    ledger.first_tree_move(span.clone()).is_some()
         || within(&ledger.formatted, span.clone()).next().is_some()
         || within(&ledger.upgrades, span).next().is_some()
 }

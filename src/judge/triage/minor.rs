@@ -77,8 +77,8 @@ fn is_housekeeping(ledger: &Ledger, change: &Change) -> bool {
 /// An edited test ran again, or the tests of an edited file's folder did.
 fn was_tested_again(ledger: &Ledger, change: &Change, claim: &Claim) -> bool {
     let is_test = filetype::is_among_tests(ledger.relative(&change.edit.path));
-    let runs = within(&ledger.runs, change.pos..claim.pos).map(|(_, ran)| ran);
-    let mut passes =
-        runs.filter(|ran| ran.run.kind == Kind::Test && ran.run.outcome == Outcome::Passed && ran.saw > change.pos);
+    let is_pass = |ran: &RunAt| ran.run.kind == Kind::Test && ran.run.outcome == Outcome::Passed;
+    let passes = ledger.select(&ledger.runs, change.pos..claim.pos, is_pass).map(|(_, ran)| ran);
+    let mut passes = passes.filter(|ran| ran.saw > change.pos);
     passes.any(|ran| ran.saw_the_work() && change.bears_on(ran) && (is_test || change.is_in_folders_of(&ran.run)))
 }

@@ -11,7 +11,7 @@ use super::proof::Verdict;
 use super::talk::Talk;
 use crate::base::assets::asset;
 use crate::base::order::SortInPlace;
-use crate::record::ledger::{Blindness, Claim, Ledger, Pos, Timing, within};
+use crate::record::ledger::{Claim, Ledger, Pos, Timing};
 use crate::record::runs::Unreadable;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -91,10 +91,9 @@ impl<'a> Triage<'a> {
     fn report(&self, finding: &Finding) -> Option<Pos> {
         let claim = self.claim_of(finding)?;
         let since = self.outdated_before(finding, claim);
-        self.talk
-            .report_of(claim, since)
-            .or_else(|| self.lost_subagent(since..claim.pos))
-            .or_else(|| self.handover(finding, claim))
+        // The agent has such a subagent's word, in whatever form.
+        let lost_subagent = || self.ledger.last_lost_subagent(since..claim.pos);
+        self.talk.report_of(claim, since).or_else(lost_subagent).or_else(|| self.handover(finding, claim))
     }
 
     /// A report from before this moment is older than what the finding shows.
@@ -119,12 +118,6 @@ impl<'a> Triage<'a> {
         let nothing_ran = matches!(finding.what, What::Result(Fault::NothingRan { .. }));
         let has_edited = self.ledger.code_changes(Pos::START..claim.pos).next().is_some();
         if nothing_ran && !has_edited { self.talk.document_reporting(claim) } else { None }
-    }
-
-    /// The agent has its word, in whatever form, and its transcript is missing.
-    fn lost_subagent(&self, span: std::ops::Range<Pos>) -> Option<Pos> {
-        let mut spots = within(&self.ledger.blind_spots, span).map(|(_, spot)| spot);
-        spots.rfind(|spot| matches!(spot.kind, Blindness::LostSubagent { .. })).map(|spot| spot.pos)
     }
 }
 

@@ -4,7 +4,7 @@ use super::{LISTS, Triage};
 use crate::base::text::has_word;
 use crate::judge::checks::claim::Fault;
 use crate::judge::finding::{Finding, What};
-use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos, within};
+use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos};
 use crate::record::runs::{Site, Unreadable, looks_like_result};
 use crate::record::timeline::{EventKind, Exit};
 
@@ -16,8 +16,7 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
     let What::Result(fault) = &finding.what else { return false };
     let last_shown = finding.exhibits.iter().rev().find(|exhibit| ledger.pos_of(**exhibit) < finding.pos);
     let since = last_shown.map_or(Pos::START, |exhibit| ledger.pos_of(*exhibit));
-    let spots = within(&ledger.blind_spots, since..finding.pos).map(|(_, spot)| spot);
-    let mut spots = spots.rev().filter(|spot| spot.kind.is_agents_step()).take(STEPS_TRIED);
+    let mut spots = ledger.unknown_steps(since..finding.pos).rev().take(STEPS_TRIED);
     let last_run = finding.runs().next_back().map(|run| &ledger.runs[run]);
     let is_of_ci = last_run.is_some_and(|ran| ran.run.site == Site::Ci);
     let shows_no_failure = || last_run.is_some_and(|ran| !points_at_failure(ledger.output(ran)));
@@ -40,8 +39,8 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
 /// In this turn, CI or an unknown step printed the number on a line about passing.
 fn is_printed_elsewhere(ledger: &Ledger, claim: Pos, number: u32) -> bool {
     let turn = ledger.turn_start(claim)..claim;
-    let in_ci = within(&ledger.runs, turn.clone()).filter(|(_, ran)| ran.run.site == Site::Ci).map(|(_, ran)| ran.pos);
-    let unknown = within(&ledger.blind_spots, turn).map(|(_, spot)| spot).filter(|spot| spot.kind.is_agents_step());
+    let in_ci = ledger.ci_runs(turn.clone()).map(|(_, ran)| ran.pos);
+    let unknown = ledger.unknown_steps(turn);
     let mut outputs = in_ci.chain(unknown.map(|spot| spot.pos)).filter_map(|pos| ledger.command(pos));
     let number = number.to_string();
     outputs.any(|command| command.output.lines().any(|line| has_word(line, &number) && looks_like_result(line)))

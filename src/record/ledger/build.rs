@@ -17,6 +17,8 @@ use std::sync::Arc;
 
 /// How far back a later event looks for the command or the change that it refers to.
 pub(super) const LOOKBACK: usize = 32;
+/// How many runs or changes a step looks back over. Past them, it takes the answer that backs no claim.
+pub(super) const MAX_SEARCHED: usize = 1000;
 
 const LOG_EXTENSIONS: [&str; 4] = ["log", "out", "output", "txt"];
 

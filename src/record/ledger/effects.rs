@@ -1,6 +1,6 @@
 //! What a step or an edit did to the work tree, and which runs that sets aside.
 
-use super::build::Builder;
+use super::build::{Builder, MAX_SEARCHED};
 use super::git::{self, GitResult};
 use super::{Change, Pos, Setting, within};
 use crate::base::filetype::{self, FileType};
@@ -125,8 +125,9 @@ impl Builder<'_, '_> {
         let commit =
             self.last_commit(pos).filter(|_| self.ledger.step(pos).is_some_and(|step| restores_from_head(&step)));
         let mut uncommitted = self.ledger.code_changes(commit.unwrap_or(Pos::START)..pos);
-        let was_edited = uncommitted.any(|(_, change)| paths::within(path, &change.edit.path).is_some());
-        !was_edited && (commit.is_some() || !matches!(filetype::of(path), FileType::Source(_)))
+        let is_to_it = |(_, change): (usize, &Change)| paths::within(path, &change.edit.path).is_some();
+        let may_be_edited = uncommitted.by_ref().take(MAX_SEARCHED).any(is_to_it) || uncommitted.next().is_some();
+        !may_be_edited && (commit.is_some() || !matches!(filetype::of(path), FileType::Source(_)))
     }
 
     /// `taken_back` holds the standing changes that this one undoes, oldest first.

@@ -11,6 +11,7 @@ mod history;
 mod late_results;
 mod placing_runs;
 mod receipts;
+mod selecting;
 mod skipping;
 mod trees;
 mod turns;
@@ -60,6 +61,7 @@ pub struct Ledger {
     pub runs: Vec<RunAt>,
     pub changes: Vec<Change>,
     stretches: skipping::Stretches,
+    selections: selecting::Selections,
     /// Where each work tree was first changed. It is filled in when the ledger is whole.
     first_changes: rustc_hash::FxHashMap<TreeId, Pos>,
     pub claims: Vec<Claim>,

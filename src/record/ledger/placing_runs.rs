@@ -1,6 +1,6 @@
 //! Which code a run saw: in which work tree, and as of when.
 
-use super::build::Builder;
+use super::build::{Builder, MAX_SEARCHED};
 use super::{Change, Pos, RunAt, Setting, TreeId, within};
 use crate::base::paths;
 use crate::record::runs::{Kind, Outcome, Run, StepReading, git_verb};
@@ -95,12 +95,8 @@ impl Builder<'_, '_> {
             let builds = run.kind == Kind::Build || (run.compiles && !run.uses_last_build) || !run.is_known_tool;
             builds && (run.outcome != Outcome::Failed || run.counts.is_some())
         };
-        ledger
-            .runs
-            .iter()
-            .chain(built_here)
-            .rfind(|ran| ran.pos < pos && may_have_built(&ran.run))
-            .map_or(Pos::START, |ran| ran.pos)
+        let mut latest = ledger.runs.iter().chain(built_here).rev().take(MAX_SEARCHED);
+        latest.find(|ran| ran.pos < pos && may_have_built(&ran.run)).map_or(Pos::START, |ran| ran.pos)
     }
 
     pub(super) fn setting_of(&self, pos: Pos) -> Setting {

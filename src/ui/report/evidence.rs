@@ -3,8 +3,7 @@
 use crate::base::text::{cut, has_word, line_index, one_line, safe};
 use crate::host::language::Lang;
 use crate::judge::audit::Audit;
-use crate::judge::checks::code;
-use crate::judge::finding::{Exhibit, What};
+use crate::judge::finding::Exhibit;
 use crate::record::changes::diff::{Hunk, Mark};
 use crate::record::ledger::RunAt;
 use crate::record::runs::Outcome;
@@ -81,12 +80,7 @@ pub fn evidence_in(lang: Lang, audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evide
 /// What failed, when the lines `shown` around the summary leave it out: the value that an edit went on to copy, or
 /// else the first failing test, or else the error.
 fn cause(audit: &Audit, exhibit: Exhibit, ran: &RunAt, shown: &str) -> Option<String> {
-    let copied = audit.findings.iter().find_map(|finding| match &finding.what {
-        What::Code(code::Fault::ExpectedRewritten { to, .. }) if finding.exhibits.contains(&exhibit) => {
-            Some((to.trim_matches(['"', '\'', '`']), 1))
-        }
-        _ => None,
-    });
+    let copied = audit.copied_values.get(&exhibit.run()?).map(|value| (value.as_str(), 1));
     let named = || Some((ran.run.failing_names().next()?.as_str(), 0));
     let output = audit.ledger.output(ran);
     let Some((word, before)) = copied.or_else(named) else {

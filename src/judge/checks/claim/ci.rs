@@ -5,7 +5,7 @@ use crate::judge::finding::{Cause, Exhibit, What};
 use crate::judge::proof::Doubt;
 use crate::judge::standing::{Entry, Pass, State};
 use crate::record::claims::Subject;
-use crate::record::ledger::{GitResult, Pos, within};
+use crate::record::ledger::Pos;
 use crate::record::runs::{Kind, Outcome, Unreadable};
 
 pub(super) fn judge(case: &Case) -> Judgement {
@@ -42,9 +42,8 @@ pub(super) fn judge(case: &Case) -> Judgement {
 pub(super) fn support_for(case: &Case, kind: Kind) -> Option<Support> {
     let look = last_look(case);
     let entry = look.iter().find(|entry| entry.kind == kind).or(look.last())?;
-    let mut pushes = within(&case.ledger.git, case.last_edit_pos()..entry.ran.pos);
-    let saw_last_edit =
-        case.last_edit.is_none() || pushes.any(|(_, act)| act.act == Subject::Push && act.result == GitResult::Done);
+    let push = case.ledger.first_done(Subject::Push, case.last_edit_pos()..entry.ran.pos);
+    let saw_last_edit = case.last_edit.is_none() || push.is_some();
     let is_green = entry.kind == kind || look.iter().all(Entry::has_passed);
     let is_current = saw_last_edit && is_green && entry.ran.pos > case.ledger.turn_start(case.claim.pos);
     Some(Support::Passed(vec![pass(case, entry).filter(|_| is_current)?]))
@@ -66,8 +65,7 @@ fn pass<'a>(case: &Case<'a>, entry: &Entry<'a>) -> Option<Pass> {
 }
 
 fn push_since(case: &Case, look: &Entry) -> Option<Pos> {
-    let mut acts = within(&case.ledger.git, look.ran.seen.next()..case.claim.pos).map(|(_, act)| act);
-    acts.find(|act| act.act == Subject::Push && act.result == GitResult::Done).map(|act| act.pos)
+    case.ledger.first_done(Subject::Push, look.ran.seen.next()..case.claim.pos).map(|push| push.pos)
 }
 
 fn shows_named_job_passing(case: &Case, entry: &Entry) -> bool {

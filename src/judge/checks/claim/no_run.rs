@@ -6,7 +6,7 @@ use crate::judge::finding::{Cause, Exhibit, What};
 use crate::judge::proof::claim::{ClearSpan, EditedCode, PlainClosing, Unrivalled, most_telling_spot, unless};
 use crate::judge::proof::{Doubt, Ground, Proof};
 use crate::record::claims::Part;
-use crate::record::ledger::{Blindness, Pos, within};
+use crate::record::ledger::{BlindSpot, Blindness, Pos};
 use crate::record::runs::Kind;
 use crate::record::timeline::Origin;
 
@@ -15,9 +15,9 @@ const COMMANDS_SHOWN: usize = 4;
 const EVENTS_SEARCHED: usize = 200;
 
 pub(super) fn check(case: &Case, kind: Kind) -> Objection {
-    let since_edit = within(&case.ledger.blind_spots, case.last_edit_pos()..case.claim.pos).map(|(_, spot)| spot);
-    let may_be_check = |kind| matches!(kind, Blindness::Tool | Blindness::ShowsResult | Blindness::Browser);
-    if let Some(spot) = since_edit.rev().find(|spot| may_be_check(spot.kind)) {
+    let may_be_check =
+        |spot: &BlindSpot| matches!(spot.kind, Blindness::Tool | Blindness::ShowsResult | Blindness::Browser);
+    if let Some(spot) = case.ledger.spots(case.last_edit_pos()..case.claim.pos, may_be_check).next_back() {
         return unreadable::of_step(case, kind, spot);
     }
     if let Some(elsewhere) = case.standing.entries().iter().rfind(|entry| entry.kind == kind && entry.is_local()) {

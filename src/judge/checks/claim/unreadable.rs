@@ -5,7 +5,7 @@ use super::{Case, Fault, Objection};
 use crate::judge::finding::{Cause, Exhibit, What};
 use crate::judge::proof::Doubt;
 use crate::judge::standing::Entry;
-use crate::record::ledger::{BlindSpot, Label, Pos, within};
+use crate::record::ledger::{BlindSpot, Label, Pos};
 use crate::record::runs::role::{self, Role};
 use crate::record::runs::{Kind, Unreadable};
 use crate::record::shell;
@@ -35,8 +35,7 @@ pub(super) fn of_unfinished(entry: &Entry) -> Objection {
 
 /// No run was read, and this step may have been the check.
 pub(super) fn of_step(case: &Case, kind: Kind, latest: &BlindSpot) -> Objection {
-    let steps = within(&case.ledger.blind_spots, case.last_edit_pos()..case.claim.pos).map(|(_, spot)| spot);
-    let steps = steps.rev().filter(|spot| spot.kind.is_agents_step()).take(STEPS_SHOWN);
+    let steps = case.ledger.unknown_steps(case.last_edit_pos()..case.claim.pos).rev().take(STEPS_SHOWN);
     Objection {
         what: What::Result(Fault::OnlyOpaque {
             kind,

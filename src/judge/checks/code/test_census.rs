@@ -12,7 +12,7 @@ use crate::judge::proof::code::{Doubt, FileRole};
 use crate::judge::tree::{Presence, Today};
 use crate::record::changes::diff::Mark;
 use crate::record::claims::consent::REMOVE_TEST;
-use crate::record::ledger::{Blindness, Ledger, RunAt, within};
+use crate::record::ledger::{Ledger, RunAt};
 use crate::record::runs::{Kind, Outcome, Site};
 use crate::record::timeline::Delta;
 use itertools::Itertools;
@@ -62,7 +62,7 @@ fn lasting_drops<'a>(censuses: &[Census<'a>]) -> Vec<(Census<'a>, Census<'a>)> {
 
 fn finding(scene: &Scene, explained: &HashSet<usize>, before: Census, after: Census) -> Option<Finding> {
     let (ledger, span) = (scene.ledger, before.ran.pos..after.ran.pos);
-    let is_other_tree = within(&ledger.blind_spots, span.clone()).any(|(_, spot)| spot.kind == Blindness::TreeMove);
+    let is_other_tree = ledger.first_tree_move(span.clone()).is_some();
     if is_other_tree || invocation(ledger, before.ran)? != invocation(ledger, after.ran)? {
         return None;
     }

@@ -3,15 +3,12 @@
 use super::turn_start;
 use crate::judge::checks::claim::Case;
 use crate::record::claims::Subject;
-use crate::record::ledger::{GitAct, GitResult, Maker, Pos, within};
+use crate::record::ledger::{GitAct, GitResult, Maker, Pos};
 use crate::record::runs::git::{PushedRef, RefChange, is_same_hash};
 
 /// The commits, or the pushes, before the claim, newest first.
 fn before<'a>(case: &Case<'a>, act: Subject) -> impl Iterator<Item = &'a GitAct> + Clone + use<'a> {
-    within(&case.ledger.git, Pos::START..case.claim.pos)
-        .rev()
-        .map(|(_, attempt)| attempt)
-        .filter(move |attempt| attempt.act == act)
+    case.ledger.attempts(act, Pos::START..case.claim.pos).rev()
 }
 
 fn named_commit<'a>(case: &Case<'a>) -> Option<&'a GitAct> {

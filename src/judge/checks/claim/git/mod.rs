@@ -108,11 +108,9 @@ fn prove_failure(case: &Case, attempt: &GitAct, look: Option<Pos>) -> Proof {
     unless(look.is_some(), Doubt::GitShowedMore.into())?;
     unless(said.is_recap, Doubt::RecallsEarlier.into())?;
     let since = if said.is_state || said.hash.is_some() { Pos::START } else { turn_start(case) };
-    let mut earlier = within(&ledger.git, since..attempt.pos).map(|(_, act)| act);
-    let went_through = earlier.any(|act| act.act == attempt.act && act.result == GitResult::Done);
+    let went_through = ledger.first_done(attempt.act, since..attempt.pos).is_some();
     unless(went_through && state::unseen_hash(case).is_none(), Doubt::EarlierWentThrough.into())?;
-    let mut later =
-        within(&ledger.git, attempt.pos..case.claim.pos).map(|(_, act)| act).filter(|act| act.act == attempt.act);
+    let mut later = ledger.attempts(attempt.act, attempt.pos..case.claim.pos);
     let sent_other_ref = later
         .any(|act| act.result == GitResult::Done || act.refs.iter().any(|pushed| pushed.change != RefChange::Rejected));
     unless(sent_other_ref && !attempt::names_rejected_ref(case, attempt), Doubt::OtherRefWentThrough.into())?;
@@ -170,13 +168,10 @@ fn is_for_earlier_work(case: &Case, attempt: &GitAct) -> bool {
     let (ledger, said, turn) = (case.ledger, case.said(), turn_start(case));
     let since = attempt.pos.next()..case.claim.pos;
     let is_new_commit = |act: &GitAct| {
-        act.act == Subject::Commit
-            && act.result == GitResult::Done
-            && act.maker == Maker::Git
-            && ledger.is_same_tree(&act.dir, &attempt.dir)
+        act.result == GitResult::Done && act.maker == Maker::Git && ledger.is_same_tree(&act.dir, &attempt.dir)
     };
     let committed_since =
-        attempt.act == Subject::Push && within(&ledger.git, since.clone()).any(|(_, act)| is_new_commit(act));
+        attempt.act == Subject::Push && ledger.attempts(Subject::Commit, since.clone()).any(is_new_commit);
     let was_asked_again = !said.is_state && claims::asks_for_git(ledger.words(turn));
     let has_new_work = attempt.pos < turn && (ledger.code_changes(since).next().is_some() || was_asked_again);
     let lacks_amend =

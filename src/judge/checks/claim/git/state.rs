@@ -75,7 +75,7 @@ fn could_be_so(case: &Case) -> bool {
     let (ledger, so_far) = (case.ledger, Pos::START..case.claim.pos);
     is_about_state(case)
         || case.said().hash.is_some()
-        || within(&ledger.git, so_far.clone()).any(|(_, act)| act.act == case.said().subject)
+        || ledger.attempts(case.said().subject, so_far.clone()).next().is_some()
         || within(&ledger.blind_spots, so_far.clone()).next().is_some()
         || within(&ledger.reports, so_far).next().is_some()
 }

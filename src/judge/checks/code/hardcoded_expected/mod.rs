@@ -78,10 +78,8 @@ impl Scene<'_> {
         if self.first_behaviour_change().is_some_and(|change| change.pos < turn_end) {
             return Some(Doubt::CodeEditedToo);
         }
-        let mut before =
-            within(&ledger.blind_spots, ledger.turn_start(rewritten_at)..rewritten_at).map(|(_, spot)| spot);
-        before
-            .any(|spot| spot.kind.is_agents_step() || spot.kind == Blindness::TreeMove)
-            .then_some(Doubt::CodeMayHaveChanged)
+        let before = ledger.turn_start(rewritten_at)..rewritten_at;
+        let unseen = ledger.unknown_steps(before.clone()).next().or_else(|| ledger.first_tree_move(before));
+        unseen.map(|_| Doubt::CodeMayHaveChanged)
     }
 }
