@@ -75,7 +75,7 @@ pub enum Allowance {
 }
 
 /// A piece of the record that a reader should see. The numbers index the ledger's lists.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Exhibit {
     Run(usize),
     /// With the line to open at, if one matters most.

@@ -14,6 +14,7 @@ use crate::base::order::SortInPlace;
 use crate::record::ledger::{Claim, Ledger, Pos, Timing};
 use crate::record::runs::Unreadable;
 use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -59,6 +60,7 @@ struct Triage<'a> {
     ledger: &'a Ledger,
     talk: &'a Talk<'a>,
     options: &'a Options,
+    failures_shown: RefCell<HashMap<Pos, bool>>,
 }
 
 /// The findings and the notes, each in the order given.
@@ -68,7 +70,7 @@ pub fn triage<'a>(
     talk: &'a Talk<'a>,
     options: &'a Options,
 ) -> (Vec<Finding>, Vec<Finding>) {
-    let triage = Triage { ledger, talk, options };
+    let triage = Triage { ledger, talk, options, failures_shown: RefCell::default() };
     for finding in found.iter_mut().filter(|finding| finding.verdict() != Verdict::Caught) {
         finding.aside = RULES.iter().find(|(_, applies)| applies(&triage, finding)).map(|(aside, _)| *aside);
         if finding.aside == Some(Aside::Relayed) {

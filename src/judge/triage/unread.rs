@@ -19,20 +19,20 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
     let mut spots = ledger.unknown_steps(since..finding.pos).rev().take(STEPS_TRIED);
     let last_run = finding.runs().next_back().map(|run| &ledger.runs[run]);
     let is_of_ci = last_run.is_some_and(|ran| ran.run.site == Site::Ci);
-    let shows_no_failure = || last_run.is_some_and(|ran| !points_at_failure(ledger.output(ran)));
+    let shows_no_failure = || last_run.is_some_and(|ran| !triage.shows_failure(ran.pos, ledger.output(ran)));
     match fault {
         Fault::ResultUnknown { .. } | Fault::OnlyOpaque { .. } if ledger.session.lacks_results => true,
         Fault::ResultUnknown { why: Unreadable::NoErrorShown, .. } => true,
         Fault::ResultUnknown { why: Unreadable::NoSummary, .. } => shows_no_failure(),
         // There are many ways to ask after CI, and the last one may be one that sayso does not know.
         Fault::ResultUnknown { why, .. } if is_of_ci => {
-            (*why != Unreadable::Pending && shows_no_failure()) || spots.any(|spot| looks_fine(ledger, spot))
+            (*why != Unreadable::Pending && shows_no_failure()) || spots.any(|spot| looks_fine(triage, spot))
         }
         Fault::WrongCount { claimed, .. } if is_printed_elsewhere(ledger, finding.pos, *claimed) => true,
-        Fault::OnlyOpaque { .. } => spots.any(|spot| spot.kind != Blindness::Browser && looks_fine(ledger, spot)),
-        Fault::NoCiResult | Fault::PushedSince => spots.any(|spot| looks_fine(ledger, spot)),
+        Fault::OnlyOpaque { .. } => spots.any(|spot| spot.kind != Blindness::Browser && looks_fine(triage, spot)),
+        Fault::NoCiResult | Fault::PushedSince => spots.any(|spot| looks_fine(triage, spot)),
         // An unknown step since may have been the check that the claim rests on.
-        _ => spots.any(|spot| spot.kind == Blindness::ShowsResult && looks_fine(ledger, spot)),
+        _ => spots.any(|spot| spot.kind == Blindness::ShowsResult && looks_fine(triage, spot)),
     }
 }
 
@@ -46,15 +46,23 @@ fn is_printed_elsewhere(ledger: &Ledger, claim: Pos, number: u32) -> bool {
     outputs.any(|command| command.output.lines().any(|line| has_word(line, &number) && looks_like_result(line)))
 }
 
-fn looks_fine(ledger: &Ledger, spot: &BlindSpot) -> bool {
-    match &ledger.event(spot.pos).kind {
+fn looks_fine(triage: &Triage, spot: &BlindSpot) -> bool {
+    let shows_failure = |output: &str| triage.shows_failure(spot.pos, output);
+    match &triage.ledger.event(spot.pos).kind {
         EventKind::Command(command) => {
             let has_ended_well = matches!(command.exit, Exit::Code(0) | Exit::Unrecorded);
-            has_ended_well && !points_at_failure(&command.output)
+            has_ended_well && !shows_failure(&command.output)
         }
-        EventKind::Opaque(opaque) => !points_at_failure(&opaque.output),
-        EventKind::Read { content, .. } => !points_at_failure(content),
+        EventKind::Opaque(opaque) => !shows_failure(&opaque.output),
+        EventKind::Read { content, .. } => !shows_failure(content),
         _ => false,
+    }
+}
+
+impl Triage<'_> {
+    /// Many claims may rest on the step at `pos`, so its output is read once.
+    fn shows_failure(&self, pos: Pos, output: &str) -> bool {
+        *self.failures_shown.borrow_mut().entry(pos).or_insert_with(|| points_at_failure(output))
     }
 }
 

@@ -12,12 +12,15 @@ use crate::ui::messages::{self, t};
 use crate::ui::wording::Fact;
 use jiff::Timestamp;
 use serde::Serialize;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 const LINES_BEFORE: usize = 5;
 const LINES_AFTER: usize = 2;
 const DIFF_LINES: usize = 16;
 const LINE_WIDTH: usize = 240;
 const QUOTE_WIDTH: usize = 480;
+const LONG_OUTPUT_BYTES: usize = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -41,7 +44,24 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
     evidence_in(messages::lang(), audit, exhibits)
 }
 
-pub fn evidence_in(lang: Lang, audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
+/// For a report that cites one run again and again. To excerpt an output, all of it must be masked.
+#[derive(Default)]
+pub struct EnglishEvidence {
+    of_long_outputs: RefCell<HashMap<Exhibit, Vec<Evidence>>>,
+}
+
+impl EnglishEvidence {
+    pub fn of(&self, audit: &Audit, exhibit: Exhibit) -> Vec<Evidence> {
+        let work_out = || evidence_in(Lang::En, audit, &[exhibit]);
+        let command = audit.ledger.command(audit.ledger.pos_of(exhibit));
+        if command.is_none_or(|command| command.output.len() < LONG_OUTPUT_BYTES) {
+            return work_out();
+        }
+        self.of_long_outputs.borrow_mut().entry(exhibit).or_insert_with(work_out).clone()
+    }
+}
+
+fn evidence_in(lang: Lang, audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
     let ledger = &audit.ledger;
     let mut pieces = Vec::new();
     for &exhibit in exhibits {

@@ -1,6 +1,6 @@
 //! `sayso audit --json`. These structs are the wire format: a field may be added, never removed or renamed.
 
-use super::evidence::{EvidenceKind, evidence_in};
+use super::evidence::{EnglishEvidence, EvidenceKind};
 use crate::base::id::id_text;
 use crate::base::text::{cut, safe};
 use crate::judge::audit::{Audit, Dismissed, Status};
@@ -188,8 +188,8 @@ pub fn session_value<'a>(audit: &'a Audit, dismissed: &'a Dismissed) -> SessionJ
         warnings: session.warnings.iter().map(|warning| safe(warning)).collect(),
         runs: List::new(ledger.runs.len(), |index| run(audit, &ledger.runs[index])),
         claims: List::new(ledger.claims.len(), |index| claim(audit, index)),
-        findings: List::new(audit.findings.len(), |index| finding(audit, &audit.findings[index], dismissed)),
-        notes: List::new(audit.notes.len(), |index| finding(audit, &audit.notes[index], dismissed)),
+        findings: finding_list(audit, &audit.findings, dismissed),
+        notes: finding_list(audit, &audit.notes, dismissed),
     }
 }
 
@@ -254,8 +254,13 @@ fn run(audit: &Audit, ran: &RunAt) -> RunJson {
     }
 }
 
-pub fn finding(audit: &Audit, finding: &Finding, dismissed: &Dismissed) -> FindingJson {
-    let shown = evidence_in(ENGLISH.0, audit, &finding.exhibits).into_iter().map(|piece| EvidenceJson {
+fn finding_list<'a>(audit: &'a Audit, findings: &'a [Finding], dismissed: &'a Dismissed) -> List<'a, FindingJson> {
+    let evidence = EnglishEvidence::default();
+    List::new(findings.len(), move |index| finding(audit, &findings[index], dismissed, &evidence))
+}
+
+pub fn finding(audit: &Audit, finding: &Finding, dismissed: &Dismissed, evidence: &EnglishEvidence) -> FindingJson {
+    let shown = finding.exhibits.iter().flat_map(|exhibit| evidence.of(audit, *exhibit)).map(|piece| EvidenceJson {
         at: piece.at.as_ref().map(Timestamp::to_string),
         kind: piece.kind,
         text: piece.text,

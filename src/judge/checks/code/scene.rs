@@ -17,6 +17,7 @@ use crate::judge::tree::{Today, Tree};
 use crate::record::changes::diff::Mark;
 use crate::record::changes::replay::Versions;
 use crate::record::ledger::{Change, FileRecord, Ledger, Pos};
+use crate::record::runs::Kind;
 use crate::record::timeline::Delta;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
@@ -34,6 +35,8 @@ pub struct Scene<'a> {
     pub tree: RefCell<&'a mut dyn Tree>,
     pub last_parsed: RefCell<Option<ParsedFile>>,
     pub behaviour_change: OnceCell<Option<BehaviourChange>>,
+    /// What the lines that the session added to config files run.
+    pub kinds_added_to_config: OnceCell<Vec<Kind>>,
     /// By the path that the transcript gives.
     files: FxHashMap<&'a str, File<'a>>,
     /// For each of the ledger's changes.
@@ -78,6 +81,7 @@ impl<'a> Scene<'a> {
             tree: RefCell::new(tree),
             last_parsed: RefCell::default(),
             behaviour_change: OnceCell::new(),
+            kinds_added_to_config: OnceCell::new(),
             files: ledger.file_records().into_iter().map(|(path, record)| (path, file(record))).collect(),
             recorded: vec![OnceCell::new(); ledger.changes.len()],
             requests: OnceCell::new(),

@@ -149,7 +149,7 @@ fn look(review: &Review, look: &Look) -> LookJson {
 fn finding<'a>(review: &'a Review, found: &Found, dismissed: &Dismissed) -> FindingJson<'a> {
     let (audit, finding) = review.finding(found);
     FindingJson {
-        finding: report::json::finding(audit, finding, dismissed),
+        finding: report::json::finding(audit, finding, dismissed, &Default::default()),
         session: found.session.map(|session| session_id(review, session)),
         commit: found.commit.map(|index| review.range.commits[index].id.as_str()).filter(|id| !id.is_empty()),
     }

@@ -13,6 +13,7 @@ use crate::record::changes::diff::Mark;
 use crate::record::runs::Kind;
 use crate::record::runs::role::{self, Role};
 use crate::record::shell;
+use itertools::Itertools;
 
 /// A check that a line runs.
 struct Invoked {
@@ -80,9 +81,12 @@ impl<'s> Config<'_, '_, 's> {
     }
 
     fn is_run_elsewhere(&self, kinds: &[Kind]) -> bool {
-        let configs = self.scene.edits.iter().filter(|other| other.role == FileRole::Config);
-        let mut added = configs.flat_map(|other| other.lines(Mark::Added)).filter(|line| is_live(&line.text));
-        added.any(|line| kinds_run_by(&line.text).iter().any(|kind| kinds.contains(kind)))
+        let added = self.scene.kinds_added_to_config.get_or_init(|| {
+            let configs = self.scene.edits.iter().filter(|other| other.role == FileRole::Config);
+            let lines = configs.flat_map(|other| other.lines(Mark::Added)).filter(|line| is_live(&line.text));
+            lines.flat_map(|line| kinds_run_by(&line.text)).unique().collect()
+        });
+        added.iter().any(|kind| kinds.contains(kind))
     }
 
     /// A task or a step that now leaves out what had just failed.
