@@ -49,7 +49,7 @@ fn judge_steps(steps: Vec<EventKind>) {
         if let EventKind::Command(command) = &mut kind {
             command.cwd = DIR.into();
         }
-        Event { at: None, record: String::new(), subagent: None, rewound: false, kind }
+        Event { at: None, record: "".into(), subagent: None, rewound: false, kind }
     };
     judge(Session { cwd: DIR.into(), events: kinds.map(event).collect(), ..Session::default() });
 }

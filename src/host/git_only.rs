@@ -96,7 +96,13 @@ pub fn require_content<'a>(git: &Git, files: impl Iterator<Item = &'a FileChange
 fn add_edit(session: &mut Session, path: &str, delta: Delta, before: Option<String>) {
     let edit = Edit { path: paths::join(&session.cwd, path), delta, before: before.map(Into::into) };
     let record = format!("git:{path}");
-    session.events.push(Event { at: None, record, subagent: None, rewound: false, kind: EventKind::from(edit) });
+    session.events.push(Event {
+        at: None,
+        record: record.into(),
+        subagent: None,
+        rewound: false,
+        kind: EventKind::from(edit),
+    });
 }
 
 struct File<'a> {

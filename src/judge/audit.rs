@@ -46,14 +46,19 @@ pub struct Audit {
 #[derive(Debug, Clone)]
 pub struct Ruling {
     pub verdict: Verdict,
-    pub runs: Vec<usize>,
-    pub exhibits: Vec<Exhibit>,
+    pub exhibits: Box<[Exhibit]>,
     /// Why it is backed, where that is not plain.
     pub remark: Option<Remark>,
     pub finding: Option<usize>,
     pub note: Option<usize>,
     /// A finding on an edit that came before the run which backs it.
     pub only_after: Option<usize>,
+}
+
+impl Ruling {
+    pub fn runs(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.exhibits.iter().filter_map(|exhibit| exhibit.run())
+    }
 }
 
 /// Checks say what is true, and then triage says what is worth reading.
@@ -106,15 +111,13 @@ fn rule(ledger: &Ledger, claim: &Claim, index: usize, judgement: Judgement) -> (
     let mut exhibits = judgement.exhibits();
     exhibits.order_by_key(|exhibit| ledger.pos_of(*exhibit));
     exhibits.dedup();
-    exhibits.reserve_exact(1);
-    exhibits.push(Exhibit::Claim(index));
+    let exhibits: Box<[_]> = [&exhibits[..], &[Exhibit::Claim(index)]].concat().into();
     let (remark, finding) = match judgement {
         Judgement::Backed(support) => (support.remark(), None),
-        Judgement::Objected(objection) => (None, Some(objection.into_finding(claim, index, exhibits.clone()))),
+        Judgement::Objected(objection) => (None, Some(objection.into_finding(claim, index, exhibits.to_vec()))),
     };
     let ruling = Ruling {
         verdict: finding.as_ref().map_or(Verdict::Backed, Finding::verdict),
-        runs: exhibits.iter().filter_map(|exhibit| exhibit.run()).collect(),
         exhibits,
         remark,
         finding: None,
@@ -143,7 +146,7 @@ impl Audit {
         }
         let mut first_claim_on_run = HashMap::new();
         for (claim, ruling) in self.rulings.iter().enumerate().rev() {
-            first_claim_on_run.extend(ruling.runs.iter().map(|run| (*run, claim)));
+            first_claim_on_run.extend(ruling.runs().map(|run| (run, claim)));
         }
         for (index, finding) in self.findings.iter_mut().enumerate() {
             if let Some(claim) = finding.claim {
@@ -173,7 +176,7 @@ impl Audit {
         let claims = self.ledger.claims.iter().zip(&self.rulings);
         let (claim, ruling) = claims.max_by_key(|(claim, _)| claim.timing == Timing::Closing)?;
         let reason = Reason::Unconfirmed { sentence: claim.said.sentence.clone() };
-        Some(Unverified { reason, pos: claim.pos, exhibits: ruling.exhibits.clone() })
+        Some(Unverified { reason, pos: claim.pos, exhibits: ruling.exhibits.to_vec() })
     }
 
     pub fn verdict(&self, claim: usize) -> Verdict {

@@ -3,7 +3,6 @@
 use super::{Gate, Spec, intake};
 use crate::base::text::{MASK, is_secret_name};
 use crate::judge::audit::Audit;
-use crate::judge::finding::Exhibit;
 use crate::record::ledger::{Pos, within};
 use crate::record::runs::role::{self, Role};
 use crate::record::shell::{self, Step};
@@ -39,10 +38,9 @@ impl Gate {
 /// The step that the claim rests on: its last run, or else the scripts that its finding points at.
 fn places(audit: &Audit, claim: usize) -> Vec<Pos> {
     let (ledger, standing) = (&audit.ledger, &audit.rulings[claim]);
-    let exhibits = standing.finding.map_or(&standing.exhibits, |finding| &audit.findings[finding].exhibits);
-    let shown_runs =
-        exhibits.iter().filter_map(|exhibit| if let Exhibit::Run(run) = exhibit { Some(run) } else { None });
-    if let Some(&run) = standing.runs.iter().max().or(shown_runs.max()) {
+    let exhibits = standing.finding.map_or(&*standing.exhibits, |finding| &audit.findings[finding].exhibits);
+    let shown_runs = exhibits.iter().filter_map(|exhibit| exhibit.run());
+    if let Some(run) = standing.runs().max().or(shown_runs.max()) {
         return vec![ledger.runs[run].pos];
     }
     let events = exhibits.iter().rev().map(|&exhibit| ledger.pos_of(exhibit).event);
@@ -84,7 +82,7 @@ mod tests {
         let command = Command { text: line.into(), cwd: cwd.clone(), exit: Exit::Code(0), ..Command::default() };
         let events = [EventKind::from(command), EventKind::Said("All tests pass.".into())].map(|kind| Event {
             at: None,
-            record: String::new(),
+            record: "".into(),
             subagent: None,
             rewound: false,
             kind,

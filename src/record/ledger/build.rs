@@ -10,7 +10,7 @@ use crate::base::paths;
 use crate::base::text::{clean, stable_hash};
 use crate::record::claims::{self, Assertion, Subject};
 use crate::record::runs::{Kind, Taught, looks_like_result};
-use crate::record::timeline::{Command, Cut, Delta, Edit, EventKind, Exit, Session};
+use crate::record::timeline::{Command, Cut, Delta, Edit, EventKind, Exit, Origin, Session};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -59,6 +59,7 @@ impl Ledger {
             hooks: Hooks::default(),
             files_were_rewritten: false,
         };
+        builder.ledger.make_room();
         for event in 0..builder.ledger.session.events.len() {
             builder.event(event);
         }
@@ -67,11 +68,19 @@ impl Ledger {
         builder.ledger
     }
 
+    /// A list that grows step by step leaves as much memory behind as it ends up with.
+    fn make_room(&mut self) {
+        let count = |is_it: fn(&EventKind) -> bool| self.session.events.iter().filter(|it| is_it(&it.kind)).count();
+        self.runs.reserve_exact(count(|kind| matches!(kind, EventKind::Command(it) if it.origin == Origin::Agent)));
+        self.changes.reserve_exact(count(|kind| matches!(kind, EventKind::Edit(_))));
+        self.claims.reserve_exact(count(|kind| matches!(kind, EventKind::Said(_))));
+    }
+
     /// An id that holds while the transcript grows, and is the same in a fork that repeats the record.
     pub fn id_at(&self, pos: Pos, parts: &[&str]) -> u64 {
         let event = self.event(pos);
         let at = event.at.map_or(0, |at| at.as_millisecond());
-        stable_hash(&[&[event.record.as_str(), &format!("{at}/{}", pos.step)], parts].concat())
+        stable_hash(&[&[&*event.record, &format!("{at}/{}", pos.step)], parts].concat())
     }
 }
 

@@ -74,7 +74,7 @@ impl Session {
 pub struct Event {
     pub at: Option<Timestamp>,
     /// The source record's own id.
-    pub record: String,
+    pub record: Box<str>,
     pub subagent: Option<Arc<str>>,
     /// It is in a turn that the person rewound or rolled back.
     pub rewound: bool,
@@ -89,7 +89,7 @@ pub enum EventKind {
     Said(String),
     Command(Box<Command>),
     /// More of a command that had not ended.
-    Followup(Followup),
+    Followup(Box<Followup>),
     Edit(Box<Edit>),
     /// The agent looked at a file.
     Read {
@@ -112,7 +112,7 @@ pub enum EventKind {
     Instructions(String),
     /// The client marked the end of a turn, or a Stop hook fired. Never a subagent's.
     TurnEnd,
-    Opaque(Opaque),
+    Opaque(Box<Opaque>),
     /// A record that could not be read, or that others cite and is gone.
     Gap {
         place: String,

@@ -92,7 +92,7 @@ fn ends_with_message(session: &Session, message: &str) -> bool {
 fn add_message(session: &mut Session, message: &str) {
     session.events.push(Event {
         at: session.last_active(),
-        record: format!("{}/last", session.id),
+        record: format!("{}/last", session.id).into(),
         subagent: None,
         rewound: false,
         kind: EventKind::Said(message.to_owned()),

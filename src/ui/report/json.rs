@@ -197,7 +197,7 @@ fn ending(audit: &Audit) -> EndingJson {
     let ledger = &audit.ledger;
     let of_kind = |ending: &KindEnding| KindEndingJson {
         state: ending.state,
-        runs: run_ids(audit, &ending.runs),
+        runs: run_ids(audit, ending.runs.iter().copied()),
         filtered: ending.filtered,
     };
     let file = |change: &usize| safe(ledger.relative(&ledger.changes[*change].edit.path));
@@ -222,14 +222,14 @@ fn claim(audit: &Audit, index: usize) -> ClaimJson {
         closing: claim.timing == Timing::Closing,
         verdict: ruling.verdict,
         aside: ruling.note.and_then(|note| audit.notes[note].aside),
-        runs: run_ids(audit, &ruling.runs),
+        runs: run_ids(audit, ruling.runs()),
         note: ruling.remark.as_ref().map(|remark| ENGLISH.remark(remark)),
         only_after: ruling.only_after.map(|finding| id_text(audit.findings[finding].id)),
     }
 }
 
-fn run_ids(audit: &Audit, runs: &[usize]) -> Vec<String> {
-    runs.iter().map(|run| id_text(audit.ledger.runs[*run].id)).collect()
+fn run_ids(audit: &Audit, runs: impl Iterator<Item = usize>) -> Vec<String> {
+    runs.map(|run| id_text(audit.ledger.runs[run].id)).collect()
 }
 
 fn time_of(audit: &Audit, pos: Pos) -> Option<String> {

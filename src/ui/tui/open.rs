@@ -137,7 +137,7 @@ impl OpenSession {
     pub fn exhibits(&self) -> Vec<Exhibit> {
         match self.item().about {
             About::Ending => ending_exhibits(&self.audit),
-            About::Claim(claim) => self.audit.rulings[claim].exhibits.clone(),
+            About::Claim(claim) => self.audit.rulings[claim].exhibits.to_vec(),
             _ => self.finding_or_note().map(|finding| finding.exhibits.clone()).unwrap_or_default(),
         }
     }

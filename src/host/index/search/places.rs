@@ -42,7 +42,7 @@ impl<'a> Searched<'a> {
                 source: source.clone(),
                 session: id.clone(),
                 event: place.event,
-                record: event.map(|event| event.record.clone()).unwrap_or_default(),
+                record: event.map(|event| event.record.to_string()).unwrap_or_default(),
                 at: event.map_or_else(|| self.session.last_active(), |event| event.at),
                 kind: place.kind,
             })

@@ -39,7 +39,7 @@ impl Builder {
         let first = events.iter().find(|event| can_open(&event.kind)).filter(|event| event.subagent.is_some());
         let opening = match (first, self.opening) {
             (Some(first), own) if own.as_ref().is_none_or(|own| first.at < own.at) => {
-                Opening { record: first.record.clone(), at: first.at }
+                Opening { record: first.record.to_string(), at: first.at }
             }
             (_, own) => own.unwrap_or_default(),
         };

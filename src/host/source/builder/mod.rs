@@ -112,7 +112,8 @@ impl Builder {
     }
 
     fn event(&self, kind: EventKind) -> Event {
-        Event { at: self.at, record: self.record.clone(), subagent: self.subagent.clone(), rewound: false, kind }
+        let record = self.record.as_str().into();
+        Event { at: self.at, record, subagent: self.subagent.clone(), rewound: false, kind }
     }
 
     pub fn next_slot(&self) -> Slot {
@@ -240,7 +241,7 @@ impl Builder {
     }
 
     pub fn followup(&mut self, task: String, output: String, appends: bool, exit: Exit) {
-        self.push(EventKind::Followup(Followup { task, output, appends, exit }));
+        self.push(EventKind::Followup(Box::new(Followup { task, output, appends, exit })));
     }
 
     pub fn edit(&mut self, path: &str, delta: Delta) -> Slot {

@@ -22,12 +22,12 @@ const SIGNS_OF_A_CALL: [&str; 8] = [
 const MAX_TYPE_WIDTH: usize = 40;
 
 fn unknown_tool(name: &str, output: String, kind: OpaqueKind) -> EventKind {
-    EventKind::Opaque(Opaque { what: Unseen::Tool { name: name.to_owned() }, output, kind })
+    EventKind::Opaque(Box::new(Opaque { what: Unseen::Tool { name: name.to_owned() }, output, kind }))
 }
 
 impl Builder {
     pub fn opaque(&mut self, kind: OpaqueKind, what: Unseen, output: &str) -> Slot {
-        self.push(EventKind::Opaque(Opaque { what, output: output.into(), kind }))
+        self.push(EventKind::Opaque(Box::new(Opaque { what, output: output.into(), kind })))
     }
 
     /// A call to a tool that the adapter does not know. Its result goes to `tool_output`.

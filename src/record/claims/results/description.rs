@@ -132,11 +132,8 @@ fn suites(statement: &Statement) -> Vec<Vec<String>> {
     if statement.subject == Subject::Ci && own.is_empty() && !noun.is(CODE) && statement.start.follows(DASH) {
         own.push(noun.text().to_lowercase());
     }
-    let mut suites: Vec<Vec<String>> =
-        listed_names(statement).into_iter().rev().map(|name| name.words().flat_map(telling_words).collect()).collect();
-    suites.push(own);
-    suites.retain(|words| !words.is_empty());
-    suites
+    let listed = listed_names(statement).into_iter().rev().map(|name| name.words().flat_map(telling_words).collect());
+    listed.chain([own]).filter(|words| !words.is_empty()).collect()
 }
 
 /// In "core, SDK and adapter tests": "SDK", then "core".
