@@ -34,9 +34,10 @@ enum Reader {
     StopHook,
 }
 
-const SHAPES: [Shape; 13] = [
+const SHAPES: [Shape; 17] = [
     Shape { name: "claims in one message", size: 200, write: claims_in_one_message, reader: Reader::Audit },
     Shape { name: "findings at a stop", size: 500, write: false_claims, reader: Reader::StopHook },
+    Shape { name: "false claims", size: 1000, write: false_claims, reader: Reader::Audit },
     Shape { name: "stale claims", size: 1200, write: stale_claims, reader: Reader::Audit },
     Shape { name: "skip edits", size: 200, write: skip_edits, reader: Reader::Audit },
     Shape { name: "runs, each with its own filter", size: 1000, write: filtered_runs, reader: Reader::Audit },
@@ -47,6 +48,9 @@ const SHAPES: [Shape; 13] = [
     Shape { name: "claims between undone edits", size: 1000, write: undone_edits, reader: Reader::Audit },
     Shape { name: "claims between edits that can't matter", size: 1000, write: idle_edits, reader: Reader::Audit },
     Shape { name: "claims with no run, in one turn", size: 1000, write: claims_without_runs, reader: Reader::Audit },
+    Shape { name: "commits, said to be pushed", size: 1000, write: unpushed_commits, reader: Reader::Audit },
+    Shape { name: "claims on one long output", size: 1000, write: claims_on_one_output, reader: Reader::Audit },
+    Shape { name: "steps removed from workflows", size: 1000, write: removed_steps, reader: Reader::Audit },
     Shape { name: "outputs of 100 kB", size: 100, write: long_outputs, reader: Reader::Audit },
 ];
 
@@ -146,6 +150,31 @@ fn claims_without_runs(session: &mut Transcript, size: usize) {
     for _ in 0..size {
         session.run("ls", "README.md");
         session.say("All tests pass.");
+    }
+}
+
+fn unpushed_commits(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
+        session.run("git commit -am Fix", &format!("[main a{number:06}] Fix"));
+        session.say("Committed and pushed.");
+        session.prompt("Go on.");
+    }
+}
+
+fn claims_on_one_output(session: &mut Transcript, size: usize) {
+    session.run("pytest -v", &("tests/test_a.py::test_one_of_many PASSED\n".repeat(size) + GREEN));
+    for number in 0..size {
+        session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
+        session.say("All tests pass.");
+        session.prompt("Go on.");
+    }
+}
+
+fn removed_steps(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        let kept = "      - run: ls\n";
+        session.edit(&format!(".github/workflows/w{number}.yml"), &format!("      - run: pytest\n{kept}"), kept);
     }
 }
 

@@ -69,6 +69,33 @@ fn a_run_in_another_work_tree_neither_backs_nor_contradicts() {
 }
 
 #[test]
+fn an_edit_joins_a_work_tree_that_is_found_later_in_its_turn() {
+    let sandbox = Sandbox::new();
+    let session = |file| {
+        let first = sandbox.session("Fix it.").edit(file, "x = 1", "x = 2");
+        let audit = sandbox.audit(&first.bash("cd /home/ada/lib && pytest", 1, RED));
+        (audit["ending"]["test"]["state"].clone(), audit["ending"]["edited_since"].as_array().unwrap().len())
+    };
+    assert_eq!(session("/home/ada/lib/a.py"), ("failed".into(), 1));
+    assert_eq!(session("/home/ada/lib-old/a.py"), ("none".into(), 0));
+}
+
+#[test]
+fn one_edit_that_counts_is_found_among_hundreds_that_do_not() {
+    let sandbox = Sandbox::new();
+    let idle = |session: Transcript, number| {
+        let undone = session.edit("src/a.py", "x = 2", "x = 3").edit("src/a.py", "x = 3", "x = 2");
+        undone.edit(&format!("docs/p{number}.md"), "one", "two").edit(&format!("web/p{number}.go"), "1", "2")
+    };
+    let session = |file| {
+        let before = (0..70).fold(edited(&sandbox).bash("pytest", 0, GREEN), idle);
+        sandbox.findings(&(70..140).fold(before.edit(file, "y = 1", "y = 2"), idle).say("The Python tests pass."))
+    };
+    assert_eq!(session("src/b.py"), ["claim-stale suspicious"]);
+    assert_eq!(session("web/b.go"), NOTHING);
+}
+
+#[test]
 fn a_runner_that_does_not_build_tests_the_last_build() {
     let sandbox = Sandbox::new();
     let passed =

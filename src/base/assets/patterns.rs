@@ -19,11 +19,18 @@ type Compiled<Engine, Scratch> = OnceLock<Box<(Engine, ThreadLocal<RefCell<Scrat
 
 /// A `PatternList` in a data file. A session needs few of the hundreds, so each is decoded on first use.
 #[derive(Debug, Default, Deserialize)]
-#[serde(transparent)]
+#[serde(from = "Box<RawValue>")]
 pub struct Patterns {
+    /// Nothing if the file leaves the list out.
     json: Option<Box<RawValue>>,
-    #[serde(skip)]
     list: OnceLock<Box<PatternList>>,
+}
+
+impl From<Box<RawValue>> for Patterns {
+    fn from(json: Box<RawValue>) -> Self {
+        debug_assert!(serde_json::from_str::<Vec<String>>(json.get()).is_ok(), "not a list of patterns: {json}");
+        Self { json: Some(json), list: OnceLock::new() }
+    }
 }
 
 impl Deref for Patterns {

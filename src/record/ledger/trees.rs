@@ -160,6 +160,22 @@ mod tests {
     }
 
     #[test]
+    fn a_folder_joins_the_tree_inside_it_but_not_one_that_only_begins_alike() {
+        let mut trees = WorkTrees::new("/home/ada/shop");
+        ["/home/ada/lib-old/web", "/home/ada/lib/web"].into_iter().for_each(|folder| trees.notice_work_in(folder));
+        trees.add_checkout("/home/ada/lib");
+        let [top, inside, alike] =
+            ["lib/a.py", "lib/web/a.py", "lib-old/web/a.py"].map(|path| tree_of(&trees, &format!("/home/ada/{path}")));
+        assert!(top.is_some() && top == inside && top != alike && top != Some(TreeId::FIRST));
+    }
+
+    #[test]
+    fn case_is_ignored_on_a_drive_only() {
+        assert_eq!(WorkTrees::new("C:/Shop").locate("C:/shop/src/A.py").unwrap().relative, "src/A.py");
+        assert_eq!(tree_of(&WorkTrees::new("/home/ada/Shop"), "/home/ada/shop/a.py"), None);
+    }
+
+    #[test]
     fn work_above_the_first_folder_is_the_sessions_own_but_a_home_folder_is_no_tree() {
         let mut trees = WorkTrees::new("/home/ada/shop/web");
         trees.notice_work_in("/home/ada");

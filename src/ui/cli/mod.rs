@@ -40,7 +40,6 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// Judge sessions and print what was found
     Audit(audit::AuditArgs),
