@@ -236,7 +236,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "| shape | size | CPU | ten times the size | ratio | its peak memory, and its file |\n| --- | --- | --- | --- | --- | --- |"
     );
     for shape in &SHAPES {
-        let (small, large) = (cost(&sayso, shape, shape.size)?, cost(&sayso, shape, shape.size * 10)?);
+        let (small, large) = costs(&sayso, shape)?;
         println!(
             "| {} | {} | {} ms | {} ms | {:.1}x | {} MB, {} MB |",
             shape.name,
@@ -251,18 +251,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The median of several runs, by CPU time.
-fn cost(sayso: &Path, shape: &Shape, size: usize) -> Result<Cost, Box<dyn Error>> {
+/// At the shape's size, and at ten times that. They run in turns and the quickest run of each counts, since other load
+/// only ever adds time.
+fn costs(sayso: &Path, shape: &Shape) -> Result<(Cost, Cost), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
-    let mut session = Transcript { project: folder.path().join("project"), text: String::new(), records: 0 };
+    let (small_file, large_file) =
+        (save(shape, shape.size, folder.path())?, save(shape, shape.size * 10, folder.path())?);
+    let (mut small, mut large) = (Vec::new(), Vec::new());
+    for _ in 0..RUNS {
+        small.push(run_once(sayso, &shape.reader, &small_file)?);
+        large.push(run_once(sayso, &shape.reader, &large_file)?);
+    }
+    let quickest = |runs: Vec<Cost>| runs.into_iter().min_by_key(|cost| cost.cpu).ok_or("no run");
+    Ok((quickest(small)?, quickest(large)?))
+}
+
+/// A child's peak memory starts from its parent's, so the text is not kept.
+fn save(shape: &Shape, size: usize, folder: &Path) -> std::io::Result<PathBuf> {
+    let mut session = Transcript { project: folder.join("project"), text: String::new(), records: 0 };
     session.prompt("Fix it.");
     (shape.write)(&mut session, size);
-    let file = folder.path().join("s.jsonl");
-    // A child's peak memory starts from its parent's, so the text is let go first.
-    std::fs::write(&file, std::mem::take(&mut session.text))?;
-    let mut costs = (0..RUNS).map(|_| run_once(sayso, &shape.reader, &file)).collect::<Result<Vec<_>, _>>()?;
-    costs.sort_by_key(|cost| cost.cpu);
-    Ok(costs.swap_remove(RUNS / 2))
+    let file = folder.join(format!("{size}.jsonl"));
+    std::fs::write(&file, session.text)?;
+    Ok(file)
 }
 
 fn run_once(sayso: &Path, reader: &Reader, file: &Path) -> Result<Cost, Box<dyn Error>> {
