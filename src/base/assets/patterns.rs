@@ -8,45 +8,18 @@ use regex_automata::nfa::thompson;
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::Hir;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use std::cell::RefCell;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::sync::OnceLock;
 use thread_local::ThreadLocal;
 
 /// Each thread has its own scratch space, since sharing it costs as much as a short search.
 type Compiled<Engine, Scratch> = OnceLock<Box<(Engine, ThreadLocal<RefCell<Scratch>>)>>;
 
-/// A `PatternList` in a data file. A session needs few of the hundreds, so each is decoded on first use.
+/// Alternative line patterns from a data file. A leading `^` holds for the whole of its pattern.
 #[derive(Debug, Default, Deserialize)]
-#[serde(from = "Box<RawValue>")]
+#[serde(from = "Vec<String>")]
 pub struct Patterns {
-    /// Nothing if the file leaves the list out.
-    json: Option<Box<RawValue>>,
-    list: OnceLock<Box<PatternList>>,
-}
-
-impl From<Box<RawValue>> for Patterns {
-    fn from(json: Box<RawValue>) -> Self {
-        debug_assert!(serde_json::from_str::<Vec<String>>(json.get()).is_ok(), "not a list of patterns: {json}");
-        Self { json: Some(json), list: OnceLock::new() }
-    }
-}
-
-impl Deref for Patterns {
-    type Target = PatternList;
-
-    fn deref(&self) -> &PatternList {
-        self.list.get_or_init(|| {
-            let json = self.json.as_deref().map_or("[]", RawValue::get);
-            Box::new(PatternList::of(serde_json::from_str(json).expect("patterns in assets/ are lists of text")))
-        })
-    }
-}
-
-/// Alternative line patterns. A leading `^` holds for the whole of its pattern.
-#[derive(Debug, Default)]
-pub struct PatternList {
     sources: Vec<String>,
     start_lines: bool,
     required: OnceLock<Option<Box<RequiredText>>>,
@@ -57,11 +30,13 @@ pub struct PatternList {
     automaton: Compiled<DFA, dfa::Cache>,
 }
 
-impl PatternList {
-    fn of(sources: Vec<String>) -> Self {
+impl From<Vec<String>> for Patterns {
+    fn from(sources: Vec<String>) -> Self {
         Self { start_lines: syntax::start_lines(&sources), sources, ..Self::default() }
     }
+}
 
+impl Patterns {
     pub fn is_empty(&self) -> bool {
         self.sources.is_empty()
     }
@@ -276,8 +251,8 @@ mod tests {
         let text = examples.iter().flat_map(|example| example.matches.iter().chain(&example.misses)).join("\n");
         let mut analysed = 0;
         for sources in tables.into_values().flat_map(BTreeMap::into_values) {
-            let plain = PatternList { required: OnceLock::from(None), ..PatternList::of(sources.clone()) };
-            let quick = PatternList::of(sources);
+            let plain = Patterns { required: OnceLock::from(None), ..Patterns::from(sources.clone()) };
+            let quick = Patterns::from(sources);
             assert!(quick.matches(&text).eq(plain.matches(&text)), "{:?}", plain.sources);
             analysed += usize::from(quick.required().is_some());
         }

@@ -25,6 +25,7 @@ mod test_census;
 
 pub use fault::Fault;
 
+use crate::base::assets::Patterns;
 use crate::base::text::stable_hash;
 use crate::judge::finding::Finding;
 use crate::judge::options::Options;
@@ -39,9 +40,7 @@ use std::collections::{HashMap, HashSet};
 /// Loads the patterns, and compiles those that every edit is held against.
 pub fn prepare() {
     let config = &patterns::CODE.config;
-    for patterns in [&config.pipelines, &config.settings, &config.tasks] {
-        patterns.prepare();
-    }
+    [&config.pipelines, &config.settings, &config.tasks].into_iter().for_each(Patterns::prepare);
 }
 
 /// With the whole files that were rebuilt on the way, by change.
