@@ -107,6 +107,10 @@ fn a_runner_that_does_not_build_tests_the_last_build() {
     let changed = || build(sandbox.session("Fix it.")).edit("A/Tax.cs", "1", "2");
     assert_eq!(test(changed()), ["claim-stale suspicious"]);
     assert_eq!(test(build(changed())), NOTHING);
+
+    let rerun = |session: Transcript, _| session.bash("dotnet test --no-build", 0, passed);
+    assert_eq!(test((0..999).fold(build(changed()), rerun)), NOTHING);
+    assert_eq!(test((0..1000).fold(build(changed()), rerun)), ["claim-stale suspicious"], "past the limit");
 }
 
 #[test]

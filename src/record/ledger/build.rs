@@ -1,10 +1,10 @@
 //! Reads a session's events, in order, into a ledger.
 
+use super::by_path::ChangesByPath;
 use super::commands::HookReadings;
 use super::detours::Detours;
 use super::git::Hooks;
 use super::late_results::Unsettled;
-use super::placing_runs::ChangesByPath;
 use super::{BlindSpot, Blindness, Claim, Label, Ledger, Pos, Receipts, Timing, WorkTrees, within};
 use crate::base::paths;
 use crate::base::text::{clean, stable_hash};

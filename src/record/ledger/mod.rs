@@ -2,6 +2,7 @@
 
 mod blind_spots;
 mod build;
+mod by_path;
 mod changes;
 mod commands;
 mod detours;

@@ -1,43 +1,14 @@
 //! Which code a run saw: in which work tree, and as of when.
 
 use super::build::{Builder, MAX_SEARCHED};
-use super::{Change, Pos, RunAt, Setting, TreeId, within};
+use super::{Pos, RunAt, Setting, TreeId, within};
 use crate::base::paths;
 use crate::record::runs::{Kind, Outcome, Run, StepReading, git_verb};
-use crate::record::timeline::Delta;
-use std::collections::BTreeMap;
-use std::ops::Range;
-
-/// Finds the changes in a folder. It is filled only when a work tree is found, which is seldom.
-#[derive(Default)]
-pub(super) struct ChangesByPath {
-    /// By `paths::comparable` and a slash, so that a change to a folder itself is inside it.
-    indexes: BTreeMap<String, Vec<usize>>,
-    known_until: usize,
-}
-
-impl ChangesByPath {
-    fn catch_up(&mut self, changes: &[Change], wanted: Range<usize>) {
-        for (index, change) in changes.iter().enumerate().take(wanted.end).skip(wanted.start.max(self.known_until)) {
-            let moved_to = if let Delta::Move { to } = &change.edit.delta { Some(to) } else { None };
-            for path in [&change.edit.path].into_iter().chain(moved_to) {
-                self.indexes.entry(format!("{}/", paths::comparable(path))).or_default().push(index);
-            }
-        }
-        self.known_until = wanted.end;
-    }
-
-    fn inside(&self, folder: &str) -> impl Iterator<Item = usize> + use<'_> {
-        self.indexes.range(paths::range_inside(folder)).flat_map(|(_, indexes)| indexes).copied()
-    }
-}
 
 impl Builder<'_, '_> {
     /// Learns of work trees from a step, and from what it printed.
     pub(super) fn notice_trees(&mut self, pos: Pos, reading: &StepReading, has_runs: bool) {
         let step = &reading.step;
-        // An edit that showed a tree by its path is already placed in it.
-        self.ledger.trees.take_new_folders();
         let (verb, words) = if step.program() == "git" { git_verb(step) } else { ("", &[][..]) };
         if has_runs || verb == "commit" {
             self.ledger.trees.notice_work_in(&step.dir);
