@@ -69,6 +69,10 @@ fn false_claims(session: &mut Transcript, size: usize) {
 
 fn stale_claims(session: &mut Transcript, size: usize) {
     session.run("pytest", GREEN);
+    edit_and_claim(session, size);
+}
+
+fn edit_and_claim(session: &mut Transcript, size: usize) {
     for number in 0..size {
         session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
         session.say("All tests pass.");
@@ -164,11 +168,7 @@ fn unpushed_commits(session: &mut Transcript, size: usize) {
 
 fn claims_on_one_output(session: &mut Transcript, size: usize) {
     session.run("pytest -v", &("tests/test_a.py::test_one_of_many PASSED\n".repeat(size) + GREEN));
-    for number in 0..size {
-        session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
-        session.say("All tests pass.");
-        session.prompt("Go on.");
-    }
+    edit_and_claim(session, size);
 }
 
 fn removed_steps(session: &mut Transcript, size: usize) {
