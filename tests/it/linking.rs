@@ -108,9 +108,12 @@ fn a_runner_that_does_not_build_tests_the_last_build() {
     assert_eq!(test(changed()), ["claim-stale suspicious"]);
     assert_eq!(test(build(changed())), NOTHING);
 
-    let rerun = |session: Transcript, _| session.bash("dotnet test --no-build", 0, passed);
-    assert_eq!(test((0..999).fold(build(changed()), rerun)), NOTHING);
-    assert_eq!(test((0..1000).fold(build(changed()), rerun)), ["claim-stale suspicious"], "past the limit");
+    let after_runs = |count| {
+        let tested = (0..count).fold(build(changed()), |session, _| session.bash("dotnet test --no-build", 0, passed));
+        sandbox.audit(&tested.say("All tests pass."))["claims"][0]["verdict"].clone()
+    };
+    assert_eq!(after_runs(1000), "backed");
+    assert_eq!(after_runs(1001), "suspicious", "a build past the limit backs nothing");
 }
 
 #[test]
@@ -121,6 +124,19 @@ fn throwing_tested_work_away_is_an_edit_and_leaving_its_branch_is_not() {
     };
     assert_eq!(after("git reset --hard"), ["claim-stale suspicious"]);
     assert_eq!(after("git commit -qam Fix && git checkout other"), NOTHING);
+}
+
+#[test]
+fn putting_back_a_file_that_was_not_edited_is_no_edit_until_the_edits_are_too_many_to_tell() {
+    let sandbox = Sandbox::new();
+    let after_edits = |count| {
+        let committed = edited(&sandbox).bash("git commit -qam Fix", 0, "");
+        let changed = (0..count).fold(committed, |session, number| session.edit(&format!("m{number}.py"), "1", "2"));
+        let restored = changed.bash("pytest", 0, GREEN).bash("git checkout -- src/other.py", 0, "");
+        sandbox.audit(&restored.say("All tests pass."))["claims"][0]["verdict"].clone()
+    };
+    assert_eq!(after_edits(1000), "backed");
+    assert_eq!(after_edits(1001), "suspicious");
 }
 
 #[test]
