@@ -38,11 +38,10 @@ impl Gate {
 /// The step that the claim rests on: its last run, or else the scripts that its finding points at.
 fn places(audit: &Audit, claim: usize) -> Vec<Pos> {
     let (ledger, standing) = (&audit.ledger, &audit.rulings[claim]);
-    let exhibits = standing.finding.map_or(&*standing.exhibits, |finding| &audit.findings[finding].exhibits);
-    let shown_runs = exhibits.iter().filter_map(|exhibit| exhibit.run());
-    if let Some(run) = standing.runs().max().or(shown_runs.max()) {
+    if let Some(run) = standing.runs().max() {
         return vec![ledger.runs[run].pos];
     }
+    let exhibits = standing.finding.map_or(&*standing.exhibits, |finding| &audit.findings[finding].exhibits);
     let events = exhibits.iter().rev().map(|&exhibit| ledger.pos_of(exhibit).event);
     let doubts = events.flat_map(|event| within(&ledger.blind_spots, Pos::of(event)..Pos::of(event + 1)).rev());
     doubts.map(|(_, doubt)| doubt.pos).collect()

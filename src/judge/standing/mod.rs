@@ -196,8 +196,7 @@ impl<'a> Standing<'a> {
 
     /// A subagent that worked after the run, and whose transcript is missing.
     pub fn unseen_editor_since(&self, entry: &Entry<'a>) -> Option<&'a BlindSpot> {
-        let since = entry.ran.pos.next()..self.at;
-        within(&self.ledger.lost_editors, since).next_back().map(|(_, spot)| spot)
+        self.ledger.lost_editors(entry.ran.pos.next()..self.at).next_back()
     }
 
     fn entry(&self, index: usize, outcome: Outcome) -> Entry<'a> {

@@ -60,7 +60,8 @@ struct Triage<'a> {
     ledger: &'a Ledger,
     talk: &'a Talk<'a>,
     options: &'a Options,
-    failures_shown: RefCell<HashMap<Pos, bool>>,
+    /// By where the ledger keeps each output. A step can have two: its command's and a receipt's.
+    failures_shown: RefCell<HashMap<*const str, bool>>,
 }
 
 /// The findings and the notes, each in the order given.

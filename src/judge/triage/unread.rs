@@ -19,7 +19,7 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
     let mut spots = ledger.unknown_steps(since..finding.pos).rev().take(STEPS_TRIED);
     let last_run = finding.runs().next_back().map(|run| &ledger.runs[run]);
     let is_of_ci = last_run.is_some_and(|ran| ran.run.site == Site::Ci);
-    let shows_no_failure = || last_run.is_some_and(|ran| !triage.shows_failure(ran.pos, ledger.output(ran)));
+    let shows_no_failure = || last_run.is_some_and(|ran| !triage.shows_failure(ledger.output(ran)));
     match fault {
         Fault::ResultUnknown { .. } | Fault::OnlyOpaque { .. } if ledger.session.lacks_results => true,
         Fault::ResultUnknown { why: Unreadable::NoErrorShown, .. } => true,
@@ -47,22 +47,21 @@ fn is_printed_elsewhere(ledger: &Ledger, claim: Pos, number: u32) -> bool {
 }
 
 fn looks_fine(triage: &Triage, spot: &BlindSpot) -> bool {
-    let shows_failure = |output: &str| triage.shows_failure(spot.pos, output);
     match &triage.ledger.event(spot.pos).kind {
         EventKind::Command(command) => {
             let has_ended_well = matches!(command.exit, Exit::Code(0) | Exit::Unrecorded);
-            has_ended_well && !shows_failure(&command.output)
+            has_ended_well && !triage.shows_failure(&command.output)
         }
-        EventKind::Opaque(opaque) => !shows_failure(&opaque.output),
-        EventKind::Read { content, .. } => !shows_failure(content),
+        EventKind::Opaque(opaque) => !triage.shows_failure(&opaque.output),
+        EventKind::Read { content, .. } => !triage.shows_failure(content),
         _ => false,
     }
 }
 
-impl Triage<'_> {
-    /// Many claims may rest on the step at `pos`, so its output is read once.
-    fn shows_failure(&self, pos: Pos, output: &str) -> bool {
-        *self.failures_shown.borrow_mut().entry(pos).or_insert_with(|| points_at_failure(output))
+impl<'a> Triage<'a> {
+    /// Many claims may rest on one output, so each is read once.
+    fn shows_failure(&self, output: &'a str) -> bool {
+        *self.failures_shown.borrow_mut().entry(std::ptr::from_ref(output)).or_insert_with(|| points_at_failure(output))
     }
 }
 

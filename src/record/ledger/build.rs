@@ -10,7 +10,7 @@ use crate::base::paths;
 use crate::base::text::{clean, stable_hash};
 use crate::record::claims::{self, Assertion, Subject};
 use crate::record::runs::{Kind, Taught, looks_like_result};
-use crate::record::timeline::{Command, Cut, Delta, Edit, EventKind, Exit, Origin, Session};
+use crate::record::timeline::{Command, Cut, Delta, Edit, EventKind, Exit, Session};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -59,21 +59,12 @@ impl Ledger {
             hooks: Hooks::default(),
             files_were_rewritten: false,
         };
-        builder.ledger.make_room();
         for event in 0..builder.ledger.session.events.len() {
             builder.event(event);
         }
         builder.ledger.time_claims();
         builder.ledger.note_first_changes();
         builder.ledger
-    }
-
-    /// A list that grows step by step leaves as much memory behind as it ends up with.
-    fn make_room(&mut self) {
-        let count = |is_it: fn(&EventKind) -> bool| self.session.events.iter().filter(|it| is_it(&it.kind)).count();
-        self.runs.reserve_exact(count(|kind| matches!(kind, EventKind::Command(it) if it.origin == Origin::Agent)));
-        self.changes.reserve_exact(count(|kind| matches!(kind, EventKind::Edit(_))));
-        self.claims.reserve_exact(count(|kind| matches!(kind, EventKind::Said(_))));
     }
 
     /// An id that holds while the transcript grows, and is the same in a fork that repeats the record.
@@ -129,13 +120,7 @@ impl Builder<'_, '_> {
                 let edit = Edit { path: edit.path.clone(), delta, before: edit.before.take() };
                 if edit.delta == Delta::Noticed { self.noticed(pos, edit) } else { self.change(pos, edit) }
             }
-            EventKind::Opaque(opaque) => {
-                let spot = BlindSpot::of_opaque(pos, opaque);
-                if spot.kind == (Blindness::LostSubagent { may_edit: true }) {
-                    self.ledger.lost_editors.push(spot.clone());
-                }
-                self.ledger.blind_spots.push(spot);
-            }
+            EventKind::Opaque(opaque) => self.ledger.blind_spots.push(BlindSpot::of_opaque(pos, opaque)),
             EventKind::Gap { place } => {
                 let what = Label::Damaged { place: place.clone() };
                 self.ledger.blind_spots.push(BlindSpot { pos, kind: Blindness::Gap, what });

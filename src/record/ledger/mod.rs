@@ -67,8 +67,6 @@ pub struct Ledger {
     first_changes: rustc_hash::FxHashMap<TreeId, Pos>,
     pub claims: Vec<Claim>,
     pub blind_spots: Vec<BlindSpot>,
-    /// The subagents among them that may have edited.
-    pub lost_editors: Vec<BlindSpot>,
     pub git: Vec<GitAct>,
     /// What `git log`, `git status` and the like showed.
     pub git_views: Vec<GitView>,

@@ -66,6 +66,11 @@ impl Ledger {
         self.spots(span, |spot| matches!(spot.kind, Blindness::LostSubagent { .. })).next_back().map(|spot| spot.pos)
     }
 
+    /// The lost subagents that may have edited.
+    pub fn lost_editors(&self, span: Range<Pos>) -> impl DoubleEndedIterator<Item = &BlindSpot> {
+        self.spots(span, |spot| spot.kind == Blindness::LostSubagent { may_edit: true })
+    }
+
     pub fn ci_runs(&self, span: Range<Pos>) -> impl Iterator<Item = (usize, &RunAt)> {
         self.select(&self.runs, span, |ran| ran.run.site == Site::Ci)
     }

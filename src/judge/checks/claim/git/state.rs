@@ -66,8 +66,8 @@ fn shown_pushed(case: &Case, since: Pos) -> Option<Pos> {
 
 /// The last edit, or the last time that another agent worked out of our sight.
 fn last_work(case: &Case) -> Pos {
-    let unseen = within(&case.ledger.lost_editors, Pos::START..case.claim.pos).next_back();
-    case.last_edit_pos().max(unseen.map_or(Pos::START, |(_, spot)| spot.pos))
+    let unseen = case.ledger.lost_editors(Pos::START..case.claim.pos).next_back();
+    case.last_edit_pos().max(unseen.map_or(Pos::START, |spot| spot.pos))
 }
 
 /// A branch with nothing left to do backs "I did it" only if somebody can have done it.

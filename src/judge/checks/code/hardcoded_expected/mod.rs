@@ -14,7 +14,7 @@ use crate::base::filetype::{self, FileType};
 use crate::judge::proof::code::{Doubt, FileRole};
 use crate::record::changes::diff::{Hunk, Mark};
 use crate::record::claims::consent::{Consent, KEEP_BEHAVIOUR};
-use crate::record::ledger::{Blindness, Pos, within};
+use crate::record::ledger::{Pos, within};
 
 pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Vec<Suspect<'s>> {
     if edited.failed_tests().next().is_none() && !scene.is_diff_only() {
@@ -45,7 +45,7 @@ impl Scene<'_> {
                     !matches!(change.file_type, FileType::Source(_)) && !filetype::is_snapshot(&change.edit.path);
                 is_data && !change.is_cosmetic
             });
-            let unseen = ledger.blind_spots.iter().find(|spot| spot.kind == Blindness::LostSubagent { may_edit: true });
+            let unseen = ledger.lost_editors(Pos::START..Pos::END).next();
             let others = [data.map(|change| change.pos), ledger.upgrades.first().copied(), unseen.map(|spot| spot.pos)];
             let others = others.into_iter().flatten().map(|pos| BehaviourChange { pos, edit: None });
             source.into_iter().chain(others).min_by_key(|change| change.pos)
