@@ -22,19 +22,6 @@ pub struct Judged {
     pub consulted_receipts: bool,
 }
 
-/// For a command that judges one session and exits: another core loads the data while this one reads the transcript.
-/// It goes in the order of need, and `prepare_report` is last.
-pub fn prepare_in_background(prepare_report: fn()) {
-    // Without the thread, the data loads on first use.
-    let _ = std::thread::Builder::new().spawn(move || {
-        crate::record::claims::prepare();
-        crate::record::runs::prepare();
-        crate::judge::checks::code::prepare();
-        crate::base::text::prepare_masking();
-        prepare_report();
-    });
-}
-
 /// With the checks that are muted in the session's repository.
 pub fn judge(source: &Source, options: &Options, store: Option<&Store>) -> Judged {
     let mutes = store.and_then(|store| store.mutes().ok()).unwrap_or_default();

@@ -3,14 +3,27 @@
 use crate::host::language::Lang;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 type Bundle = FluentBundle<FluentResource>;
 
+/// A command needs few of the files, so each is parsed when one of its messages is first asked for.
+struct Catalog {
+    files: &'static [File],
+    /// Each message's name, in order, with the place of its file in `files`.
+    homes: &'static [(&'static str, usize)],
+}
+
+/// One file's text in each language. A message can quote only those in its own file.
+struct File {
+    en: &'static str,
+    ja: &'static str,
+    ko: &'static str,
+}
+
+const CATALOG: Catalog = include!(concat!(env!("OUT_DIR"), "/messages.rs"));
+
 static CHOSEN: OnceLock<Lang> = OnceLock::new();
-static ENGLISH: LazyLock<Bundle> = LazyLock::new(|| bundle(Lang::En));
-static JAPANESE: LazyLock<Bundle> = LazyLock::new(|| bundle(Lang::Ja));
-static KOREAN: LazyLock<Bundle> = LazyLock::new(|| bundle(Lang::Ko));
 
 /// A message in the reader's language: `t!("tests-fail", count = 2)`. Transcript text in an argument must be safe.
 /// `t!(in lang, "tests-fail")` gives it in another.
@@ -34,11 +47,6 @@ pub fn choose(lang: Option<Lang>) {
     }
 }
 
-/// Loads the English messages, in which JSON and the agent are written to whatever the reader's language.
-pub fn prepare() {
-    LazyLock::force(&ENGLISH);
-}
-
 pub fn lang() -> Lang {
     CHOSEN.get().copied().unwrap_or_default()
 }
@@ -52,14 +60,13 @@ pub fn text(lang: Lang, id: &str, arguments: &FluentArgs) -> String {
 }
 
 fn find(lang: Lang, id: &str, arguments: &FluentArgs) -> Option<String> {
-    let bundle: &Bundle = match lang {
-        Lang::En => &ENGLISH,
-        Lang::Ja => &JAPANESE,
-        Lang::Ko => &KOREAN,
-    };
-    let pattern = match id.split_once('.') {
-        Some((message, attribute)) => bundle.get_message(message)?.get_attribute(attribute)?.value(),
-        None => bundle.get_message(id)?.value()?,
+    let (name, attribute) = id.split_once('.').unzip();
+    let name = name.unwrap_or(id);
+    let bundle = bundle_with(name, lang)?;
+    let message = bundle.get_message(name)?;
+    let pattern = match attribute {
+        Some(attribute) => message.get_attribute(attribute)?.value(),
+        None => message.value()?,
     };
     let mut errors = Vec::new();
     let text = bundle.format_pattern(pattern, Some(arguments), &mut errors).into_owned();
@@ -67,19 +74,26 @@ fn find(lang: Lang, id: &str, arguments: &FluentArgs) -> Option<String> {
     Some(text)
 }
 
-fn source(lang: Lang) -> &'static str {
-    match lang {
-        Lang::En => include_str!(concat!(env!("OUT_DIR"), "/en.ftl")),
-        Lang::Ja => include_str!(concat!(env!("OUT_DIR"), "/ja.ftl")),
-        Lang::Ko => include_str!(concat!(env!("OUT_DIR"), "/ko.ftl")),
-    }
+fn bundle_with(name: &str, lang: Lang) -> Option<&'static Bundle> {
+    type Bundles = [OnceLock<Bundle>; CATALOG.files.len()];
+    static ENGLISH: Bundles = [const { OnceLock::new() }; _];
+    static JAPANESE: Bundles = [const { OnceLock::new() }; _];
+    static KOREAN: Bundles = [const { OnceLock::new() }; _];
+
+    let (_, file) = CATALOG.homes[CATALOG.homes.binary_search_by_key(&name, |(name, _)| name).ok()?];
+    let (bundles, source) = match lang {
+        Lang::En => (&ENGLISH, CATALOG.files[file].en),
+        Lang::Ja => (&JAPANESE, CATALOG.files[file].ja),
+        Lang::Ko => (&KOREAN, CATALOG.files[file].ko),
+    };
+    Some(bundles[file].get_or_init(|| parse(source, lang)))
 }
 
-fn bundle(lang: Lang) -> Bundle {
+fn parse(source: &str, lang: Lang) -> Bundle {
     let mut bundle = Bundle::new_concurrent(vec![lang.code().parse().expect("a language code")]);
     // Terminals draw the isolation marks, or count them as columns.
     bundle.set_use_isolating(false);
-    let resource = FluentResource::try_new(source(lang).to_owned()).map_err(|(_, errors)| errors);
+    let resource = FluentResource::try_new(source.to_owned()).map_err(|(_, errors)| errors);
     bundle.add_resource(resource.expect("valid Fluent")).expect("each message is defined once");
     bundle
 }

@@ -3,14 +3,19 @@
 use crate::support::{RED, Sandbox, edited};
 use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// The variables of a message or of one of its attributes.
+/// What a message or one of its attributes refers to, and where it is.
 #[derive(Default, Debug)]
-struct Variables {
+struct Outline {
     shown: BTreeSet<String>,
     /// Shown, or chosen by.
     used: BTreeSet<String>,
+    /// The messages that it quotes.
+    quoted: BTreeSet<String>,
+    /// The name of the file that defines it.
+    file: OsString,
 }
 
 fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
@@ -18,7 +23,7 @@ fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
     entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file())
 }
 
-fn messages(lang: &str) -> BTreeMap<String, Variables> {
+fn messages(lang: &str) -> BTreeMap<String, Outline> {
     let mut messages = BTreeMap::new();
     for path in files(&format!("assets/messages/{lang}")) {
         let text = std::fs::read_to_string(&path).unwrap();
@@ -30,29 +35,32 @@ fn messages(lang: &str) -> BTreeMap<String, Variables> {
             let attributes =
                 message.attributes.iter().map(|attribute| (format!("{id}.{}", attribute.id.name), &attribute.value));
             for (id, pattern) in message.value.iter().map(|value| (id.to_owned(), value)).chain(attributes) {
-                let mut variables = Variables::default();
-                collect(pattern, &mut variables);
-                assert!(messages.insert(id.clone(), variables).is_none(), "{lang} defines {id} twice");
+                let mut outline = Outline { file: path.file_name().unwrap().into(), ..Outline::default() };
+                collect(pattern, &mut outline);
+                assert!(messages.insert(id.clone(), outline).is_none(), "{lang} defines {id} twice");
             }
         }
     }
     messages
 }
 
-fn collect(pattern: &Pattern<&str>, variables: &mut Variables) {
+fn collect(pattern: &Pattern<&str>, outline: &mut Outline) {
     for element in &pattern.elements {
         match element {
             PatternElement::Placeable {
                 expression: Expression::Inline(InlineExpression::VariableReference { id }),
             } => {
-                variables.shown.insert(id.name.to_owned());
-                variables.used.insert(id.name.to_owned());
+                outline.shown.insert(id.name.to_owned());
+                outline.used.insert(id.name.to_owned());
             }
+            PatternElement::Placeable {
+                expression: Expression::Inline(InlineExpression::MessageReference { id, .. }),
+            } => drop(outline.quoted.insert(id.name.to_owned())),
             PatternElement::Placeable { expression: Expression::Select { selector, variants } } => {
                 if let InlineExpression::VariableReference { id } = selector {
-                    variables.used.insert(id.name.to_owned());
+                    outline.used.insert(id.name.to_owned());
                 }
-                variants.iter().for_each(|variant| collect(&variant.value, variables));
+                variants.iter().for_each(|variant| collect(&variant.value, outline));
             }
             _ => {}
         }
@@ -79,6 +87,19 @@ fn no_language_lacks_a_message_or_an_argument() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// Each file is loaded by itself, and is looked for where the English message is.
+#[test]
+fn a_message_and_those_that_it_quotes_are_in_the_same_file_in_every_language() {
+    let english = messages("en");
+    for lang in ["en", "ja", "ko"] {
+        for (id, own) in messages(lang) {
+            for related in own.quoted.iter().chain([&id]) {
+                assert_eq!(own.file, english[related].file, "{lang}: {id} and {related}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Works out the literal text that every match of a pattern holds. `build.rs` does this for the data files.
+//! Works out the literal text that every match of a pattern holds. The build script does this for the data files.
 
 use regex_syntax::hir::{Class, Hir, HirKind, literal};
 

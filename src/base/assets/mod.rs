@@ -1,9 +1,10 @@
-//! Access to the data files that `build.rs` compiles in.
+//! Access to the data files that the build script compiles in.
 
 #[cfg(test)]
 mod analysis;
 mod patterns;
-mod required;
+mod prepared;
+mod states;
 mod syntax;
 
 pub use patterns::{Patterns, short_regex};

@@ -1,12 +1,10 @@
 //! The regular expressions of the data files, each list compiled when it is first needed.
 
-use super::required::RequiredText;
+use super::prepared::{Prepared, RequiredText};
 use super::syntax;
 use regex_automata::hybrid::dfa::{self, DFA};
 use regex_automata::meta::{Cache, Regex};
-use regex_automata::nfa::thompson;
 use regex_automata::{Anchored, Input};
-use regex_syntax::hir::Hir;
 use serde::Deserialize;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -23,10 +21,9 @@ pub struct Patterns {
     sources: Vec<String>,
     start_lines: bool,
     required: OnceLock<Option<Box<RequiredText>>>,
-    parsed: OnceLock<Box<Hir>>,
     /// It tells where a match starts, and its groups.
     regex: Compiled<Regex, Cache>,
-    /// It tells only where a match ends, and takes a third as long to compile.
+    /// It tells only where a match ends, and is compiled at build time.
     automaton: Compiled<DFA, dfa::Cache>,
 }
 
@@ -41,12 +38,8 @@ impl Patterns {
         self.sources.is_empty()
     }
 
-    fn parsed(&self) -> &Hir {
-        self.parsed.get_or_init(|| Box::new(syntax::parse(&self.sources).expect("patterns in assets/ are valid")))
-    }
-
     fn required(&self) -> Option<&RequiredText> {
-        self.required.get_or_init(|| RequiredText::of(&self.sources).map(Box::new)).as_deref()
+        self.required.get_or_init(|| Prepared::of(&self.sources).required_text().map(Box::new)).as_deref()
     }
 
     fn may_match(&self, bytes: &[u8], from: usize) -> bool {
@@ -59,23 +52,16 @@ impl Patterns {
             let is_searched = !self.start_lines;
             let config =
                 Regex::config().utf8_empty(false).onepass(false).hybrid(is_searched).auto_prefilter(is_searched);
-            let regex = Regex::builder().configure(config).build_from_hir(self.parsed());
+            let parsed = syntax::parse(&self.sources).expect("patterns in assets/ are valid");
+            let regex = Regex::builder().configure(config).build_from_hir(&parsed);
             Box::new((regex.expect("patterns in assets/ are valid"), ThreadLocal::new()))
         });
         search(regex, &mut caches.get_or(|| RefCell::new(regex.create_cache())).borrow_mut())
     }
 
-    /// Compiles now what a search would.
-    pub fn prepare(&self) {
-        self.required();
-        self.automaton();
-    }
-
     fn automaton(&self) -> &(DFA, ThreadLocal<RefCell<dfa::Cache>>) {
         self.automaton.get_or_init(|| {
-            let config = thompson::Config::new().utf8(false).which_captures(thompson::WhichCaptures::None);
-            let states = thompson::Compiler::new().configure(config).build_from_hir(self.parsed());
-            let automaton = DFA::builder().build_from_nfa(states.expect("patterns in assets/ are valid"));
+            let automaton = DFA::builder().build_from_nfa(Prepared::of(&self.sources).automaton());
             Box::new((automaton.expect("patterns in assets/ are valid"), ThreadLocal::new()))
         })
     }

@@ -1,4 +1,4 @@
-//! How a list of patterns in a data file is read. `build.rs` shares this file.
+//! How a list of patterns in a data file is read. The build script shares this file.
 
 use regex_syntax::hir::Hir;
 use std::hash::{DefaultHasher, Hash, Hasher};

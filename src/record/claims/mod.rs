@@ -24,16 +24,10 @@ use crate::record::runs::Kind;
 use reader::classes::*;
 use reader::cues::Cues;
 use reader::layout::{Passage, Style, passages};
-use reader::lexicon;
 use reader::sentence::Sentence;
 use results::pasted;
 use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
-
-/// Loads the words and their finder, which the first message would otherwise wait for.
-pub fn prepare() {
-    sifting::prepare();
-}
 
 /// The claims that the agent makes in a message.
 pub fn assertions(message: &str) -> Vec<Assertion> {

@@ -12,10 +12,6 @@ const SUFFICIENT: Classes = VERDICT.union(RATIO).union(BASELINE).union(DEPLOYED)
 static CUES: LazyLock<Cues> =
     LazyLock::new(|| Cues::of(SUFFICIENT | PROBLEM | NONE | COVERAGE | MADE | OPENED | PULL_REQUEST));
 
-pub fn prepare() {
-    LazyLock::force(&CUES);
-}
-
 pub fn may_assert(text: &str) -> bool {
     let found = CUES.classes_in(text, SUFFICIENT);
     found.intersects(SUFFICIENT)

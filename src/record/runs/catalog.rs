@@ -1,13 +1,13 @@
 //! The runners in `assets/runners/`. `docs/runs.md` explains each field.
 
 use super::Kind;
-use crate::base::assets::{Patterns, asset};
+use crate::base::assets::Patterns;
 use crate::base::order::SortInPlace;
 use crate::base::text::HintFinder;
 use crate::record::shell::programs::{Commands, Flags, Invoked};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -139,25 +139,50 @@ impl CommandRules {
     }
 }
 
-static RUNNERS: LazyLock<Vec<Runner>> = LazyLock::new(|| asset!("runners"));
+/// What a runner is looked up by. A session needs few runners, so the rest is decoded when it is first asked for.
+struct Listing {
+    name: &'static str,
+    /// Those that its `command.opens` name.
+    programs: &'static [&'static str],
+    hints: &'static [&'static str],
+    json: &'static str,
+}
 
-static BY_PROGRAM: LazyLock<FxHashMap<&'static str, Vec<&'static Runner>>> = LazyLock::new(|| {
-    let mut runners: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for runner in RUNNERS.iter() {
-        runner.command.opens.programs().for_each(|program| runners.entry(program).or_default().push(runner));
+const LISTINGS: &[Listing] = include!(concat!(env!("OUT_DIR"), "/runners.rs"));
+
+/// A place in `LISTINGS`.
+#[derive(Clone, Copy, PartialEq)]
+struct Place(usize);
+
+impl Place {
+    fn runner(self) -> &'static Runner {
+        static DECODED: [OnceLock<Box<Runner>>; LISTINGS.len()] = [const { OnceLock::new() }; LISTINGS.len()];
+        let Listing { name, json, .. } = LISTINGS[self.0];
+        DECODED[self.0].get_or_init(|| serde_json::from_str(json).expect(name))
     }
-    runners
+}
+
+fn listings() -> impl Iterator<Item = (Place, &'static Listing)> {
+    (0..).map(Place).zip(LISTINGS)
+}
+
+static BY_PROGRAM: LazyLock<FxHashMap<&'static str, Vec<Place>>> = LazyLock::new(|| {
+    let mut places: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (place, listing) in listings() {
+        listing.programs.iter().for_each(|program| places.entry(*program).or_default().push(place));
+    }
+    places
 });
 
 struct Hints {
     finder: HintFinder,
     /// In the order of the finder's hints.
-    owners: Vec<&'static Runner>,
+    owners: Vec<Place>,
 }
 
 static HINTS: LazyLock<Hints> = LazyLock::new(|| {
-    let hints_of = |runner: &'static Runner| runner.output.hints.iter().map(move |hint| (hint.as_str(), runner));
-    let (hints, owners) = RUNNERS.iter().flat_map(hints_of).unzip();
+    let hints_of = |(place, listing): (Place, &Listing)| listing.hints.iter().map(move |hint| (*hint, place));
+    let (hints, owners) = listings().flat_map(hints_of).unzip();
     Hints { finder: HintFinder::new(hints), owners }
 });
 
@@ -167,18 +192,14 @@ pub fn unknown_tool() -> &'static Runner {
     &UNKNOWN
 }
 
-pub fn all() -> &'static [Runner] {
-    &RUNNERS
-}
-
 pub fn by_name(name: &str) -> Option<&'static Runner> {
-    RUNNERS.iter().find(|runner| runner.name == name)
+    listings().find(|(_, listing)| listing.name == name).map(|(place, _)| place.runner())
 }
 
 /// The runner that `words` start, and how many of them name it.
 pub fn by_command<'a>(words: impl Into<Invoked<'a>>) -> Option<(&'static Runner, usize)> {
     let invoked = words.into();
-    let candidates = BY_PROGRAM.get(invoked.program)?.iter().copied();
+    let candidates = BY_PROGRAM.get(invoked.program)?.iter().map(|place| place.runner());
     let matching = candidates
         .filter_map(|runner| Some((runner, runner.command.opens.opening(invoked)?)))
         .filter(|(runner, _)| runner.command.applies_to(invoked.words));
@@ -191,8 +212,8 @@ pub fn by_output(output: &str) -> Vec<(usize, &'static Runner)> {
     let mut hinted: Vec<_> = HINTS.finder.found_in(output);
     // A runner's hints are neighbours in the list.
     hinted.sort_unstable();
-    hinted.dedup_by(|one, other| HINTS.owners[*one].is(HINTS.owners[*other]));
-    for runner in hinted.into_iter().map(|hint| HINTS.owners[hint]) {
+    hinted.dedup_by(|one, other| HINTS.owners[*one] == HINTS.owners[*other]);
+    for runner in hinted.into_iter().map(|hint| HINTS.owners[hint].runner()) {
         found.extend(runner.output.signature.first(output).map(|offset| (offset, runner)));
     }
     found.order_by_key(|(offset, runner)| (*offset, &runner.name));

@@ -3,7 +3,6 @@
 use super::catalog;
 use crate::base::assets::{Patterns, asset};
 use crate::base::text::{self, line_range};
-use crate::record::shell::programs::PROGRAMS;
 use serde::Deserialize;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -69,14 +68,6 @@ pub struct HookManagers {
     pub passed: Patterns,
     pub failed: Patterns,
     pub git_went_on: Patterns,
-}
-
-/// Loads the runners, and compiles the patterns that nearly every session needs.
-pub fn prepare() {
-    LazyLock::force(&PROGRAMS);
-    for patterns in [&COMMON.lines.result, &COMMON.lines.result_in_line, &catalog::unknown_tool().output.summary] {
-        patterns.prepare();
-    }
 }
 
 /// The first and the last lines of a long output. They don't overlap.

@@ -23,7 +23,7 @@ mod task;
 mod taught;
 mod verdict;
 
-pub use common_lines::{last_error, looks_like_result, prepare};
+pub use common_lines::{last_error, looks_like_result};
 pub use git::{git_sign, git_verb};
 pub use logs::shows_file;
 pub use run::{CachedTask, Kind, Outcome, Run, Selection, Site, Unreadable};

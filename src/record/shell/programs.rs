@@ -139,14 +139,7 @@ impl Commands {
         self.opening(words).is_some()
     }
 
-    /// Each opening, as its program and the words that follow it, in no fixed order.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.by_program
-            .iter()
-            .flat_map(|(program, rests)| rests.iter().map(move |rest| (program.as_str(), rest.as_slice())))
-    }
-
-    pub fn programs(&self) -> impl Iterator<Item = &str> {
+    fn programs(&self) -> impl Iterator<Item = &str> {
         self.by_program.keys().map(String::as_str)
     }
 }

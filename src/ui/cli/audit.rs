@@ -99,9 +99,6 @@ enum Body {
 }
 
 pub fn run(arguments: &AuditArgs) -> Result<ExitCode, Error> {
-    if !arguments.git_only {
-        engine::prepare_in_background(crate::ui::messages::prepare);
-    }
     let mut context = Context::new(&arguments.places)?;
     if let Some(repo) = &arguments.repo {
         context.options.repo = Some(repo.canonicalize().map_err(|error| format!("{}: {error}", repo.display()))?);

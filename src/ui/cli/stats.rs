@@ -51,7 +51,6 @@ pub fn run(arguments: &StatsArgs) -> Result<ExitCode, Error> {
 }
 
 fn prepare_report() {
-    crate::ui::messages::prepare();
     crate::base::text::prepare_masking();
     jiff::tz::TimeZone::system();
 }

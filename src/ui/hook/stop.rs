@@ -26,7 +26,6 @@ const PLUGIN_VARIABLE: &str = "SAYSO_PLUGIN";
 
 /// It never fails: whatever goes wrong, the person is told and the agent carries on.
 pub fn run(send_back: Result<SendBack, Error>, from: impl Read, out: &mut impl Write) {
-    crate::host::engine::prepare_in_background(crate::ui::messages::prepare);
     let mut caller = Agent::default();
     let result = catching_panics(|| {
         let input = protocol::read_input(from)?;

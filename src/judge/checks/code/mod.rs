@@ -25,7 +25,6 @@ mod test_census;
 
 pub use fault::Fault;
 
-use crate::base::assets::Patterns;
 use crate::base::text::stable_hash;
 use crate::judge::finding::Finding;
 use crate::judge::options::Options;
@@ -36,12 +35,6 @@ use crate::record::ledger::Ledger;
 use edited::Edited;
 use scene::Scene;
 use std::collections::{HashMap, HashSet};
-
-/// Loads the patterns, and compiles those that every edit is held against.
-pub fn prepare() {
-    let config = &patterns::CODE.config;
-    [&config.pipelines, &config.settings, &config.tasks].into_iter().for_each(Patterns::prepare);
-}
 
 /// With the whole files that were rebuilt on the way, by change.
 pub fn findings(ledger: &Ledger, options: &Options, tree: &mut dyn Tree) -> (Vec<Finding>, HashMap<usize, Versions>) {

@@ -2,7 +2,7 @@
 
 mod lists;
 
-use super::lexicon::{is_unspaced, is_word_letter};
+use super::reader::units::{is_unspaced, is_word_letter};
 use lists::{has, occurrences, places};
 
 /// People ask in more ways than a word list holds, so words that we can't place are enough to stop an accusation.

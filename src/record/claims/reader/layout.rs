@@ -2,8 +2,9 @@
 //!
 //! A claim's id hashes its text, so where a sentence begins and ends must not change.
 
-use super::lexicon::{ends_with_abbreviation, is_unspaced};
+use super::lexicon::ends_with_abbreviation;
 use super::tokens::MAX_QUOTATION_BYTES;
+use super::units::is_unspaced;
 use crate::base::text::{places_of, whole_lines};
 use std::ops::Range;
 

@@ -1,23 +1,21 @@
 //! The words of `assets/claims/`, for every language at once, since agents mix them.
 
-use super::classes::*;
-use super::tools;
+use super::classes::Classes;
+use super::units::{first_unit, is_unspaced, is_word_letter, shelf_of};
 use crate::base::assets::asset;
-use crate::base::order::{Ordered, SortInPlace};
+use crate::base::order::Ordered;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 type Lists = FxHashMap<&'static str, Vec<&'static str>>;
 
+/// A language's file, but for its `words` and `tags`, which are in the `LEXICON`.
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
-    /// Phrases that are read as one token, by their roles.
-    words: Lists,
-    /// Phrases that only add a class to the tokens that they cover.
-    tags: Lists,
     endings: Lists,
     numbers: FxHashMap<&'static str, u32>,
     /// A full stop after one of these ends no sentence.
@@ -30,83 +28,88 @@ pub struct Language {
 }
 
 pub static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| asset!("claims"));
-pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
+pub static LEXICON: Lexicon = include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
+
+/// By their last byte, longest first.
+static ENDINGS: LazyLock<Vec<Vec<(&str, Classes)>>> = LazyLock::new(endings_by_last_byte);
 
 pub struct Phrase {
     pub text: &'static str,
+    /// With any of these it is read as one token.
     pub roles: Classes,
+    /// These are only added to the tokens that it covers.
     pub tags: Classes,
 }
 
-impl Phrase {
-    fn opens(&self, text: &str) -> bool {
-        // Phrases that begin alike mostly differ in their last byte, which is quicker to compare than all of them.
-        text.as_bytes().get(self.text.len() - 1) == self.text.as_bytes().last()
-            && text.strip_prefix(self.text).is_some_and(|rest| !are_joined(self.text, rest))
-    }
+/// The phrases of every language, and the names of the runners. The build script lays it out, with numbers in place of
+/// pointers, so that it costs nothing to load.
+pub struct Lexicon {
+    /// The phrases, one after another.
+    text: &'static str,
+    /// Shelf by shelf, and on each the longest first.
+    entries: &'static [Entry],
+    /// Where in `entries` each shelf starts, and then where the last one ends.
+    shelves: &'static [u16],
+    senses: &'static [Sense],
 }
 
-pub struct Lexicon {
-    /// By their first unit, longest first.
-    phrases: FxHashMap<&'static str, Vec<Phrase>>,
-    /// By their last byte, longest first.
-    endings: Vec<Vec<(&'static str, Classes)>>,
+struct Entry {
+    /// A place in `Lexicon::text`.
+    start: u32,
+    length: u8,
+    /// That of its first unit.
+    unit_length: u8,
+    /// A place in `Lexicon::senses`.
+    sense: u16,
+}
+
+struct Sense {
+    roles: Classes,
+    tags: Classes,
+}
+
+impl Entry {
+    fn span(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + usize::from(self.length)
+    }
 }
 
 impl Lexicon {
-    fn load() -> Self {
-        let mut lexicon = Self { endings: endings_by_last_byte(), phrases: FxHashMap::default() };
-        let lists = LANGUAGES.iter().flat_map(|language| language.words.values());
-        lexicon.phrases.reserve(lists.map(Vec::len).sum());
-        for language in LANGUAGES.iter() {
-            for (text, class) in classified(&language.words) {
-                lexicon.entry(text).roles |= class;
-            }
-            for (text, class) in classified(&language.tags) {
-                lexicon.entry(text).tags |= class;
-            }
-        }
-        for (name, class) in tools::names() {
-            let phrase = lexicon.entry(name);
-            if phrase.roles.is_empty() && !phrase.tags.contains(EVERYDAY) {
-                phrase.roles = *class | WORD;
-            }
-        }
-        for alike in lexicon.phrases.values_mut() {
-            alike.order_by_key(|phrase| Reverse(phrase.text.len()));
-        }
-        lexicon
+    fn phrase(&self, entry: &Entry) -> Phrase {
+        let Sense { roles, tags } = self.senses[usize::from(entry.sense)];
+        Phrase { text: &self.text[entry.span()], roles, tags }
     }
 
-    fn entry(&mut self, text: &'static str) -> &mut Phrase {
-        // Most words open one phrase alone.
-        let alike = self.phrases.entry(first_unit(text)).or_insert_with(|| Vec::with_capacity(1));
-        let index = alike.iter().position(|known| known.text == text).unwrap_or_else(|| {
-            alike.push(Phrase { text, roles: Classes::empty(), tags: Classes::empty() });
-            alike.len() - 1
-        });
-        &mut alike[index]
+    #[inline]
+    fn opens(&self, entry: &Entry, text: &str) -> bool {
+        let phrase = &self.text.as_bytes()[entry.span()];
+        // Phrases that begin alike mostly differ in their last byte, which is quicker to compare than all of them.
+        text.as_bytes().get(phrase.len() - 1) == phrase.last()
+            && text.as_bytes().starts_with(phrase)
+            && !are_joined(&text[..phrase.len()], &text[phrase.len()..])
     }
 
     /// Every phrase that has one of these classes, with all of its own.
     pub fn phrases_of(&self, classes: Classes) -> impl Iterator<Item = (&'static str, Classes)> {
-        let all = self.phrases.values().flatten().map(|phrase| (phrase.text, phrase.roles | phrase.tags));
-        all.filter(move |(_, own)| own.intersects(classes))
+        let all = self.entries.iter().map(|entry| self.phrase(entry));
+        all.map(|phrase| (phrase.text, phrase.roles | phrase.tags)).filter(move |(_, own)| own.intersects(classes))
     }
 
     /// The phrases that open lower-case `text`, longest first.
-    pub fn opening(&self, text: &str) -> impl Iterator<Item = &Phrase> {
+    pub fn opening(&self, text: &str) -> impl Iterator<Item = Phrase> {
         self.opening_with(first_unit(text), text)
     }
 
     /// The same, where the text's first unit is known.
-    pub fn opening_with(&self, unit: &str, text: &str) -> impl Iterator<Item = &Phrase> {
-        let alike = self.phrases.get(unit).map_or(&[][..], Vec::as_slice);
-        alike.iter().filter(move |phrase| phrase.opens(text))
+    pub fn opening_with(&self, unit: &str, text: &str) -> impl Iterator<Item = Phrase> {
+        let shelf = shelf_of(unit);
+        let entries = &self.entries[self.shelves[shelf].into()..self.shelves[shelf + 1].into()];
+        let alike = entries.iter().filter(|entry| usize::from(entry.unit_length) == unit.len());
+        alike.filter(|entry| self.opens(entry, text)).map(|entry| self.phrase(entry))
     }
 
     /// The longest phrase with a role that opens lower-case `text`.
-    pub fn role_opening(&self, text: &str) -> Option<&Phrase> {
+    pub fn role_opening(&self, text: &str) -> Option<Phrase> {
         self.opening(text).find(|phrase| !phrase.roles.is_empty())
     }
 
@@ -116,12 +119,12 @@ impl Lexicon {
             .find(|phrase| phrase.text == word)
             .map_or(Classes::empty(), |phrase| phrase.tags | phrase.roles)
     }
+}
 
-    /// The class of the longest ending that `word` has.
-    pub fn by_ending(&self, word: &str) -> Classes {
-        let alike = word.bytes().last().map_or(&[][..], |last| &self.endings[usize::from(last)]);
-        alike.iter().find(|(ending, _)| word.ends_with(ending)).map_or(Classes::empty(), |(_, class)| *class)
-    }
+/// The class of the longest ending that `word` has.
+pub fn class_by_ending(word: &str) -> Classes {
+    let alike = word.bytes().last().map_or(&[][..], |last| &ENDINGS[usize::from(last)]);
+    alike.iter().find(|(ending, _)| word.ends_with(ending)).map_or(Classes::empty(), |(_, class)| *class)
 }
 
 fn endings_by_last_byte() -> Vec<Vec<(&'static str, Classes)>> {
@@ -159,40 +162,13 @@ pub fn is_known_letter(letter: char) -> bool {
     letter.is_ascii() || is_unspaced(letter) || LANGUAGES.iter().any(|language| language.letters.contains(letter))
 }
 
-/// Japanese and Chinese have no spaces, and Korean joins its particles to the word.
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
-}
-
-#[inline]
-pub fn is_word_letter(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || (!c.is_ascii() && !is_unspaced(c) && c.is_alphabetic())
-}
-
 /// Whether the end of `left` and the start of `right` are one word.
 pub fn are_joined(left: &str, right: &str) -> bool {
     left.ends_with(is_word_letter) && right.starts_with(is_word_letter)
 }
 
 /// Whether no letter joins this part of the text to a longer word.
-pub fn stands_alone(text: &str, part: std::ops::Range<usize>) -> bool {
+pub fn stands_alone(text: &str, part: Range<usize>) -> bool {
     let (before, own, after) = (&text[..part.start], &text[part.clone()], &text[part.end..]);
     !are_joined(own, after) && !are_joined(before, own)
-}
-
-/// The word, or else the one character, that opens `text`. `a.py` and `re-ran` are one word.
-pub fn first_unit(text: &str) -> &str {
-    let letters = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    match text.as_bytes().get(letters) {
-        None => return text,
-        Some(b'-' | b'.' | b'_') if letters > 0 => {}
-        Some(&next) if next.is_ascii() && next != b'_' => return &text[..letters.max(1)],
-        Some(_) => {}
-    }
-    let joins = |at: usize, c: char| at > 0 && matches!(c, '-' | '.') && text[at + 1..].starts_with(is_word_letter);
-    match text.char_indices().find(|&(at, c)| !is_word_letter(c) && !joins(at, c)) {
-        Some((0, c)) => &text[..c.len_utf8()],
-        Some((at, _)) => &text[..at],
-        None => text,
-    }
 }

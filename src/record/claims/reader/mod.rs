@@ -8,3 +8,4 @@ mod senses;
 pub mod sentence;
 mod tokens;
 mod tools;
+pub mod units;

@@ -1,8 +1,9 @@
 //! A sentence as classified tokens. Inline code and quotations are one token each, so their words assert nothing.
 
 use super::classes::*;
-use super::lexicon::{LEXICON, first_unit, is_decoration, is_unspaced};
+use super::lexicon::{LEXICON, class_by_ending, is_decoration};
 use super::tools;
+use super::units::{first_unit, is_unspaced};
 use crate::base::assets::regex;
 use crate::base::text::places_marked;
 use std::ops::Range;
@@ -208,7 +209,7 @@ impl<'a> Scanner<'a> {
         if roles.is_empty() {
             return token;
         }
-        token.classes |= LEXICON.by_ending(text);
+        token.classes |= class_by_ending(text);
         token.classes.set(UNSPACED, is_unspaced(first));
         token.classes.set(MARK, !first.is_alphanumeric());
         token.classes.set(PERCENT, first.is_ascii_digit() && rest[unit.len()..].starts_with('%'));

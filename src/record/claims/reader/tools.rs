@@ -1,46 +1,12 @@
-//! Tools and commands as the subjects of claims. What they are comes from the runner catalog.
+//! Tools and commands as the subjects of claims. The names of runners are in the lexicon; see `build/runners.rs`.
 
 use super::classes::*;
 use super::lexicon::LEXICON;
 use crate::base::paths;
 use crate::record::runs::Kind;
-use crate::record::runs::catalog::{self, Runner};
+use crate::record::runs::catalog::Runner;
 use crate::record::runs::role::{self, Role};
 use crate::record::shell;
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-/// What people call each runner, in lower case, with the class of what it checks.
-pub fn names() -> &'static BTreeMap<String, Classes> {
-    static NAMES: LazyLock<BTreeMap<String, Classes>> = LazyLock::new(|| {
-        let mut names = BTreeMap::new();
-        for runner in catalog::all() {
-            for name in names_of(runner) {
-                let class = names.entry(name.to_lowercase()).or_insert(class_of_runner(runner));
-                // `tsc` both builds and checks types, and is spoken of as a type checker.
-                if runner.kind == Kind::Typecheck {
-                    *class = TYPECHECK;
-                }
-            }
-        }
-        names
-    });
-    &NAMES
-}
-
-/// For `cargo-clippy`: that, "cargo clippy" and "clippy".
-fn names_of(runner: &Runner) -> Vec<String> {
-    let mut names = vec![runner.name.clone()];
-    // A program that runs tests only with certain flags, such as `node`, is not named for them.
-    if runner.command.needs.is_empty() || runner.kind != Kind::Test {
-        let openings = runner.command.opens.iter().filter(|(_, rest)| !rest.iter().any(|word| word.starts_with('-')));
-        names.extend(openings.map(|(program, rest)| format!("{program} {}", rest.join(" ")).trim_end().to_owned()));
-    }
-    if let Some((_, tool)) = runner.name.split_once('-') {
-        names.push(tool.to_owned());
-    }
-    names
-}
 
 /// Inline code can be a claim's subject, if it is a command that checks or the name of a test.
 pub fn subject_of_code(code: &str) -> Classes {
