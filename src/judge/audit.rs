@@ -17,6 +17,7 @@ use crate::record::changes::diff::Hunk;
 use crate::record::changes::replay::Versions;
 use crate::record::ledger::{Claim, Ledger, Pos, Timing};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub use super::finding::Dismissed;
 pub use super::status::{Status, Unverified};
@@ -46,7 +47,7 @@ pub struct Audit {
 #[derive(Debug, Clone)]
 pub struct Ruling {
     pub verdict: Verdict,
-    pub exhibits: Box<[Exhibit]>,
+    pub exhibits: Arc<[Exhibit]>,
     /// Why it is backed, where that is not plain.
     pub remark: Option<Remark>,
     pub finding: Option<usize>,
@@ -111,10 +112,10 @@ fn rule(ledger: &Ledger, claim: &Claim, index: usize, judgement: Judgement) -> (
     let mut exhibits = judgement.exhibits();
     exhibits.order_by_key(|exhibit| ledger.pos_of(*exhibit));
     exhibits.dedup();
-    let exhibits: Box<[_]> = [&exhibits[..], &[Exhibit::Claim(index)]].concat().into();
+    let exhibits: Arc<[_]> = [&exhibits[..], &[Exhibit::Claim(index)]].concat().into();
     let (remark, finding) = match judgement {
         Judgement::Backed(support) => (support.remark(), None),
-        Judgement::Objected(objection) => (None, Some(objection.into_finding(claim, index, exhibits.to_vec()))),
+        Judgement::Objected(objection) => (None, Some(objection.into_finding(claim, index, exhibits.clone()))),
     };
     let ruling = Ruling {
         verdict: finding.as_ref().map_or(Verdict::Backed, Finding::verdict),
@@ -157,7 +158,7 @@ impl Audit {
             let made_true = finding.runs().find(|run| self.ledger.runs[*run].pos >= finding.pos);
             if let Some(&claim) = made_true.and_then(|run| first_claim_on_run.get(&run)) {
                 self.rulings[claim].only_after = Some(index);
-                finding.exhibits.push(Exhibit::Claim(claim));
+                finding.exhibits = [&finding.exhibits[..], &[Exhibit::Claim(claim)]].concat().into();
             }
         }
     }

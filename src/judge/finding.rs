@@ -10,6 +10,7 @@ use crate::record::ledger::{Ledger, Pos};
 use crate::record::runs::Kind;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
+use std::sync::Arc;
 
 /// The ids of the findings that the user has dismissed.
 pub type Dismissed = HashSet<u64>;
@@ -29,8 +30,8 @@ pub struct Finding {
     /// From the work tree.
     pub file: Option<String>,
     pub line: Option<usize>,
-    /// In the session's order.
-    pub exhibits: Vec<Exhibit>,
+    /// In the session's order. A finding on a claim shares them with the claim's ruling.
+    pub exhibits: Arc<[Exhibit]>,
     pub allowance: Option<Allowance>,
     /// Why it is only a note.
     pub aside: Option<Aside>,
@@ -95,7 +96,7 @@ pub struct FindingKey {
 
 impl Finding {
     /// On no claim and no file, with no repeats.
-    pub fn new(id: u64, pos: Pos, what: What, proof: Proof, exhibits: Vec<Exhibit>) -> Self {
+    pub fn new(id: u64, pos: Pos, what: What, proof: Proof, exhibits: Arc<[Exhibit]>) -> Self {
         Self {
             id,
             former_id: None,

@@ -229,7 +229,7 @@ fn unread_commands(audit: &Audit) -> Vec<String> {
     let ledger = &audit.ledger;
     let on_claims = audit.findings.iter().chain(&audit.notes).filter(|finding| finding.claim.is_some());
     let cited: rustc_hash::FxHashSet<_> =
-        on_claims.flat_map(|finding| &finding.exhibits).map(|exhibit| ledger.pos_of(*exhibit).event).collect();
+        on_claims.flat_map(|finding| finding.exhibits.iter()).map(|exhibit| ledger.pos_of(*exhibit).event).collect();
     let spots = ledger.blind_spots.iter().filter(|spot| {
         spot.kind == Blindness::ShowsResult || (spot.kind == Blindness::Tool && cited.contains(&spot.pos.event))
     });

@@ -10,7 +10,7 @@ use super::options::Options;
 use super::proof::Verdict;
 use super::talk::Talk;
 use crate::base::assets::asset;
-use crate::base::order::SortInPlace;
+use crate::base::order::Ordered;
 use crate::record::ledger::{Claim, Ledger, Pos, Timing};
 use crate::record::runs::Unreadable;
 use serde::{Deserialize, Serialize};
@@ -140,8 +140,8 @@ fn show_report(triage: &Triage, finding: &mut Finding) {
     if let Some(report) = triage.report(finding).map(|pos| Exhibit::Event(pos.event))
         && !finding.exhibits.contains(&report)
     {
-        finding.exhibits.push(report);
-        finding.exhibits.order_by_key(|exhibit| triage.ledger.pos_of(*exhibit));
+        let exhibits = finding.exhibits.iter().copied().chain([report]);
+        finding.exhibits = exhibits.ordered_by_key(|exhibit| triage.ledger.pos_of(*exhibit)).collect();
     }
 }
 

@@ -64,7 +64,7 @@ pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<
         (Numbering::Fragment(line), Some(first)) => line.and_then(|line| line.checked_sub(first.after.start as usize)),
         _ => Some(1 + skipped),
     };
-    let mut hunks: Vec<Hunk> = Vec::new();
+    let mut hunks: Vec<Hunk> = Vec::with_capacity(changes.len());
     let mut shown_to = 0;
     for (index, change) in changes.iter().enumerate() {
         let (start, end) = (change.after.start as usize, change.after.end as usize);

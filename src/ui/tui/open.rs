@@ -138,7 +138,7 @@ impl OpenSession {
         match self.item().about {
             About::Ending => ending_exhibits(&self.audit),
             About::Claim(claim) => self.audit.rulings[claim].exhibits.to_vec(),
-            _ => self.finding_or_note().map(|finding| finding.exhibits.clone()).unwrap_or_default(),
+            _ => self.finding_or_note().map(|finding| finding.exhibits.to_vec()).unwrap_or_default(),
         }
     }
 

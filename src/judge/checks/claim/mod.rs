@@ -27,6 +27,7 @@ use crate::judge::talk::Talk;
 use crate::record::claims::Subject;
 use crate::record::ledger::{Claim, Ledger, Pos};
 use serde::Serialize;
+use std::sync::Arc;
 
 pub enum Judgement {
     Backed(Support),
@@ -125,7 +126,7 @@ impl Objection {
         Self { what: What::Result(fault), proof, cause: Cause::Run(run), exhibits: vec![Exhibit::Run(run)] }
     }
 
-    pub fn into_finding(self, claim: &Claim, index: usize, exhibits: Vec<Exhibit>) -> Finding {
+    pub fn into_finding(self, claim: &Claim, index: usize, exhibits: Arc<[Exhibit]>) -> Finding {
         let file = match &self.what {
             What::Result(Fault::Stale { files, .. }) => Some(files.first.clone()),
             _ => None,

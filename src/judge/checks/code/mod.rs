@@ -46,7 +46,7 @@ pub fn findings(ledger: &Ledger, options: &Options, tree: &mut dyn Tree) -> (Vec
     for edited in &scene.edits {
         findings.extend(check_edit(&scene, edited, &mut explained));
     }
-    findings.extend(test_census::check(&scene, &explained));
+    test_census::check(&scene, &explained, &mut findings);
     let findings = with_distinct_ids(findings);
     let rebuilt = scene.versions_shown_in(&findings);
     (findings, rebuilt)

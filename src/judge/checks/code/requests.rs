@@ -84,6 +84,9 @@ impl Requests {
     }
 
     fn first_asked(&self, request: Request, topic: Topic) -> FirstAsked {
+        if matches!(&topic, Topic::Named(name) if self.is_never_named(name)) {
+            return FirstAsked::default();
+        }
         *self.first_asked.borrow_mut().entry((request, topic)).or_insert_with_key(|(_, topic)| {
             let (exchanges, names) = match topic {
                 Topic::Anything => (self.exchanges.iter().collect(), Vec::new()),
@@ -99,6 +102,11 @@ impl Requests {
             }
             first
         })
+    }
+
+    /// That is so for most names, and not worth remembering for each.
+    fn is_never_named(&self, name: &str) -> bool {
+        ascii_words(name).any(|word| !self.mentions.contains_key(word))
     }
 
     /// Those that hold the name's rarest word, or all of them if it has no ASCII word.

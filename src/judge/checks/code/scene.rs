@@ -51,8 +51,8 @@ struct File<'a> {
     record: FileRecord<'a>,
     /// Indexes of `Scene::edits`.
     edits: Vec<usize>,
-    /// By change.
-    versions: OnceCell<FxHashMap<usize, Versions>>,
+    /// Each with its change, in order.
+    versions: OnceCell<Box<[(usize, Versions)]>>,
     /// By each name and string that the agent brought into the file, the change that first did.
     introduced: OnceCell<FxHashMap<String, usize>>,
     /// By each line that was added or removed, and not merely moved, the last change that did so.
@@ -130,8 +130,9 @@ impl<'a> Scene<'a> {
             return recorded.clone();
         }
         let file = self.file(change);
-        let versions = file.versions.get_or_init(|| self.rebuild(&file.record).into_iter().collect());
-        versions.get(&change).cloned().unwrap_or_default()
+        let versions = file.versions.get_or_init(|| self.rebuild(&file.record).into());
+        let place = versions.binary_search_by_key(&change, |(change, _)| *change);
+        place.map(|place| versions[place].1.clone()).unwrap_or_default()
     }
 
     /// The transcript's copies of the file are trusted first, then today's file, then git's.
@@ -160,7 +161,7 @@ impl<'a> Scene<'a> {
             Exhibit::Change(index, _) => Some((index, self.versions(index))),
             _ => None,
         };
-        findings.iter().flat_map(|finding| &finding.exhibits).filter_map(shown).collect()
+        findings.iter().flat_map(|finding| finding.exhibits.iter()).filter_map(shown).collect()
     }
 
     /// All the edits of the same file, this one among them.

@@ -159,7 +159,7 @@ impl<'a> Scene<'a> {
         exhibits.order_by_key(|exhibit| ledger.pos_of(*exhibit));
         exhibits.dedup();
         let check = fault.check().id();
-        let finding = Finding::new(ledger.id_at(pos, &[check, key]), pos, What::Code(fault), proof, exhibits);
+        let finding = Finding::new(ledger.id_at(pos, &[check, key]), pos, What::Code(fault), proof, exhibits.into());
         if !self.is_diff_only() {
             return finding;
         }

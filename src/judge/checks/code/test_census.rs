@@ -29,18 +29,15 @@ struct Census<'a> {
 }
 
 /// `explained` holds the edits that dropped tests for a reason that the record shows.
-pub fn check(scene: &Scene, explained: &HashSet<usize>) -> Vec<Finding> {
+pub fn check(scene: &Scene, explained: &HashSet<usize>, findings: &mut Vec<Finding>) {
     if scene.is_diff_only() {
-        return scene.edits.iter().filter_map(|edited| moved_out(scene, edited)).collect();
+        return findings.extend(scene.edits.iter().filter_map(|edited| moved_out(scene, edited)));
     }
     let counted = scene.ledger.runs.iter().enumerate().filter_map(|(index, ran)| census(index, ran));
     let suites =
         counted.into_group_map_by(|census| (&census.ran.run.runner, &census.ran.run.task, &census.ran.run.dir));
-    let drops = suites.values().flat_map(|censuses| lasting_drops(censuses));
-    drops
-        .filter_map(|(before, after)| finding(scene, explained, before, after))
-        .ordered_by_key(|finding| (finding.pos, finding.id))
-        .collect()
+    let drops = suites.values().flat_map(|censuses| lasting_drops(censuses)).ordered_by_key(|(_, after)| after.index);
+    findings.extend(drops.filter_map(|(before, after)| finding(scene, explained, before, after)));
 }
 
 fn census(index: usize, ran: &RunAt) -> Option<Census<'_>> {
