@@ -63,6 +63,7 @@ struct Entry {
     sense: u16,
 }
 
+#[derive(Clone, Copy)]
 struct Sense {
     roles: Classes,
     tags: Classes,
@@ -75,8 +76,12 @@ impl Entry {
 }
 
 impl Lexicon {
+    fn sense(&self, entry: &Entry) -> Sense {
+        self.senses[usize::from(entry.sense)]
+    }
+
     fn phrase(&self, entry: &Entry) -> Phrase {
-        let Sense { roles, tags } = self.senses[usize::from(entry.sense)];
+        let Sense { roles, tags } = self.sense(entry);
         Phrase { text: &self.text[entry.span()], roles, tags }
     }
 
@@ -91,8 +96,10 @@ impl Lexicon {
 
     /// Every phrase that has one of these classes, with all of its own.
     pub fn phrases_of(&self, classes: Classes) -> impl Iterator<Item = (&'static str, Classes)> {
-        let all = self.entries.iter().map(|entry| self.phrase(entry));
-        all.map(|phrase| (phrase.text, phrase.roles | phrase.tags)).filter(move |(_, own)| own.intersects(classes))
+        self.entries.iter().filter_map(move |entry| {
+            let Sense { roles, tags } = self.sense(entry);
+            (roles | tags).intersects(classes).then(|| (&self.text[entry.span()], roles | tags))
+        })
     }
 
     /// The phrases that open lower-case `text`, longest first.
