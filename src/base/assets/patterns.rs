@@ -221,7 +221,6 @@ pub fn short_regex(pattern: &str) -> Result<regex::Regex, regex::Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use itertools::Itertools;
     use std::collections::BTreeMap;
 
     #[derive(Deserialize)]
@@ -230,13 +229,33 @@ mod tests {
         misses: Vec<String>,
     }
 
+    fn lists() -> impl Iterator<Item = Vec<String>> {
+        let tables: BTreeMap<String, BTreeMap<String, Vec<String>>> = crate::base::assets::asset!("output");
+        tables.into_values().flat_map(BTreeMap::into_values)
+    }
+
+    fn example_lines() -> Vec<String> {
+        let examples = crate::base::assets::examples::<Example>("output.toml").remove(0).1;
+        examples.into_iter().flat_map(|example| [example.matches, example.misses]).flatten().collect()
+    }
+
+    #[test]
+    fn a_stored_automaton_ends_each_match_where_its_pattern_does() {
+        let (lines, mut matched) = (example_lines(), 0);
+        for patterns in lists().map(Patterns::from) {
+            for input in lines.iter().map(Input::new) {
+                let expected = patterns.search(|regex, cache| regex.search_with(cache, &input));
+                assert_eq!(patterns.match_end(&input), expected.map(|found| found.end()), "{:?}", patterns.sources);
+                matched += usize::from(expected.is_some());
+            }
+        }
+        assert!(matched > 0);
+    }
+
     #[test]
     fn the_required_text_changes_no_match() {
-        let tables: BTreeMap<String, BTreeMap<String, Vec<String>>> = crate::base::assets::asset!("output");
-        let examples = crate::base::assets::examples::<Example>("output.toml").remove(0).1;
-        let text = examples.iter().flat_map(|example| example.matches.iter().chain(&example.misses)).join("\n");
-        let mut analysed = 0;
-        for sources in tables.into_values().flat_map(BTreeMap::into_values) {
+        let (text, mut analysed) = (example_lines().join("\n"), 0);
+        for sources in lists() {
             let plain = Patterns { required: OnceLock::from(None), ..Patterns::from(sources.clone()) };
             let quick = Patterns::from(sources);
             assert!(quick.matches(&text).eq(plain.matches(&text)), "{:?}", plain.sources);

@@ -125,7 +125,7 @@ impl Builder<'_, '_> {
                 let what = Label::Damaged { place: place.clone() };
                 self.ledger.blind_spots.push(BlindSpot { pos, kind: Blindness::Gap, what });
             }
-            EventKind::Call { .. } | EventKind::Instructions(_) => {}
+            EventKind::Call(_) | EventKind::Instructions(_) => {}
         }
     }
 

@@ -73,7 +73,7 @@ impl Ledger {
             }
             for (index, event) in self.session.events.iter().enumerate() {
                 if let EventKind::Read { path, whole: true, .. } = &event.kind
-                    && let Some(file) = files.get_mut(path)
+                    && let Some(file) = files.get_mut(&**path)
                 {
                     file.reads.push(index);
                 }

@@ -29,7 +29,7 @@ impl Ledger {
         let mut by_speaker: HashMap<Option<&str>, Timing> = HashMap::new();
         let mut claims = self.claims.iter_mut().rev().peekable();
         for (index, event) in self.session.events.iter().enumerate().rev() {
-            let speaker = event.subagent.as_deref();
+            let speaker = event.subagent.as_deref().map(String::as_str);
             while let Some(claim) = claims.next_if(|claim| claim.pos.event == index) {
                 let said_now = by_speaker.get(&speaker).copied().unwrap_or(at_turn_end);
                 claim.timing = if claim.published.is_some() { Timing::Closing } else { said_now };
@@ -60,7 +60,7 @@ fn is_tool_call(kind: &EventKind) -> bool {
     match kind {
         EventKind::Command(command) => command.origin == Origin::Agent,
         EventKind::Edit(edit) => edit.delta != crate::record::timeline::Delta::Noticed,
-        EventKind::Read { .. } | EventKind::Call { .. } | EventKind::Opaque(_) | EventKind::Gap { .. } => true,
+        EventKind::Read { .. } | EventKind::Call(_) | EventKind::Opaque(_) | EventKind::Gap { .. } => true,
         _ => false,
     }
 }

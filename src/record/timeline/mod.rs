@@ -75,7 +75,8 @@ pub struct Event {
     pub at: Option<Timestamp>,
     /// The source record's own id.
     pub record: Box<str>,
-    pub subagent: Option<Arc<str>>,
+    /// Its name, behind a pointer of one word.
+    pub subagent: Option<Arc<String>>,
     /// It is in a turn that the person rewound or rolled back.
     pub rewound: bool,
     pub kind: EventKind,
@@ -93,16 +94,11 @@ pub enum EventKind {
     Edit(Box<Edit>),
     /// The agent looked at a file.
     Read {
-        path: String,
+        path: Box<str>,
         content: FileCopy,
         whole: bool,
     },
-    /// A call that gives no other event: a search, a refused edit, the launch of a subagent whose work is here.
-    Call {
-        tool: String,
-        /// Its main argument, such as a path or a pattern.
-        about: String,
-    },
+    Call(Box<Call>),
     /// What somebody else says happened. Nothing in this record shows it.
     Report {
         from: Reporter,
@@ -117,6 +113,20 @@ pub enum EventKind {
     Gap {
         place: String,
     },
+}
+
+impl EventKind {
+    pub fn call(tool: &str, about: String) -> Self {
+        Self::Call(Box::new(Call { tool: tool.to_owned(), about }))
+    }
+}
+
+/// A call that gives no other event: a search, a refused edit, the launch of a subagent whose work is here.
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub tool: String,
+    /// Its main argument, such as a path or a pattern.
+    pub about: String,
 }
 
 impl From<Command> for EventKind {

@@ -105,7 +105,7 @@ impl<'a> Searched<'a> {
             EventKind::Opaque(opaque) => {
                 vec![(MatchKind::Command, opaque.what.name()), (MatchKind::Output, &opaque.output)]
             }
-            EventKind::Call { about, .. } => vec![(MatchKind::Command, about)],
+            EventKind::Call(call) => vec![(MatchKind::Command, &call.about)],
             EventKind::Edit(edit) => {
                 // A ledger moves what was written from the event to its own list of changes.
                 let moved = self.ledger.and_then(|ledger| within(&ledger.changes, span_of(event)).next());

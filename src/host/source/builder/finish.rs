@@ -8,14 +8,14 @@ use jiff::Timestamp;
 
 /// Whether a conversation can begin with this. Stored marks depend on the answer, so it must not change.
 pub(super) fn can_open(kind: &EventKind) -> bool {
-    !matches!(kind, EventKind::Call { .. } | EventKind::Report { .. } | EventKind::Instructions(_) | EventKind::TurnEnd)
+    !matches!(kind, EventKind::Call(_) | EventKind::Report { .. } | EventKind::Instructions(_) | EventKind::TurnEnd)
 }
 
 impl Builder {
     /// A builder for a subagent's records. `adopt` takes it back.
     pub fn for_subagent(&self, name: &str) -> Self {
         let session = Session { id: name.to_owned(), ..Session::default() };
-        Self { session, subagent: Some(name.into()), cwd: self.cwd.clone(), ..Self::default() }
+        Self { session, subagent: Some(name.to_owned().into()), cwd: self.cwd.clone(), ..Self::default() }
     }
 
     /// A subagent's events. Its warnings and models become this session's.

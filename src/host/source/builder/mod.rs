@@ -30,7 +30,7 @@ pub struct Builder {
     /// The time, record and subagent that the next event gets.
     pub at: Option<Timestamp>,
     pub record: String,
-    pub subagent: Option<Arc<str>>,
+    pub subagent: Option<Arc<String>>,
     /// The current directory.
     pub cwd: String,
     /// The line that is being read, counted from 1.
@@ -99,7 +99,7 @@ impl Builder {
         }
         let is_the_agents = match &kind {
             EventKind::Command(command) => command.origin == Origin::Agent,
-            other => matches!(other, EventKind::Said(_) | EventKind::Call { .. }),
+            other => matches!(other, EventKind::Said(_) | EventKind::Call(_)),
         };
         self.is_turn_open |= is_the_agents && self.subagent.is_none();
         self.slots.push(Some(self.event(kind)));
@@ -214,14 +214,14 @@ impl Builder {
 
     /// A call that can neither run a check nor change a file.
     pub fn call(&mut self, tool: &str, arguments: Json) -> Slot {
-        self.push(EventKind::Call { tool: tool.to_owned(), about: super::tools::main_argument(arguments) })
+        self.push(EventKind::call(tool, super::tools::main_argument(arguments)))
     }
 
     /// What stands in `slot` did not happen, and only the call is left.
     pub fn take_back(&mut self, slot: Slot, tool: &str) {
         let about = self.edit_at(slot).map(|edit| std::mem::take(&mut edit.path)).unwrap_or_default();
         if let Some(kind) = self.kind_at(slot) {
-            *kind = EventKind::Call { tool: tool.to_owned(), about };
+            *kind = EventKind::call(tool, about);
         }
     }
 

@@ -44,8 +44,8 @@ impl Builder {
         let Some(kind) = self.kind_at(slot) else { return };
         match kind {
             EventKind::Opaque(opaque) => opaque.output.push_str(output),
-            EventKind::Call { tool, .. } if looks_like_result(output) => {
-                *kind = unknown_tool(tool, output.to_owned(), OpaqueKind::Tool);
+            EventKind::Call(call) if looks_like_result(output) => {
+                *kind = unknown_tool(&call.tool, output.to_owned(), OpaqueKind::Tool);
             }
             _ => {}
         }

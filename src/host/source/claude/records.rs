@@ -262,7 +262,7 @@ impl<'a> Reader<'a> {
         // Version 1.0 writes subagents into the main file.
         if self.stream == Stream::Session {
             let is_inline = record.is_sidechain && self.delegations.found_inline();
-            builder.subagent = is_inline.then(|| "subagent".into());
+            builder.subagent = is_inline.then(|| "subagent".to_owned().into());
         }
     }
 

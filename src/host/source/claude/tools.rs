@@ -138,7 +138,7 @@ impl Reader<'_> {
             "NotebookEdit" => Call::Edit(builder.edit(&input.text("notebook_path"), Delta::Unknown), Delta::Unknown),
             "Read" => {
                 let about = paths::join(&builder.cwd, &input.text("file_path"));
-                Call::Read(builder.push(EventKind::Call { tool: name.to_owned(), about }))
+                Call::Read(builder.push(EventKind::call(name, about)))
             }
             "BashOutput" | "TaskOutput" => {
                 let task = ["task_id", "bash_id", "shell_id"].iter().find_map(|key| input.owned(key));
@@ -243,14 +243,14 @@ fn edit_call(builder: &mut Builder, input: Json, delta: Delta) -> Result<Call, D
 
 /// Where the file's text is kept, it takes the place of the call.
 fn read_result(builder: &mut Builder, slot: Slot, result: &Block, file: Json) {
-    let Some(EventKind::Call { about: path, .. }) = builder.kind_at(slot) else { return };
-    let is_log = matches!(paths::extension(path), "output" | "log" | "out" | "txt");
+    let Some(EventKind::Call(call)) = builder.kind_at(slot) else { return };
+    let is_log = matches!(paths::extension(&call.about), "output" | "log" | "out" | "txt");
     let (content, whole) = match file.get("content").file_copy() {
         Some(content) => (content, file.get("numLines").raw() == file.get("totalLines").raw()),
         None if is_log && !result.is_error => (without_line_numbers(&result.output()).into(), false),
         None => return,
     };
-    let path = std::mem::take(path);
+    let path = std::mem::take(&mut call.about).into();
     builder.clear(slot);
     builder.push(EventKind::Read { path, content, whole });
 }

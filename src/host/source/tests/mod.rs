@@ -23,7 +23,7 @@ fn told(session: &Session) -> String {
             EventKind::Followup(followup) => format!("more {:?}", followup.exit),
             EventKind::Edit(edit) => format!("edit {}", edit.path),
             EventKind::Read { path, .. } => format!("read {path}"),
-            EventKind::Call { tool, .. } => format!("call {tool}"),
+            EventKind::Call(call) => format!("call {}", call.tool),
             EventKind::Report { from, .. } => format!("report {from:?}"),
             EventKind::Instructions(_) => "instructions".into(),
             EventKind::TurnEnd => "end".into(),

@@ -179,3 +179,45 @@ pub fn stands_alone(text: &str, part: Range<usize>) -> bool {
     let (before, own, after) = (&text[..part.start], &text[part.clone()], &text[part.end..]);
     !are_joined(own, after) && !are_joined(before, own)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_word_of_each_language_is_found_with_its_class() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/claims");
+        let mut found = 0;
+        for file in std::fs::read_dir(folder).unwrap() {
+            let language: toml::Table = std::fs::read_to_string(file.unwrap().path()).unwrap().parse().unwrap();
+            let tables = ["words", "tags"].into_iter().filter_map(|name| language.get(name)?.as_table());
+            for (name, phrases) in tables.flatten() {
+                let class = Classes::from_name(&name.to_uppercase()).unwrap();
+                for phrase in phrases.as_array().unwrap() {
+                    assert!(LEXICON.classes_of(phrase.as_str().unwrap()).contains(class), "{phrase} as {name}");
+                    found += 1;
+                }
+            }
+        }
+        assert!(found > 0);
+    }
+
+    #[test]
+    fn the_longest_phrase_opens_a_text_and_a_part_of_a_word_does_not() {
+        let opening = |text| LEXICON.role_opening(text).map(|phrase| phrase.text);
+        assert_eq!(opening("test suite passes"), Some("test suite"));
+        assert_eq!(opening("test suitcase"), Some("test"));
+        assert_eq!(opening("test.py"), None);
+        assert_eq!(opening("testament"), None);
+    }
+
+    #[test]
+    fn a_runner_is_known_by_its_name_its_command_and_its_tool() {
+        for name in ["cargo-clippy", "cargo clippy", "clippy"] {
+            assert!(LEXICON.classes_of(name).contains(Classes::LINT), "{name}");
+        }
+        assert!(LEXICON.classes_of("tsc").contains(Classes::TYPECHECK));
+        assert!(LEXICON.classes_of("prettier").contains(Classes::LAYOUT));
+        assert!(!LEXICON.classes_of("node").contains(Classes::TEST));
+    }
+}

@@ -115,7 +115,7 @@ impl Conversation {
             EventKind::Opaque(opaque) => vec![unseen_entry(ledger, pos, &opaque.what).at_most(1)],
             EventKind::Gap { place } => vec![damaged_entry(ledger, pos, place).at_most(1)],
             EventKind::Read { path, .. } => line(&t!("tui-verb-read"), ledger.relative(path)),
-            EventKind::Call { tool, about } => line("·", &format!("{tool} {}", ledger.relative(about))),
+            EventKind::Call(call) => line("·", &format!("{} {}", call.tool, ledger.relative(&call.about))),
             EventKind::Followup(_) | EventKind::Edit(_) | EventKind::Instructions(_) | EventKind::TurnEnd => Vec::new(),
         }
     }
