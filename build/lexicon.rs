@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml::Table;
 
 /// The names of a phrase's classes.
-#[derive(Default, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Sense {
     roles: BTreeSet<String>,
     tags: BTreeSet<String>,

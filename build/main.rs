@@ -21,16 +21,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 use toml::{Table, Value};
 
-/// The data files that hold lists of patterns, beside those of the runners.
-const FILES_WITH_PATTERNS: [&str; 6] = ["actions", "ci", "code", "output", "programs", "secrets"];
-
 fn main() {
     let mut lists = PatternLists::default();
     for path in files_under(Path::new("assets")).iter().filter(|path| path.parent() == Some(Path::new("assets"))) {
         let (name, table) = (path.file_stem().unwrap().to_str().unwrap(), read_table(path));
-        if FILES_WITH_PATTERNS.contains(&name) {
-            table.values().for_each(|value| lists.add_those_in(value));
-        }
+        table.values().for_each(|value| lists.add_those_in(value));
         write(&format!("{name}.json"), json(&table));
     }
 

@@ -1,4 +1,4 @@
-//! The regular expressions of the data files, each list compiled when it is first needed.
+//! The regular expressions of the data files, each list set up when it is first needed.
 
 use super::prepared::{Prepared, RequiredText};
 use super::syntax;

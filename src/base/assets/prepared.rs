@@ -41,7 +41,7 @@ impl Prepared {
     pub fn of(sources: &[String]) -> &'static Self {
         match ALL.binary_search_by_key(&syntax::key(sources), |list| list.key) {
             Ok(place) => &ALL[place],
-            Err(_) => panic!("not valid, or in a file that build/main.rs does not search for patterns: {sources:?}"),
+            Err(_) => panic!("not a valid list of patterns from assets/: {sources:?}"),
         }
     }
 

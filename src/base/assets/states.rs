@@ -1,7 +1,7 @@
 //! A compiled pattern as it is stored in the binary. The build script shares this file.
 //!
 //! These are the states of regex-automata's NFA, which the library can't store by itself. It can store a full DFA,
-//! but for our longest lists that takes tens of megabytes.
+//! but for our longest lists that takes over 8 MB each.
 
 use serde::{Deserialize, Serialize};
 
