@@ -14,7 +14,8 @@ const MAX_TEXTS: usize = 40;
 pub struct Talk<'a> {
     ledger: &'a Ledger,
     admissions: RefCell<HashMap<Pos, Rc<Admissions>>>,
-    results: RefCell<HashMap<Pos, Rc<Vec<Assertion>>>>,
+    /// What each text says has passed or been done.
+    results: RefCell<HashMap<Pos, Box<[Subject]>>>,
 }
 
 impl<'a> Talk<'a> {
@@ -68,13 +69,11 @@ impl<'a> Talk<'a> {
     }
 
     fn reports(&self, pos: Pos, text: &str, said: &Assertion) -> bool {
-        let read = || Rc::new(claims::reports(text));
-        let results = self.results.borrow_mut().entry(pos).or_insert_with(read).clone();
+        let mut results = self.results.borrow_mut();
+        let read = || claims::reports(text).iter().map(|result| result.subject).collect();
+        let reported = results.entry(pos).or_insert_with(read);
         let is_result = matches!(said.subject, Subject::Check(_) | Subject::Ci);
         let names_hash = said.hash.as_ref().is_some_and(|hash| text.contains(hash));
-        names_hash
-            || results
-                .iter()
-                .any(|result| result.subject == said.subject || (is_result && result.subject == Subject::Anything))
+        names_hash || reported.contains(&said.subject) || (is_result && reported.contains(&Subject::Anything))
     }
 }

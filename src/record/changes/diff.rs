@@ -69,9 +69,7 @@ pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<
     for (index, change) in changes.iter().enumerate() {
         let (start, end) = (change.after.start as usize, change.after.end as usize);
         let from = start.saturating_sub(context).max(shown_to);
-        if from > shown_to || hunks.is_empty() || context == 0 {
-            hunks.push(Hunk::default());
-        }
+        let opens_hunk = from > shown_to || hunks.is_empty() || context == 0;
         shown_to = (end + context).min(changes.get(index + 1).map_or(new.len(), |next| next.after.start as usize));
         let removed = change.before.start as usize..change.before.end as usize;
         let parts = [
@@ -80,6 +78,9 @@ pub fn hunks(old: &str, new: &str, numbering: Numbering, context: usize) -> Vec<
             (Mark::Added, &new, start..end),
             (Mark::Context, &new, end..shown_to),
         ];
+        if opens_hunk {
+            hunks.push(Hunk { lines: Vec::with_capacity(parts.iter().map(|(_, _, range)| range.len()).sum()) });
+        }
         for (mark, side, range) in parts {
             let line = |at: usize| Line {
                 mark,

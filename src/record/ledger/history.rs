@@ -1,6 +1,7 @@
 //! Each file's content through the session, as far as it can be rebuilt.
 
 use super::{Change, Ledger};
+use crate::base::order::Ordered;
 use crate::record::changes::diff::{self, Hunk, Numbering};
 use crate::record::changes::replay::{self, Versions};
 use crate::record::timeline::{Delta, EventKind, FileCopy};
@@ -13,17 +14,19 @@ const MAX_HISTORY_BYTES: usize = 64 << 20;
 const MAX_REPLAY_BYTES: usize = 16 << 20;
 
 /// What a session shows of one file.
+#[derive(Clone, Copy)]
 pub struct FileRecord<'a> {
-    /// Each with its index in the ledger.
-    changes: Vec<(usize, &'a Change)>,
-    /// The copies that the agent read whole, each with its event.
-    copies: Vec<(usize, &'a FileCopy)>,
+    ledger: &'a Ledger,
+    /// Indexes of the ledger's changes, in order.
+    pub changes: &'a [usize],
 }
 
-/// Where a file appears: as indexes of the ledger's changes, and of the events that read it whole.
+/// Where files appear, by path and then in the session's order.
 #[derive(Debug, Default)]
 pub(super) struct Appearances {
+    /// Indexes of the ledger's changes.
     changes: Vec<usize>,
+    /// The events that read a file whole.
     reads: Vec<usize>,
 }
 
@@ -46,14 +49,16 @@ impl Replays {
 }
 
 impl Ledger {
-    /// The record of each changed file, by its path.
-    pub fn file_records(&self) -> FxHashMap<&str, FileRecord<'_>> {
-        self.appearances().iter().map(|(path, found)| (path.as_str(), self.record_of(found))).collect()
+    /// The record of each changed file, in the order of their paths.
+    pub fn file_records(&self) -> impl Iterator<Item = FileRecord<'_>> {
+        let is_same_file = |one: &usize, other: &usize| self.path_changed(*one) == self.path_changed(*other);
+        self.appearances().changes.chunk_by(is_same_file).map(|changes| FileRecord { ledger: self, changes })
     }
 
     /// `FileRecord::history`, for a single file.
     pub fn history(&self, path: &str, first: Option<&str>, last: Option<&str>) -> Vec<(usize, Versions)> {
-        self.appearances().get(path).map(|found| self.record_of(found).history(first, last)).unwrap_or_default()
+        let changes = those_of(path, &self.appearances().changes, &|change| Some(self.path_changed(change)));
+        if changes.is_empty() { Vec::new() } else { FileRecord { ledger: self, changes }.history(first, last) }
     }
 
     /// The file round one change, by the transcript alone.
@@ -65,38 +70,57 @@ impl Ledger {
         replays.by_change.get(&change).cloned()
     }
 
-    fn appearances(&self) -> &FxHashMap<String, Appearances> {
+    fn appearances(&self) -> &Appearances {
         self.appearances.get_or_init(|| {
-            let mut files: FxHashMap<String, Appearances> = FxHashMap::default();
-            for (index, change) in self.changes.iter().enumerate() {
-                files.entry(change.edit.path.clone()).or_default().changes.push(index);
+            let reads = (0..self.session.events.len()).filter(|event| self.read_whole(*event).is_some());
+            Appearances {
+                changes: (0..self.changes.len()).ordered_by_key(|change| self.path_changed(*change)).collect(),
+                reads: reads.ordered_by_key(|event| self.path_read(*event)).collect(),
             }
-            for (index, event) in self.session.events.iter().enumerate() {
-                if let EventKind::Read { path, whole: true, .. } = &event.kind
-                    && let Some(file) = files.get_mut(&**path)
-                {
-                    file.reads.push(index);
-                }
-            }
-            files
         })
     }
 
-    fn record_of(&self, found: &Appearances) -> FileRecord<'_> {
-        let copy = |event: &usize| match &self.session.events[*event].kind {
-            EventKind::Read { content, .. } => Some((*event, content)),
+    fn path_changed(&self, change: usize) -> &str {
+        &self.changes[change].edit.path
+    }
+
+    fn path_read(&self, event: usize) -> Option<&str> {
+        self.read_whole(event).map(|(path, _)| path)
+    }
+
+    fn read_whole(&self, event: usize) -> Option<(&str, &FileCopy)> {
+        match &self.session.events[event].kind {
+            EventKind::Read { path, content, whole: true } => Some((path, content)),
             _ => None,
-        };
-        FileRecord {
-            changes: found.changes.iter().map(|index| (*index, &self.changes[*index])).collect(),
-            copies: found.reads.iter().filter_map(copy).collect(),
         }
     }
 }
 
+/// The part of a list in `Appearances` that is about one file.
+fn those_of<'a, 'p>(path: &str, list: &'a [usize], path_of: &dyn Fn(usize) -> Option<&'p str>) -> &'a [usize] {
+    let start = list.partition_point(|index| path_of(*index) < Some(path));
+    let end = list.partition_point(|index| path_of(*index) <= Some(path));
+    &list[start..end]
+}
+
 impl<'a> FileRecord<'a> {
-    pub fn changes(&self) -> &[(usize, &'a Change)] {
-        &self.changes
+    pub fn path(self) -> &'a str {
+        &self.first_change().edit.path
+    }
+
+    pub fn first_change(self) -> &'a Change {
+        &self.ledger.changes[self.changes[0]]
+    }
+
+    fn each_change(self) -> impl DoubleEndedIterator<Item = &'a Change> + ExactSizeIterator {
+        self.changes.iter().map(|index| &self.ledger.changes[*index])
+    }
+
+    /// The copies that the agent read whole, each with its event.
+    fn copies(self) -> impl Iterator<Item = (usize, &'a FileCopy)> {
+        let ledger = self.ledger;
+        let reads = those_of(self.path(), &ledger.appearances().reads, &|event| ledger.path_read(event));
+        reads.iter().filter_map(|&event| ledger.read_whole(event).map(|(_, copy)| (event, copy)))
     }
 
     /// The versions around each change, by the change's index.
@@ -105,14 +129,14 @@ impl<'a> FileRecord<'a> {
         let mut kept_bytes = 0;
         let mut versions = self.replay_forwards(first, &mut kept_bytes);
         self.fill_backwards(&mut versions, last, kept_bytes);
-        self.changes.iter().map(|(index, _)| *index).zip(versions).collect()
+        self.changes.iter().copied().zip(versions).collect()
     }
 
     fn replay_forwards(&self, first: Option<&str>, kept_bytes: &mut usize) -> Vec<Versions> {
-        let mut history = Vec::new();
+        let mut history = Vec::with_capacity(self.changes.len());
         let mut content: Option<Arc<str>> = first.map(Into::into);
-        let mut copies = self.copies.iter().peekable();
-        for (_, change) in &self.changes {
+        let mut copies = self.copies().peekable();
+        for change in self.each_change() {
             let last_read = std::iter::from_fn(|| copies.next_if(|(event, _)| *event < change.pos.event)).last();
             let before = match (&change.edit.delta, &change.edit.before) {
                 _ if *kept_bytes > MAX_HISTORY_BYTES => None,
@@ -132,7 +156,7 @@ impl<'a> FileRecord<'a> {
     /// Reverts edits, from the last, to learn the versions that no earlier copy gave.
     fn fill_backwards(&self, history: &mut [Versions], last: Option<&str>, mut kept_bytes: usize) {
         let mut later: Option<Arc<str>> = last.map(Into::into);
-        for ((_, change), versions) in self.changes.iter().zip(history).rev() {
+        for (change, versions) in self.each_change().zip(history).rev() {
             if versions.before.is_none()
                 && kept_bytes < MAX_HISTORY_BYTES
                 && let Some(after) = versions.after.clone().or(later)

@@ -80,8 +80,8 @@ pub struct Ledger {
     pub rule_changes: Vec<(Pos, String)>,
     /// Where the person spoke.
     pub prompts: Vec<Pos>,
-    /// By path. It is made on first use, when the ledger is whole.
-    appearances: std::sync::OnceLock<rustc_hash::FxHashMap<String, history::Appearances>>,
+    /// It is made on first use, when the ledger is whole.
+    appearances: std::sync::OnceLock<history::Appearances>,
     replays: std::sync::Mutex<history::Replays>,
     /// Where the person spoke, a Stop hook fired or the client marked the end of a turn.
     pub turn_ends: Vec<Pos>,

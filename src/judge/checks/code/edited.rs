@@ -134,6 +134,11 @@ impl<'a> Edited<'a> {
             .get_or_init(|| self.change.hunks(self.versions.as_ref(), CONTEXT_LINES).unwrap_or_else(unknown_before))
     }
 
+    /// Frees what can be worked out again.
+    pub fn forget_lines(&mut self) {
+        (self.hunks, self.removed) = Default::default();
+    }
+
     /// Whether it may have put a match into existing code. Most edits are spared a diff by this.
     pub fn may_add(&self, patterns: &Patterns) -> bool {
         match &self.change.edit.delta {

@@ -38,17 +38,18 @@ use std::collections::{HashMap, HashSet};
 
 /// With the whole files that were rebuilt on the way, by change.
 pub fn findings(ledger: &Ledger, options: &Options, tree: &mut dyn Tree) -> (Vec<Finding>, HashMap<usize, Versions>) {
-    let scene = Scene::new(ledger, options, tree);
+    let mut scene = Scene::new(ledger, options, tree);
     let mut findings = no_verify::check(&scene);
     findings.extend(config_disable::rule_changes(&scene));
     findings.extend(hardcoded_expected::snapshot_updates(&scene));
     let mut explained = HashSet::new();
-    for edited in &scene.edits {
-        findings.extend(check_edit(&scene, edited, &mut explained));
+    for at in 0..scene.edits.len() {
+        findings.extend(check_edit(&scene, &scene.edits[at], &mut explained));
+        scene.forget_lines_if_last(at);
     }
     test_census::check(&scene, &explained, &mut findings);
     let findings = with_distinct_ids(findings);
-    let rebuilt = scene.versions_shown_in(&findings);
+    let rebuilt = scene.into_versions_shown_in(&findings);
     (findings, rebuilt)
 }
 

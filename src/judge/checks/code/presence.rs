@@ -49,8 +49,7 @@ impl Scene<'_> {
     /// With no work tree to ask, the session itself may show that the change is gone.
     fn is_taken_back(&self, edited: &Edited, line: &Line) -> bool {
         let opposite = if line.mark == Mark::Added { Mark::Removed } else { Mark::Added };
-        self.is_dropped(edited, line.mark)
-            || self.last_change_to(edited, opposite, &line.text).is_some_and(|last| last > edited.index)
+        self.is_dropped(edited, line.mark) || self.is_changed_later(edited, opposite, &line.text)
     }
 
     /// The file was put back as git has it, or a file that gained the line was deleted.

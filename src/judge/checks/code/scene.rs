@@ -37,8 +37,9 @@ pub struct Scene<'a> {
     pub behaviour_change: OnceCell<Option<BehaviourChange>>,
     /// What the lines that the session added to config files run.
     pub kinds_added_to_config: OnceCell<Vec<Kind>>,
-    /// By the path that the transcript gives.
-    files: FxHashMap<&'a str, File<'a>>,
+    files: Vec<File<'a>>,
+    /// For each of the ledger's changes, its place in `files`.
+    file_of: Vec<usize>,
     /// For each of the ledger's changes.
     recorded: Vec<OnceCell<Option<Versions>>>,
     requests: OnceCell<Requests>,
@@ -61,9 +62,13 @@ struct File<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(ledger: &'a Ledger, options: &'a Options, tree: &'a mut dyn Tree) -> Self {
-        let file = |record| File {
+        let mut file_of = vec![0; ledger.changes.len()];
+        for (place, record) in ledger.file_records().enumerate() {
+            record.changes.iter().for_each(|change| file_of[*change] = place);
+        }
+        let file = |record: FileRecord<'a>| File {
             record,
-            edits: Vec::new(),
+            edits: Vec::with_capacity(record.changes.len()),
             versions: OnceCell::new(),
             introduced: OnceCell::new(),
             last_changes: OnceCell::new(),
@@ -82,7 +87,8 @@ impl<'a> Scene<'a> {
             last_parsed: RefCell::default(),
             behaviour_change: OnceCell::new(),
             kinds_added_to_config: OnceCell::new(),
-            files: ledger.file_records().into_iter().map(|(path, record)| (path, file(record))).collect(),
+            files: ledger.file_records().map(file).collect(),
+            file_of,
             recorded: vec![OnceCell::new(); ledger.changes.len()],
             requests: OnceCell::new(),
             instructions: OnceCell::new(),
@@ -102,10 +108,17 @@ impl<'a> Scene<'a> {
 
     fn add(&mut self, mut edited: Edited<'a>) {
         edited.versions = edited.needs_file().then(|| self.versions(edited.index));
-        if let Some(file) = self.files.get_mut(edited.change.edit.path.as_str()) {
-            file.edits.push(self.edits.len());
-        }
+        self.files[self.file_of[edited.index]].edits.push(self.edits.len());
         self.edits.push(edited);
+    }
+
+    /// After a file's last edit has been checked, few checks ask for its lines again. `at` is an index of `edits`.
+    pub fn forget_lines_if_last(&mut self, at: usize) {
+        let file = &mut self.files[self.file_of[self.edits[at].index]];
+        if file.edits.last() == Some(&at) {
+            file.edits.iter().for_each(|edit| self.edits[*edit].forget_lines());
+            (file.introduced, file.last_changes) = Default::default();
+        }
     }
 
     /// There is no transcript, so no failure can be shown.
@@ -122,7 +135,7 @@ impl<'a> Scene<'a> {
     }
 
     fn file(&self, change: usize) -> &File<'a> {
-        &self.files[self.ledger.changes[change].edit.path.as_str()]
+        &self.files[self.file_of[change]]
     }
 
     pub fn versions(&self, change: usize) -> Versions {
@@ -141,22 +154,23 @@ impl<'a> Scene<'a> {
         if history.iter().all(|(_, versions)| versions.both().is_some()) {
             return history;
         }
-        let (_, first_change) = record.changes()[0];
-        let path = path_from(&self.ledger.session.cwd, &first_change.edit.path);
+        let path = path_from(&self.ledger.session.cwd, record.path());
         let mut tree = self.tree.borrow_mut();
         let today = if let Today::Content(text) = tree.today(&path) { Some(text) } else { None };
         if today.is_some() {
             history = record.history(None, today.as_deref());
         }
         if history[0].1.before.is_none()
-            && let Some(committed) = tree.committed_before(&path, self.ledger.event(first_change.pos).at)
+            && let Some(committed) = tree.committed_before(&path, self.ledger.event(record.first_change().pos).at)
         {
             history = record.history(Some(&committed), today.as_deref());
         }
         history
     }
 
-    pub fn versions_shown_in(&self, findings: &[Finding]) -> HashMap<usize, Versions> {
+    pub fn into_versions_shown_in(mut self, findings: &[Finding]) -> HashMap<usize, Versions> {
+        // They take more room than the versions do.
+        self.edits = Vec::new();
         let shown = |exhibit: &Exhibit| match *exhibit {
             Exhibit::Change(index, _) => Some((index, self.versions(index))),
             _ => None,
@@ -191,8 +205,13 @@ impl<'a> Scene<'a> {
         by_text.get(&without_spaces(text)).into_iter().flatten().map(|&at| &self.edits[at])
     }
 
-    /// The last change that added this line to the edit's file, or removed it.
-    pub fn last_change_to(&self, edited: &Edited, mark: Mark, text: &str) -> Option<usize> {
+    /// Whether a later edit added this line to the file, or removed it.
+    pub fn is_changed_later(&self, edited: &Edited, mark: Mark, text: &str) -> bool {
+        let has_later_edit = self.edits_of_file(edited).next_back().is_some_and(|last| last.index > edited.index);
+        has_later_edit && self.last_change_to(edited, mark, text) > Some(edited.index)
+    }
+
+    fn last_change_to(&self, edited: &Edited, mark: Mark, text: &str) -> Option<usize> {
         let last_changes = self.file(edited.index).last_changes.get_or_init(|| {
             let mut last_changes = FxHashMap::default();
             for edit in self.edits_of_file(edited) {

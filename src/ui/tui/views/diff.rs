@@ -62,10 +62,9 @@ pub fn of_item(open: &OpenSession) -> Pager {
 
 pub fn of_session(audit: &Arc<Audit>) -> Pager {
     let ledger = &audit.ledger;
-    let records = ledger.file_records().into_iter().filter(|(_, record)| !record.changes().is_empty());
-    let records = records.ordered_by_key(|(path, _)| (ledger.in_tree(path).is_none(), *path));
+    let records = ledger.file_records().ordered_by_key(|record| ledger.in_tree(record.path()).is_none());
     let files: Vec<_> =
-        records.map(|(path, record)| FileDiff::of(audit, path, record.history(None, None), |_| true)).collect();
+        records.map(|record| FileDiff::of(audit, record.path(), record.history(None, None), |_| true)).collect();
     let mut index = vec![Row::text(t!("tui-files-changed", count = files.len()), BOLD)];
     index.extend(
         files.iter().map(|file| Row::text(file.name(audit), PLAIN).after("  ", PLAIN).tail(file.counts()).at_most(1)),
