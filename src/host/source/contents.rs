@@ -11,7 +11,7 @@ const MAX_LINES: usize = 4_000_000;
 const CHUNK_BYTES: usize = 64 << 10;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-/// Judging a transcript takes at most this many times its size.
+/// Judging a transcript seldom takes more than this many times its size.
 const MEMORY_FACTOR: usize = 3;
 /// Memory for a smaller one is taken for granted.
 const LARGE_BYTES: usize = 16 << 20;
