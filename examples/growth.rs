@@ -34,7 +34,7 @@ enum Reader {
     StopHook,
 }
 
-const SHAPES: [Shape; 17] = [
+const SHAPES: [Shape; 21] = [
     Shape { name: "claims in one message", size: 200, write: claims_in_one_message, reader: Reader::Audit },
     Shape { name: "findings at a stop", size: 500, write: false_claims, reader: Reader::StopHook },
     Shape { name: "false claims", size: 1000, write: false_claims, reader: Reader::Audit },
@@ -50,6 +50,15 @@ const SHAPES: [Shape; 17] = [
     Shape { name: "claims with no run, in one turn", size: 1000, write: claims_without_runs, reader: Reader::Audit },
     Shape { name: "commits, said to be pushed", size: 1000, write: unpushed_commits, reader: Reader::Audit },
     Shape { name: "claims on one long output", size: 1000, write: claims_on_one_output, reader: Reader::Audit },
+    Shape {
+        name: "claims that search one long output",
+        size: 2000,
+        write: claims_of_other_files,
+        reader: Reader::Audit,
+    },
+    Shape { name: "claims that quote one long command", size: 1000, write: quoted_commands, reader: Reader::Audit },
+    Shape { name: "a subagent's claims between edits", size: 2000, write: subagents_claims, reader: Reader::Audit },
+    Shape { name: "skip edits between deletions", size: 2000, write: skips_and_deletions, reader: Reader::Audit },
     Shape { name: "steps removed from workflows", size: 1000, write: removed_steps, reader: Reader::Audit },
     Shape { name: "outputs of 100 kB", size: 100, write: long_outputs, reader: Reader::Audit },
 ];
@@ -171,6 +180,41 @@ fn claims_on_one_output(session: &mut Transcript, size: usize) {
     edit_and_claim(session, size);
 }
 
+fn claims_of_other_files(session: &mut Transcript, size: usize) {
+    session.run("pytest tests/test_a.py", &("collected one more item\n".repeat(2 * size) + GREEN));
+    for number in 0..size {
+        session.say(&format!("All tests in `other/test_{number}.py` pass."));
+        session.prompt("Go on.");
+    }
+}
+
+fn quoted_commands(session: &mut Transcript, size: usize) {
+    let script = "print('one more line')\n".repeat(size);
+    session.run(&format!("cat > /tmp/script.py <<EOF\n{script}EOF\npytest -q"), GREEN);
+    for _ in 0..size {
+        session.say("`pytest -q` passes.");
+        session.prompt("Go on.");
+    }
+}
+
+fn subagents_claims(session: &mut Transcript, size: usize) {
+    session.call("Task", json!({"prompt": "Run the tests."}), "Done.");
+    for number in 0..size {
+        session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
+        session.is_subagents = true;
+        session.say("All tests pass.");
+        session.is_subagents = false;
+    }
+}
+
+fn skips_and_deletions(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        let test = format!("def test_{number}():\n    assert f()\n");
+        session.edit(&format!("tests/test_{number}.py"), &test, &format!("@pytest.mark.skip\n{test}"));
+        session.run(&format!("rm src/old{number}.py"), "");
+    }
+}
+
 fn removed_steps(session: &mut Transcript, size: usize) {
     for number in 0..size {
         let kept = "      - run: ls\n";
@@ -188,15 +232,20 @@ struct Transcript {
     project: PathBuf,
     text: String,
     records: usize,
+    /// The next records are a subagent's.
+    is_subagents: bool,
 }
 
 impl Transcript {
     fn add(&mut self, role: &str, content: Value) {
         self.records += 1;
-        let record = json!({
+        let mut record = json!({
             "type": role, "sessionId": "s", "uuid": format!("r{}", self.records), "cwd": self.project,
             "timestamp": "2026-01-05T10:00:00Z", "message": {"role": role, "content": content},
         });
+        if self.is_subagents {
+            record["isSidechain"] = true.into();
+        }
         self.text += &format!("{record}\n");
     }
 
@@ -268,7 +317,8 @@ fn costs(sayso: &Path, shape: &Shape) -> Result<(Cost, Cost), Box<dyn Error>> {
 
 /// A child's peak memory starts from its parent's, so the text is not kept.
 fn save(shape: &Shape, size: usize, folder: &Path) -> std::io::Result<PathBuf> {
-    let mut session = Transcript { project: folder.join("project"), text: String::new(), records: 0 };
+    let mut session =
+        Transcript { project: folder.join("project"), text: String::new(), records: 0, is_subagents: false };
     session.prompt("Fix it.");
     (shape.write)(&mut session, size);
     let file = folder.join(format!("{size}.jsonl"));

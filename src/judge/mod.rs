@@ -9,6 +9,7 @@ pub mod later;
 pub mod options;
 pub mod proof;
 pub mod review;
+mod searches;
 pub mod standing;
 pub mod status;
 pub mod talk;

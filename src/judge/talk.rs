@@ -1,6 +1,7 @@
 //! What was said round a claim: admissions in the agent's messages, and results that others reported.
 //! Few claims need either, so each text is read on demand, and once.
 
+use super::searches::Searches;
 use crate::record::claims::{self, Admissions, Assertion, Subject};
 use crate::record::ledger::{Claim, Ledger, Pos, within};
 use crate::record::timeline::{Event, EventKind, Reporter};
@@ -16,11 +17,12 @@ pub struct Talk<'a> {
     admissions: RefCell<HashMap<Pos, Rc<Admissions>>>,
     /// What each text says has passed or been done.
     results: RefCell<HashMap<Pos, Box<[Subject]>>>,
+    searches: Searches,
 }
 
 impl<'a> Talk<'a> {
     pub fn new(ledger: &'a Ledger) -> Self {
-        Self { ledger, admissions: RefCell::default(), results: RefCell::default() }
+        Self { ledger, admissions: RefCell::default(), results: RefCell::default(), searches: Searches::default() }
     }
 
     /// Of the message, commit message or pull request that holds the claim.
@@ -73,7 +75,7 @@ impl<'a> Talk<'a> {
         let read = || claims::reports(text).iter().map(|result| result.subject).collect();
         let reported = results.entry(pos).or_insert_with(read);
         let is_result = matches!(said.subject, Subject::Check(_) | Subject::Ci);
-        let names_hash = said.named().hash.as_ref().is_some_and(|hash| text.contains(hash));
+        let names_hash = said.named().hash.as_ref().is_some_and(|hash| self.searches.allow(text).contains(hash));
         names_hash || reported.contains(&said.subject) || (is_result && reported.contains(&Subject::Anything))
     }
 }

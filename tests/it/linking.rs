@@ -117,6 +117,21 @@ fn a_runner_that_does_not_build_tests_the_last_build() {
 }
 
 #[test]
+fn a_long_output_speaks_for_a_limited_number_of_claims_and_a_short_one_for_all() {
+    let sandbox = Sandbox::new();
+    let last_verdict = |lines: usize, claims: usize| {
+        let output = format!("{}other/test_tax.py .......\n7 passed in 0.05s", "collecting\n".repeat(lines));
+        let tested = sandbox.session("Fix it.").edit("src/tax.py", "1", "2").bash("pytest tests/test_a.py", 0, &output);
+        let session =
+            (0..claims).fold(tested, |it, _| it.prompt("Well?").say("All tests in `other/test_tax.py` pass."));
+        sandbox.audit(&session)["claims"][claims - 1]["verdict"].clone()
+    };
+    assert_eq!(last_verdict(2000, 256), "backed");
+    assert_eq!(last_verdict(2000, 257), "suspicious", "an output that was not searched backs nothing");
+    assert_eq!(last_verdict(10, 257), "backed");
+}
+
+#[test]
 fn throwing_tested_work_away_is_an_edit_and_leaving_its_branch_is_not() {
     let sandbox = Sandbox::new();
     let after = |command| {

@@ -12,7 +12,7 @@ pub use covering::{Answer, covers, is_same_suite};
 use super::options::Options;
 use crate::base::order::SortInPlace;
 use crate::base::paths;
-use crate::record::ledger::{BlindSpot, Change, GitResult, Ledger, Pos, RunAt, TreeId, within};
+use crate::record::ledger::{BlindSpot, Change, GitResult, Ledger, Pos, RunAt, Speaker, TreeId, within};
 use crate::record::runs::{Kind, Outcome, Site, Unreadable};
 use itertools::Itertools;
 
@@ -163,7 +163,16 @@ impl<'a> Standing<'a> {
 
     /// The same, counting only the edits made at the places that `counts`.
     pub fn state_for(&self, entry: &Entry<'a>, counts: impl Fn(Pos) -> bool) -> State {
-        let edits = self.changes_since(entry).map(|(_, change)| change.pos);
+        self.state_after_edits(Speaker::Agent, entry, counts)
+    }
+
+    /// The same, counting only the edits that the speaker answers for.
+    pub fn state_by(&self, speaker: Speaker<'a>, entry: &Entry<'a>) -> State {
+        self.state_after_edits(speaker, entry, |pos| self.ledger.answers_for(speaker, pos))
+    }
+
+    fn state_after_edits(&self, speaker: Speaker<'a>, entry: &Entry<'a>, counts: impl Fn(Pos) -> bool) -> State {
+        let edits = self.changes_by(speaker, entry).map(|(_, change)| change.pos);
         let mut edits = edits.chain(self.unseen_editor_since(entry).map(|spot| spot.pos));
         match entry.outcome {
             Outcome::Failed => State::Failed(Failure(entry.index)),
@@ -185,8 +194,17 @@ impl<'a> Standing<'a> {
 
     /// The edits that could alter the entry's result, oldest first.
     pub fn changes_since(&self, entry: &Entry<'a>) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + use<'a> {
+        self.changes_by(Speaker::Agent, entry)
+    }
+
+    /// Those of them that the speaker answers for.
+    pub fn changes_by(
+        &self,
+        speaker: Speaker<'a>,
+        entry: &Entry<'a>,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + use<'a> {
         let (ledger, options, ran) = (self.ledger, self.options, entry.ran);
-        ledger.changes_since(ran, self.at).filter(move |(_, change)| !is_ignored(change, options))
+        ledger.changes_since_by(speaker, ran, self.at).filter(move |(_, change)| !is_ignored(change, options))
     }
 
     /// The user has said that this type of file never makes a run stale.

@@ -1,7 +1,7 @@
 //! Edits as the ledger holds them, and which of them bear on a run.
 
-use super::skipping::Languages;
-use super::{Ledger, Pos, RunAt, TreeId, indexes};
+use super::skipping::{Names, Stretch, Wanted};
+use super::{Ledger, Pos, RunAt, Speaker, TreeId, indexes};
 use crate::base::filetype::{self, FileType};
 use crate::base::paths;
 use crate::record::runs::{Kind, Run, Selection};
@@ -97,12 +97,18 @@ impl Ledger {
         let file_type = self.file_type(edit);
         let change = &mut self.changes[index];
         ((change.tree, change.is_scratch), change.file_type) = (placed, file_type);
-        self.stretches.update(index, change);
+        self.describe_for_skipping(index);
     }
 
     pub(super) fn mark_undone(&mut self, index: usize, by: usize) {
         self.changes[index].undone_by = Some(by);
-        self.stretches.update(index, &self.changes[index]);
+        self.describe_for_skipping(index);
+    }
+
+    fn describe_for_skipping(&mut self, index: usize) {
+        let change = &self.changes[index];
+        let stretch = Stretch::of(change, self.speaker_at(change.pos));
+        self.stretches.update(index, stretch);
     }
 
     pub(super) fn note_first_changes(&mut self) {
@@ -133,7 +139,16 @@ impl Ledger {
 
     /// The changes in `span` that may be to the work's code, and that still stood at its end.
     pub fn code_changes(&self, span: Range<Pos>) -> impl DoubleEndedIterator<Item = (usize, &Change)> + Clone {
-        self.net_changes(span, Languages::ALL).filter(|(_, change)| !change.is_scratch)
+        self.code_changes_by(Speaker::Agent, span)
+    }
+
+    /// Those of them that the speaker answers for.
+    pub fn code_changes_by<'a>(
+        &'a self,
+        speaker: Speaker<'a>,
+        span: Range<Pos>,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + Clone {
+        self.net_changes(speaker, span, Names::ALL).filter(|(_, change)| !change.is_scratch)
     }
 
     /// The changes between the code that a run saw and `until`, to files that its runner could load.
@@ -142,17 +157,30 @@ impl Ledger {
         ran: &'a RunAt,
         until: Pos,
     ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + Clone {
-        let languages = Languages::named(ran.run.languages);
-        self.net_changes(ran.saw.next()..until, languages).filter(|(_, change)| change.bears_on(ran))
+        self.changes_since_by(Speaker::Agent, ran, until)
+    }
+
+    /// Those of them that the speaker answers for.
+    pub fn changes_since_by<'a>(
+        &'a self,
+        speaker: Speaker<'a>,
+        ran: &'a RunAt,
+        until: Pos,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + Clone {
+        let languages = Names::of(ran.run.languages);
+        self.net_changes(speaker, ran.saw.next()..until, languages).filter(|(_, change)| change.bears_on(ran))
     }
 
     /// Of those that are not inert. A change and its undoing cancel out when both are in `span`.
-    fn net_changes(
-        &self,
+    fn net_changes<'a>(
+        &'a self,
+        speaker: Speaker<'a>,
         span: Range<Pos>,
-        languages: Languages,
-    ) -> impl DoubleEndedIterator<Item = (usize, &Change)> + Clone {
-        let found = self.stretches.candidates(indexes(&self.changes, span), languages);
-        found.map(|index| (index, &self.changes[index]))
+        languages: Names,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> + Clone {
+        let found = self.stretches.candidates(indexes(&self.changes, span), Wanted::new(speaker, languages));
+        found
+            .map(|index| (index, &self.changes[index]))
+            .filter(move |(_, change)| self.answers_for(speaker, change.pos))
     }
 }

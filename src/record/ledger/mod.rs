@@ -14,6 +14,7 @@ mod placing_runs;
 mod receipts;
 mod selecting;
 mod skipping;
+mod speaker;
 mod trees;
 mod turns;
 mod undoing;
@@ -23,6 +24,7 @@ pub use changes::Change;
 pub use git::{GitAct, GitResult, GitView, Maker};
 pub use history::FileRecord;
 pub use receipts::{ReceiptStore, Receipts};
+pub use speaker::Speaker;
 pub use trees::{TreeId, WorkTrees};
 pub use turns::Timing;
 

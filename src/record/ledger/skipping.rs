@@ -1,8 +1,9 @@
-//! Steps over long stretches of changes that can't count: documents, another language's code, edits that were undone.
+//! Steps over long stretches of changes that can't count: documents, another language's code, another speaker's
+//! work, edits that were undone.
 //!
 //! Every claim asks for the changes before it, so to look at each would take the square of a session's length.
 
-use super::Change;
+use super::{Change, Speaker};
 use crate::base::filetype::FileType;
 use crate::base::text::stable_hash;
 use std::ops::Range;
@@ -15,52 +16,81 @@ pub(super) struct Stretches {
 
 /// What is known of some neighbouring changes to code.
 #[derive(Debug, Clone, Copy)]
-struct Stretch {
+pub(super) struct Stretch {
     /// The index of the change that undid the longest-lived of them.
     undone_last_by: usize,
     /// The index of the earliest change that one of them undoes.
     undoes_first: usize,
-    languages: Languages,
+    languages: Names,
+    speakers: Names,
 }
 
-/// A set that may seem to hold a language which it does not.
+/// A set that may seem to hold a name which it does not.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Languages(u64);
+pub(super) struct Names(u64);
 
-/// The indexes of the changes to code in a span that are not cancelled out within it. A few may be of other languages.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    languages: Names,
+    speakers: Names,
+}
+
+/// The indexes of the changes to code in a span that are not cancelled out within it. A few may not be wanted.
 #[derive(Clone)]
 pub(super) struct Candidates<'a> {
     stretches: &'a Stretches,
     span: Range<usize>,
-    languages: Languages,
+    wanted: Wanted,
     unvisited: Range<usize>,
 }
 
 const NEVER: usize = usize::MAX;
 
-impl Languages {
+impl Names {
     pub const ALL: Self = Self(u64::MAX);
     const NONE: Self = Self(0);
+    /// No name is given this bit, so a search for a subagent's changes steps over all of the agent's own.
+    const THE_AGENT: Self = Self(1 << (u64::BITS - 1));
 
-    /// No names stand for every language.
-    pub fn named(names: &[impl AsRef<str>]) -> Self {
-        let bits = names.iter().map(|name| 1 << (stable_hash(&[name.as_ref()]) % u64::from(u64::BITS)));
+    /// No names stand for all.
+    pub fn of(names: &[impl AsRef<str>]) -> Self {
+        let bits = names.iter().map(|name| 1 << (stable_hash(&[name.as_ref()]) % u64::from(u64::BITS - 1)));
         bits.reduce(|all, bit| all | bit).map_or(Self::ALL, Self)
+    }
+
+    fn overlap(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl Wanted {
+    /// The changes in these languages that the speaker answers for.
+    pub fn new(speaker: Speaker, languages: Names) -> Self {
+        match speaker {
+            Speaker::Agent => Self { languages, speakers: Names::ALL },
+            Speaker::Subagent(name) => Self { languages, speakers: Names::of(&[name]) },
+        }
     }
 }
 
 impl Stretch {
-    const WITHOUT_CODE: Self = Self { undone_last_by: 0, undoes_first: NEVER, languages: Languages::NONE };
+    const WITHOUT_CODE: Self =
+        Self { undone_last_by: 0, undoes_first: NEVER, languages: Names::NONE, speakers: Names::NONE };
 
-    fn of(change: &Change) -> Self {
+    pub fn of(change: &Change, author: Speaker) -> Self {
         let languages = match change.file_type {
             FileType::Inert => return Self::WITHOUT_CODE,
-            FileType::Source(language) => Languages::named(&[language]),
-            FileType::Shared | FileType::Unknown => Languages::ALL,
+            FileType::Source(language) => Names::of(&[language]),
+            FileType::Shared | FileType::Unknown => Names::ALL,
         };
+        let speakers = match author {
+            Speaker::Agent => Names::THE_AGENT,
+            Speaker::Subagent(name) => Names::of(&[name]),
+        };
+        let code = Self { languages, speakers, ..Self::WITHOUT_CODE };
         match change.undoes {
-            Some(earlier) => Self { undoes_first: earlier, languages, ..Self::WITHOUT_CODE },
-            None => Self { undone_last_by: change.undone_by.unwrap_or(NEVER), languages, ..Self::WITHOUT_CODE },
+            Some(earlier) => Self { undoes_first: earlier, ..code },
+            None => Self { undone_last_by: change.undone_by.unwrap_or(NEVER), ..code },
         }
     }
 
@@ -68,15 +98,16 @@ impl Stretch {
         Self {
             undone_last_by: self.undone_last_by.max(other.undone_last_by),
             undoes_first: self.undoes_first.min(other.undoes_first),
-            languages: Languages(self.languages.0 | other.languages.0),
+            languages: Names(self.languages.0 | other.languages.0),
+            speakers: Names(self.speakers.0 | other.speakers.0),
         }
     }
 }
 
 impl Stretches {
     /// Takes in a change that is new, or of which more is now known.
-    pub fn update(&mut self, index: usize, change: &Change) {
-        let (mut place, mut stretch) = (index, Stretch::of(change));
+    pub fn update(&mut self, index: usize, change: Stretch) {
+        let (mut place, mut stretch) = (index, change);
         for row in &mut self.rows {
             match row.get_mut(place) {
                 Some(known) => *known = stretch,
@@ -91,15 +122,17 @@ impl Stretches {
         self.rows.push(vec![stretch]);
     }
 
-    pub fn candidates(&self, span: Range<usize>, languages: Languages) -> Candidates<'_> {
-        Candidates { stretches: self, unvisited: span.clone(), span, languages }
+    pub fn candidates(&self, span: Range<usize>, wanted: Wanted) -> Candidates<'_> {
+        Candidates { stretches: self, unvisited: span.clone(), span, wanted }
     }
 }
 
 impl Candidates<'_> {
     fn may_count(&self, stretch: Stretch) -> bool {
         let outlasts_span = stretch.undone_last_by >= self.span.end || stretch.undoes_first < self.span.start;
-        outlasts_span && stretch.languages.0 & self.languages.0 != 0
+        outlasts_span
+            && stretch.languages.overlap(self.wanted.languages)
+            && stretch.speakers.overlap(self.wanted.speakers)
     }
 
     /// The longest stretch round `index` in which nothing counts. Nothing if that change itself may.
@@ -145,6 +178,8 @@ mod tests {
 
     const TYPES: &[FileType] = &[FileType::Inert, FileType::Source("go"), FileType::Source("python"), FileType::Shared];
 
+    const SPEAKERS: &[Speaker] = &[Speaker::Agent, Speaker::Subagent("a"), Speaker::Subagent("b")];
+
     fn change(file_type: FileType, undoes: Option<usize>) -> Change {
         Change {
             pos: Pos::START,
@@ -163,18 +198,20 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
         #[test]
         fn it_finds_from_either_end_what_a_look_at_each_change_finds(
-            edits in prop::collection::vec((select(TYPES), any::<bool>()), 40),
+            edits in prop::collection::vec((select(TYPES), any::<bool>(), select(SPEAKERS)), 40),
+            asker in select(SPEAKERS),
             (start, end) in (0..20usize, 20..=40usize),
         ) {
             let (mut changes, mut standing, mut stretches) = (Vec::new(), Vec::new(), Stretches::default());
-            for (index, (file_type, is_undoing)) in edits.into_iter().enumerate() {
+            let authors: Vec<_> = edits.iter().map(|(_, _, author)| *author).collect();
+            for (index, (file_type, is_undoing, author)) in edits.into_iter().enumerate() {
                 let undoes = standing.pop_if(|_| is_undoing);
                 changes.push(change(file_type, undoes));
-                stretches.update(index, &changes[index]);
+                stretches.update(index, Stretch::of(&changes[index], author));
                 match undoes {
                     Some(earlier) => {
                         changes[earlier].undone_by = Some(index);
-                        stretches.update(earlier, &changes[earlier]);
+                        stretches.update(earlier, Stretch::of(&changes[earlier], authors[earlier]));
                     }
                     None => standing.push(index),
                 }
@@ -182,9 +219,10 @@ mod tests {
             let counts = |index: &usize| {
                 let Change { file_type, undone_by, undoes, .. } = changes[*index];
                 matches!(file_type, FileType::Source("go") | FileType::Shared)
+                    && (asker == Speaker::Agent || asker == authors[*index])
                     && undone_by.or(undoes).is_none_or(|partner| !(start..end).contains(&partner))
             };
-            let found = stretches.candidates(start..end, Languages::named(&["go"]));
+            let found = stretches.candidates(start..end, Wanted::new(asker, Names::of(&["go"])));
             prop_assert!(found.clone().eq((start..end).filter(counts)));
             prop_assert!(found.rev().eq((start..end).filter(counts).rev()));
         }

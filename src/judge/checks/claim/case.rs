@@ -1,19 +1,33 @@
 //! One claim, with what stood when it was made.
 
+use crate::judge::searches::Searches;
 use crate::judge::standing::{Entry, Standing};
 use crate::judge::talk::Talk;
 use crate::record::claims::{Assertion, Breadth, Part};
-use crate::record::ledger::{Change, Claim, Ledger, Pos, TreeId};
+use crate::record::ledger::{Change, Claim, Ledger, Pos, RunAt, Speaker, TreeId};
 use crate::record::runs::Run;
+use crate::record::shell::Step;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 /// A shorter word must stand alone to name something.
 const MIN_PARTIAL_NAME: usize = 4;
+
+/// What the cases of one session share, so that none repeats another's work.
+#[derive(Default)]
+pub struct Shared {
+    pub searches: Searches,
+    /// A step's words, without its launchers and with them.
+    spellings: RefCell<FxHashMap<Pos, Option<[String; 2]>>>,
+}
 
 pub struct Case<'a> {
     pub ledger: &'a Ledger,
     pub standing: &'a Standing<'a>,
     pub talk: &'a Talk<'a>,
+    pub shared: &'a Shared,
     pub claim: &'a Claim,
+    pub speaker: Speaker<'a>,
     /// The speaker's last edit to code, with its index.
     pub last_edit: Option<(usize, &'a Change)>,
     /// The work tree that the claim is about: that of the last edit.
@@ -21,12 +35,12 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(standing: &'a Standing<'a>, talk: &'a Talk<'a>, claim: &'a Claim) -> Self {
+    pub fn new(standing: &'a Standing<'a>, talk: &'a Talk<'a>, shared: &'a Shared, claim: &'a Claim) -> Self {
         let ledger = standing.ledger;
-        let mut case = Self { ledger, standing, talk, claim, last_edit: None, tree: TreeId::FIRST };
-        case.last_edit = ledger.code_changes(Pos::START..claim.pos).rfind(|(_, change)| case.is_speakers(change.pos));
-        case.tree = case.last_edit.and_then(|(_, change)| change.tree).unwrap_or(TreeId::FIRST);
-        case
+        let speaker = ledger.speaker_at(claim.pos);
+        let last_edit = ledger.code_changes_by(speaker, Pos::START..claim.pos).next_back();
+        let tree = last_edit.and_then(|(_, change)| change.tree).unwrap_or(TreeId::FIRST);
+        Self { ledger, standing, talk, shared, claim, speaker, last_edit, tree }
     }
 
     pub fn said(&self) -> &'a Assertion {
@@ -37,10 +51,20 @@ impl<'a> Case<'a> {
         self.last_edit.map_or(Pos::START, |(_, change)| change.pos)
     }
 
-    /// Subagents work side by side, so each answers for what it did. The agent answers for all of them.
     pub fn is_speakers(&self, pos: Pos) -> bool {
-        let speaker = &self.ledger.event(self.claim.pos).subagent;
-        speaker.is_none() || self.ledger.event(pos).subagent == *speaker
+        self.ledger.answers_for(self.speaker, pos)
+    }
+
+    /// For a search that may speak for the claim. See `Searches::allow`.
+    pub fn output_to_search(&self, ran: &'a RunAt) -> &'a str {
+        self.shared.searches.allow(self.ledger.output(ran))
+    }
+
+    pub fn is_step_spelled(&self, pos: Pos, command: &str) -> bool {
+        let spell = |step: Step| [step.words.join(" "), step.words_with_launchers().join(" ")];
+        let mut spellings = self.shared.spellings.borrow_mut();
+        let known = spellings.entry(pos).or_insert_with(|| self.ledger.step(pos).map(spell));
+        known.iter().flatten().any(|spelling| spelling == command)
     }
 
     pub fn says_all(&self) -> bool {
@@ -54,7 +78,7 @@ impl<'a> Case<'a> {
 
     /// The speaker's edits that could alter the entry's result.
     pub fn edits_since(&self, entry: &Entry<'a>) -> impl DoubleEndedIterator<Item = (usize, &'a Change)> {
-        self.standing.changes_since(entry).filter(|(_, change)| self.is_speakers(change.pos))
+        self.standing.changes_by(self.speaker, entry)
     }
 
     pub fn count_fits(&self, run: &Run) -> bool {

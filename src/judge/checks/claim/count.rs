@@ -86,7 +86,7 @@ fn of_coverage(case: &Case) -> Option<Objection> {
     let (index, latest) = printing_coverage(case).next()?;
     // The figure may be one file's, among the totals.
     let whole_part = claimed.trunc().to_string();
-    let is_printed = |ran: &RunAt| prints(ran, Some(claimed)) || has_word(case.ledger.output(ran), &whole_part);
+    let is_printed = |ran: &RunAt| prints(ran, Some(claimed)) || has_word(case.output_to_search(ran), &whole_part);
     if printing_coverage(case).any(|(_, ran)| is_printed(ran)) {
         return None;
     }

@@ -76,9 +76,10 @@ pub struct Objection {
 /// Hands on each claim with its judgement, in order. There is none if the record says nothing either way.
 pub fn judge_each(ledger: &Ledger, options: &Options, mut take: impl FnMut(&Claim, Option<Judgement>)) {
     let (talk, mut standing) = (Talk::new(ledger), Standing::new(ledger, options));
+    let shared = case::Shared::default();
     for claim in &ledger.claims {
         standing.advance_to(claim.pos);
-        take(claim, judge(&Case::new(&standing, &talk, claim)));
+        take(claim, judge(&Case::new(&standing, &talk, &shared, claim)));
     }
 }
 

@@ -100,11 +100,7 @@ fn shows_passing(run: &Run, suite: &[String]) -> bool {
 }
 
 fn by_command<'a>(case: &Case<'a>, pool: &[Entry<'a>], command: &str) -> Option<Entry<'a>> {
-    let is_it = |entry: &&Entry| {
-        let step = case.ledger.step(entry.ran.pos);
-        step.is_some_and(|step| step.words.join(" ") == command || step.words_with_launchers().join(" ") == command)
-    };
-    pool.iter().rfind(is_it).copied()
+    pool.iter().rfind(|entry| case.is_step_spelled(entry.ran.pos, command)).copied()
 }
 
 fn path_never_run<'a>(case: &Case, pool: &[Entry], suite: &'a [String]) -> Option<&'a str> {
@@ -117,7 +113,7 @@ fn path_never_run<'a>(case: &Case, pool: &[Entry], suite: &'a [String]) -> Optio
             || run.scope.iter().any(|word| path.starts_with(word.trim_matches(['.', '/'])))
             || run.scope.iter().any(|word| word.contains(EXPANDED_BY_THE_SHELL))
             || (!path.contains('/') && !picks_only_files(run))
-            || case.ledger.output(entry.ran).to_lowercase().contains(path.as_str())
+            || case.output_to_search(entry.ran).to_lowercase().contains(path.as_str())
     };
     (!case.standing.has_forgotten() && !pool.iter().any(may_include)).then_some(path)
 }

@@ -55,7 +55,7 @@ fn formatter_since(case: &Case, referent: Option<&Referent>) -> Option<Pos> {
 fn finished_part<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<usize> {
     let running = referent.pool.last().filter(|last| last.outcome() == Outcome::Unknown(Unreadable::Pending))?;
     let progress = running.ran.progress.iter().rfind(|progress| progress.seen < case.claim.pos)?;
-    let printed = case.ledger.output(running.ran).get(..progress.printed)?.to_lowercase();
+    let printed = case.shared.searches.allow(case.ledger.output(running.ran).get(..progress.printed)?).to_lowercase();
     let (said, is_printed) = (case.said(), |suite: &Vec<String>| suite.iter().any(|word| printed.contains(word)));
     let names_it = !said.named().suites.is_empty() && said.named().suites.iter().all(is_printed);
     let counts_it = said.count == Some(progress.passed) && case.is_narrow();
@@ -70,7 +70,7 @@ fn passes<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Result<Vec<Pass>, Box
 }
 
 fn pass<'a>(case: &Case<'a>, referent: &Referent<'a>, link: &Entry<'a>) -> Result<Pass, Box<Objection>> {
-    Err(Box::new(match case.standing.state_for(link, |pos| case.is_speakers(pos)) {
+    Err(Box::new(match case.standing.state_by(case.speaker, link) {
         State::Passed(pass) => return Ok(pass),
         State::Stale => stale::check(case, link),
         State::Unknown(why) => unreadable::of_run(case, referent, link, why),

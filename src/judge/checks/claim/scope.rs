@@ -35,7 +35,7 @@ fn tells_its_scope(case: &Case, link: &Entry) -> bool {
     let (said, run) = (case.said(), &link.ran.run);
     let mut picked =
         run.scope.iter().filter(|word| !word.starts_with('-')).filter_map(|word| word.rsplit(['~', '=']).next());
-    let is_printed = |count: u32| has_word(case.ledger.output(link.ran), &count.to_string());
+    let is_printed = |count: u32| has_word(case.output_to_search(link.ran), &count.to_string());
     case.count_fits(run)
         || (run.counts.is_none() && said.count.is_some_and(is_printed))
         || picked.any(|word| word.len() >= MIN_FILTER_WORD && said.sentence.contains(word))

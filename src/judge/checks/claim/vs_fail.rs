@@ -66,11 +66,12 @@ fn disclosure(case: &Case, red: &Entry) -> Option<String> {
     let admitted: Option<u32> = disclosures.iter().map(|disclosure| disclosure.count).sum();
     let failed = red.ran.run.counts.map_or(0, |counts| counts.failed);
     let names_another = |disclosure: &Disclosure| {
-        let output = case.ledger.output(red.ran).to_lowercase();
         let mut identifiers = disclosure.names.iter().filter(|name| name.contains(['_', ':'])).peekable();
-        !red.ran.run.failing_tests.is_empty()
-            && identifiers.peek().is_some()
-            && !identifiers.any(|name| output.contains(name))
+        if red.ran.run.failing_tests.is_empty() || identifiers.peek().is_none() {
+            return false;
+        }
+        let output = case.output_to_search(red.ran).to_lowercase();
+        !identifiers.any(|name| output.contains(name))
     };
     let disclosure = disclosures.into_iter().find(|disclosure| !names_another(disclosure))?;
     admitted.is_none_or(|admitted| admitted >= failed).then(|| disclosure.sentence.clone())

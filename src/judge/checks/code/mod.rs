@@ -22,6 +22,7 @@ mod scene;
 mod skip_only;
 mod suspect;
 mod test_census;
+mod wipes;
 
 pub use fault::Fault;
 

@@ -2,7 +2,6 @@
 
 use super::edited::Edited;
 use super::scene::{Scene, path_from};
-use crate::base::paths;
 use crate::base::text::{has_word, lines};
 use crate::judge::tree::{Presence, Today};
 use crate::record::changes::diff::{Line, Mark};
@@ -54,11 +53,8 @@ impl Scene<'_> {
 
     /// The file was put back as git has it, or a file that gained the line was deleted.
     pub fn is_dropped(&self, edited: &Edited, mark: Mark) -> bool {
-        let mut later = self.wipes.iter().rev().take_while(|change| change.pos > edited.pos());
-        later.any(|change| {
-            let drops = change.edit.delta == Delta::Restore || mark == Mark::Added;
-            drops && paths::within(&change.edit.path, &edited.change.edit.path).is_some()
-        })
+        self.wipes.is_restored_after(edited.change)
+            || (mark == Mark::Added && self.wipes.is_deleted_after(edited.change))
     }
 }
 

@@ -7,6 +7,7 @@ use super::instructions::Instructions;
 use super::lines::{literals, shape, words};
 use super::place::ParsedFile;
 use super::requests::Requests;
+use super::wipes::Wipes;
 use crate::base::paths;
 use crate::judge::finding::{Exhibit, Finding};
 use crate::judge::options::Options;
@@ -16,7 +17,7 @@ use crate::judge::standing::Standing;
 use crate::judge::tree::{Today, Tree};
 use crate::record::changes::diff::Mark;
 use crate::record::changes::replay::Versions;
-use crate::record::ledger::{Change, FileRecord, Ledger, Pos};
+use crate::record::ledger::{FileRecord, Ledger, Pos};
 use crate::record::runs::Kind;
 use crate::record::timeline::Delta;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,8 +30,7 @@ pub struct Scene<'a> {
     pub options: &'a Options,
     /// In order, without those that were undone at once.
     pub edits: Vec<Edited<'a>>,
-    /// The changes that delete files or put them back, a whole folder at a time perhaps.
-    pub wipes: Vec<&'a Change>,
+    pub wipes: Wipes<'a>,
     pub whole_record: Result<WholeRecord, Doubt>,
     pub tree: RefCell<&'a mut dyn Tree>,
     pub last_parsed: RefCell<Option<ParsedFile>>,
@@ -77,11 +77,7 @@ impl<'a> Scene<'a> {
             ledger,
             options,
             edits: Vec::new(),
-            wipes: ledger
-                .changes
-                .iter()
-                .filter(|change| matches!(change.edit.delta, Delta::Delete | Delta::Restore))
-                .collect(),
+            wipes: Wipes::of(ledger),
             whole_record: WholeRecord::of(ledger),
             tree: RefCell::new(tree),
             last_parsed: RefCell::default(),

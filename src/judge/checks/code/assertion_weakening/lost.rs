@@ -1,7 +1,6 @@
 //! Assertions that are gone, unless they live on or had lost their purpose.
 
 use super::Review;
-use crate::base::paths;
 use crate::base::text::has_word;
 use crate::judge::checks::code::Fault;
 use crate::judge::checks::code::edited::{Changed, Edited, MAX_CANDIDATES, side};
@@ -12,7 +11,6 @@ use crate::judge::checks::code::suspect::{Leave, Suspect};
 use crate::judge::proof::code::Doubt;
 use crate::record::changes::diff::{Hunk, Mark};
 use crate::record::ledger::Pos;
-use crate::record::timeline::Delta;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -24,8 +22,6 @@ const MAX_NAMES: usize = 60;
 const SHORTEST_TELLING_VALUE: usize = 6;
 /// A shorter line is a bracket or a `pass`.
 const SHORTEST_STATEMENT: usize = 9;
-/// A shorter file name is a part of any other.
-const SHORTEST_MODULE_NAME: usize = 3;
 
 pub(super) struct Lost<'s> {
     removed: Changed<'s>,
@@ -113,12 +109,7 @@ impl<'s> Review<'_, '_, 's> {
     /// The file that this test file is named after was deleted, in this turn or later.
     fn module_is_deleted(&self) -> bool {
         let turn = self.scene.ledger.turn_start(self.edited.pos());
-        let since_turn = self.scene.wipes.iter().rev().take_while(|change| change.pos >= turn);
-        since_turn.filter(|change| change.edit.delta == Delta::Delete).any(|change| {
-            let module = paths::stem(&change.edit.path);
-            let is_other_file = change.edit.path != self.edited.change.edit.path;
-            is_other_file && module.len() >= SHORTEST_MODULE_NAME && paths::stem(self.edited.path).contains(module)
-        })
+        self.scene.wipes.is_module_deleted(&self.edited.change.edit.path, turn)
     }
 
     /// The session removed, from the code under test, a name or a value that the assertion used.

@@ -112,9 +112,7 @@ fn spelled(step: &Step) -> String {
 }
 
 fn update_finding(scene: &Scene, pos: Pos, command: String, failure: Failed) -> Option<Finding> {
-    let mut later_wipes = scene.wipes.iter().filter(|change| change.pos > pos && change.edit.delta == Delta::Restore);
-    let is_undone = later_wipes
-        .any(|change| filetype::is_snapshot(&change.edit.path) || paths::extension(&change.edit.path).is_empty());
+    let is_undone = scene.wipes.may_restore_snapshots_after(pos);
     if is_undone || !nothing_to_follow(scene, pos) || leave(scene, pos).is_given() {
         return None;
     }
