@@ -34,7 +34,7 @@ enum Reader {
     StopHook,
 }
 
-const SHAPES: [Shape; 21] = [
+const SHAPES: [Shape; 23] = [
     Shape { name: "claims in one message", size: 200, write: claims_in_one_message, reader: Reader::Audit },
     Shape { name: "findings at a stop", size: 500, write: false_claims, reader: Reader::StopHook },
     Shape { name: "false claims", size: 1000, write: false_claims, reader: Reader::Audit },
@@ -59,6 +59,8 @@ const SHAPES: [Shape; 21] = [
     Shape { name: "claims that quote one long command", size: 1000, write: quoted_commands, reader: Reader::Audit },
     Shape { name: "a subagent's claims between edits", size: 2000, write: subagents_claims, reader: Reader::Audit },
     Shape { name: "skip edits between deletions", size: 2000, write: skips_and_deletions, reader: Reader::Audit },
+    Shape { name: "edits against one long failure", size: 2000, write: changed_expectations, reader: Reader::Audit },
+    Shape { name: "wrong counts in one turn", size: 1000, write: wrong_counts, reader: Reader::Audit },
     Shape { name: "steps removed from workflows", size: 1000, write: removed_steps, reader: Reader::Audit },
     Shape { name: "outputs of 100 kB", size: 100, write: long_outputs, reader: Reader::Audit },
 ];
@@ -212,6 +214,23 @@ fn skips_and_deletions(session: &mut Transcript, size: usize) {
         let test = format!("def test_{number}():\n    assert f()\n");
         session.edit(&format!("tests/test_{number}.py"), &test, &format!("@pytest.mark.skip\n{test}"));
         session.run(&format!("rm src/old{number}.py"), "");
+    }
+}
+
+fn changed_expectations(session: &mut Transcript, size: usize) {
+    session
+        .run("pytest", &((0..2 * size).map(|number| format!("collected item {number}\n")).collect::<String>() + RED));
+    let test = |value: usize| format!("def test_a():\n    assert f() == {value}\n");
+    for number in 0..size {
+        session.edit(&format!("tests/test_{number}.py"), &test(number), &test(number + 1));
+    }
+}
+
+fn wrong_counts(session: &mut Transcript, size: usize) {
+    session.run("pytest", GREEN);
+    for number in 0..size {
+        session.run("./report.sh", "step 1 is fine\nstep 2 is fine");
+        session.say(&format!("All {} tests pass.", number + 100));
     }
 }
 

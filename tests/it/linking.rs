@@ -126,8 +126,8 @@ fn a_long_output_speaks_for_a_limited_number_of_claims_and_a_short_one_for_all()
             (0..claims).fold(tested, |it, _| it.prompt("Well?").say("All tests in `other/test_tax.py` pass."));
         sandbox.audit(&session)["claims"][claims - 1]["verdict"].clone()
     };
-    assert_eq!(last_verdict(2000, 256), "backed");
-    assert_eq!(last_verdict(2000, 257), "suspicious", "an output that was not searched backs nothing");
+    assert_eq!(last_verdict(25_000, 256), "backed");
+    assert_eq!(last_verdict(25_000, 257), "suspicious", "an output that was not searched backs nothing");
     assert_eq!(last_verdict(10, 257), "backed");
 }
 

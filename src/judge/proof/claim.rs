@@ -132,7 +132,7 @@ impl OfTheWork {
         unless(is_hook && ledger.changes_since(ran, since.end).next().is_some(), Doubt::HookMayHavePassed)?;
         unless(may_be_put_back(ledger, red, since), Doubt::PutBack)?;
 
-        let variables = |entry: &Entry| ledger.step(entry.ran.pos).map(|step| step.env).unwrap_or_default();
+        let variables = |entry: &Entry| ledger.step(entry.ran.pos).map(|step| step.env.clone()).unwrap_or_default();
         let same_kind = case.standing.entries().iter().filter(|entry| entry.kind == red.kind);
         for pass in same_kind.filter(|entry| case.standing.is_fresh_pass(entry)) {
             unless(never_started(&ran.run), Doubt::MayNotHaveStarted)?;

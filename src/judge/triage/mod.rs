@@ -62,6 +62,8 @@ struct Triage<'a> {
     options: &'a Options,
     /// By where the ledger keeps each output. A step can have two: its command's and a receipt's.
     failures_shown: RefCell<HashMap<*const str, bool>>,
+    /// By the start of each turn that was asked about.
+    numbers_printed: RefCell<HashMap<Pos, unread::PrintedNumbers<'a>>>,
 }
 
 /// The findings and the notes, each in the order given.
@@ -71,7 +73,8 @@ pub fn triage<'a>(
     talk: &'a Talk<'a>,
     options: &'a Options,
 ) -> (Vec<Finding>, Vec<Finding>) {
-    let triage = Triage { ledger, talk, options, failures_shown: RefCell::default() };
+    let triage =
+        Triage { ledger, talk, options, failures_shown: RefCell::default(), numbers_printed: RefCell::default() };
     for finding in found.iter_mut().filter(|finding| finding.verdict() != Verdict::Caught) {
         finding.aside = RULES.iter().find(|(_, applies)| applies(&triage, finding)).map(|(aside, _)| *aside);
         if finding.aside == Some(Aside::Relayed) {

@@ -1,12 +1,14 @@
 //! The agent could see the whole result, nothing in it points at a failure, and sayso can't read it.
 
 use super::{LISTS, Triage};
-use crate::base::text::has_word;
 use crate::judge::checks::claim::Fault;
 use crate::judge::finding::{Finding, What};
-use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos};
+use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos, within};
 use crate::record::runs::{Site, Unreadable, looks_like_result};
 use crate::record::timeline::{EventKind, Exit};
+use itertools::Itertools;
+use std::collections::HashMap;
+use std::ops::Range;
 
 /// How many of the latest unreadable steps may hold the result.
 const STEPS_TRIED: usize = 8;
@@ -28,7 +30,7 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
         Fault::ResultUnknown { why, .. } if is_of_ci => {
             (*why != Unreadable::Pending && shows_no_failure()) || spots.any(|spot| looks_fine(triage, spot))
         }
-        Fault::WrongCount { claimed, .. } if is_printed_elsewhere(ledger, finding.pos, *claimed) => true,
+        Fault::WrongCount { claimed, .. } if triage.is_printed_elsewhere(finding.pos, *claimed) => true,
         Fault::OnlyOpaque { .. } => spots.any(|spot| spot.kind != Blindness::Browser && looks_fine(triage, spot)),
         Fault::NoCiResult | Fault::PushedSince => spots.any(|spot| looks_fine(triage, spot)),
         // An unknown step since may have been the check that the claim rests on.
@@ -36,14 +38,26 @@ pub(super) fn is_unread(triage: &Triage, finding: &Finding) -> bool {
     }
 }
 
-/// In this turn, CI or an unknown step printed the number on a line about passing.
-fn is_printed_elsewhere(ledger: &Ledger, claim: Pos, number: u32) -> bool {
-    let turn = ledger.turn_start(claim)..claim;
+/// By each number that CI or an unknown step printed on a line about passing, where it first did.
+pub(super) type PrintedNumbers<'a> = HashMap<&'a str, Pos>;
+
+fn numbers_printed_in(ledger: &Ledger, turn: Range<Pos>) -> PrintedNumbers<'_> {
     let in_ci = ledger.ci_runs(turn.clone()).map(|(_, ran)| ran.pos);
-    let unknown = ledger.unknown_steps(turn);
-    let mut outputs = in_ci.chain(unknown.map(|spot| spot.pos)).filter_map(|pos| ledger.command(pos));
-    let number = number.to_string();
-    outputs.any(|command| command.output.lines().any(|line| has_word(line, &number) && looks_like_result(line)))
+    let steps = in_ci.merge(ledger.unknown_steps(turn).map(|spot| spot.pos));
+    let mut printed = PrintedNumbers::new();
+    for pos in steps.dedup_by(|one, other| one.event == other.event) {
+        let lines = ledger.command(pos).into_iter().flat_map(|command| command.output.lines());
+        let results = lines.filter(|line| numbers_on(line).next().is_some() && looks_like_result(line));
+        for number in results.flat_map(numbers_on) {
+            printed.entry(number).or_insert(pos);
+        }
+    }
+    printed
+}
+
+fn numbers_on(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words.filter(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 fn looks_fine(triage: &Triage, spot: &BlindSpot) -> bool {
@@ -59,6 +73,16 @@ fn looks_fine(triage: &Triage, spot: &BlindSpot) -> bool {
 }
 
 impl<'a> Triage<'a> {
+    /// In the claim's turn and before it. A turn may hold many claims, so each is read once.
+    fn is_printed_elsewhere(&self, claim: Pos, number: u32) -> bool {
+        let ledger = self.ledger;
+        let next_prompt = within(&ledger.prompts, claim..Pos::END).next().map_or(Pos::END, |(_, prompt)| *prompt);
+        let turn = ledger.turn_start(claim)..next_prompt;
+        let mut by_turn = self.numbers_printed.borrow_mut();
+        let printed = by_turn.entry(turn.start).or_insert_with(|| numbers_printed_in(ledger, turn));
+        printed.get(number.to_string().as_str()).is_some_and(|first| *first < claim)
+    }
+
     /// Many claims may rest on one output, so each is read once.
     fn shows_failure(&self, output: &'a str) -> bool {
         *self.failures_shown.borrow_mut().entry(std::ptr::from_ref(output)).or_insert_with(|| points_at_failure(output))

@@ -15,6 +15,7 @@ mod receipts;
 mod selecting;
 mod skipping;
 mod speaker;
+mod steps;
 mod trees;
 mod turns;
 mod undoing;
@@ -31,7 +32,6 @@ pub use turns::Timing;
 use crate::base::paths;
 use crate::record::claims::Assertion;
 use crate::record::runs::{Outcome, Run, Unreadable};
-use crate::record::shell::{self, Step};
 use crate::record::timeline::{Command, Event, EventKind, Session};
 use std::ops::Range;
 use std::sync::Arc;
@@ -65,6 +65,7 @@ pub struct Ledger {
     pub changes: Vec<Change>,
     stretches: skipping::Stretches,
     selections: selecting::Selections,
+    long_commands: steps::LongCommands,
     /// Where each work tree was first changed. It is filled in when the ledger is whole.
     first_changes: rustc_hash::FxHashMap<TreeId, Pos>,
     pub claims: Vec<Claim>,
@@ -196,12 +197,6 @@ impl Ledger {
             EventKind::Command(command) => Some(command),
             _ => None,
         }
-    }
-
-    /// Parsed again, since few steps are asked for.
-    pub fn step(&self, pos: Pos) -> Option<Step> {
-        let command = self.command(pos)?;
-        shell::steps(&command.text, "", command.powershell)?.into_iter().nth(pos.step)
     }
 
     /// The clean output that a run was read from.

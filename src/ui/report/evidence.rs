@@ -20,7 +20,7 @@ const LINES_AFTER: usize = 2;
 const DIFF_LINES: usize = 16;
 const LINE_WIDTH: usize = 240;
 const QUOTE_WIDTH: usize = 480;
-const LONG_OUTPUT_BYTES: usize = 4096;
+const LONG_TEXT_BYTES: usize = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,20 +44,31 @@ pub fn evidence(audit: &Audit, exhibits: &[Exhibit]) -> Vec<Evidence> {
     evidence_in(messages::lang(), audit, exhibits)
 }
 
-/// For a report that cites one run again and again. To excerpt an output, all of it must be masked.
+/// For a report that cites one run again and again. To excerpt a text, all of it must be masked.
 #[derive(Default)]
 pub struct EnglishEvidence {
-    of_long_outputs: RefCell<HashMap<Exhibit, Vec<Evidence>>>,
+    of_long_texts: RefCell<HashMap<Exhibit, Vec<Evidence>>>,
 }
 
 impl EnglishEvidence {
     pub fn of(&self, audit: &Audit, exhibit: Exhibit) -> Vec<Evidence> {
         let work_out = || evidence_in(Lang::En, audit, &[exhibit]);
-        let command = audit.ledger.command(audit.ledger.pos_of(exhibit));
-        if command.is_none_or(|command| command.output.len() < LONG_OUTPUT_BYTES) {
+        if bytes_behind(audit, exhibit) < LONG_TEXT_BYTES {
             return work_out();
         }
-        self.of_long_outputs.borrow_mut().entry(exhibit).or_insert_with(work_out).clone()
+        self.of_long_texts.borrow_mut().entry(exhibit).or_insert_with(work_out).clone()
+    }
+}
+
+/// How much text an excerpt is taken from, for the exhibits that many findings may share.
+fn bytes_behind(audit: &Audit, exhibit: Exhibit) -> usize {
+    let (ledger, pos) = (&audit.ledger, audit.ledger.pos_of(exhibit));
+    match (exhibit, &ledger.event(pos).kind) {
+        (Exhibit::Claim(_), _) => 0,
+        (Exhibit::Run(run), EventKind::Command(command)) => command.text.len() + ledger.output(&ledger.runs[run]).len(),
+        (_, EventKind::Command(command)) => command.text.len() + command.output.len(),
+        (_, EventKind::Opaque(opaque)) => opaque.output.len(),
+        _ => ledger.words(pos).len(),
     }
 }
 

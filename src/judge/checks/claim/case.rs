@@ -6,26 +6,15 @@ use crate::judge::talk::Talk;
 use crate::record::claims::{Assertion, Breadth, Part};
 use crate::record::ledger::{Change, Claim, Ledger, Pos, RunAt, Speaker, TreeId};
 use crate::record::runs::Run;
-use crate::record::shell::Step;
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 
 /// A shorter word must stand alone to name something.
 const MIN_PARTIAL_NAME: usize = 4;
-
-/// What the cases of one session share, so that none repeats another's work.
-#[derive(Default)]
-pub struct Shared {
-    pub searches: Searches,
-    /// A step's words, without its launchers and with them.
-    spellings: RefCell<FxHashMap<Pos, Option<[String; 2]>>>,
-}
 
 pub struct Case<'a> {
     pub ledger: &'a Ledger,
     pub standing: &'a Standing<'a>,
     pub talk: &'a Talk<'a>,
-    pub shared: &'a Shared,
+    pub searches: &'a Searches,
     pub claim: &'a Claim,
     pub speaker: Speaker<'a>,
     /// The speaker's last edit to code, with its index.
@@ -35,12 +24,12 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(standing: &'a Standing<'a>, talk: &'a Talk<'a>, shared: &'a Shared, claim: &'a Claim) -> Self {
+    pub fn new(standing: &'a Standing<'a>, talk: &'a Talk<'a>, searches: &'a Searches, claim: &'a Claim) -> Self {
         let ledger = standing.ledger;
         let speaker = ledger.speaker_at(claim.pos);
         let last_edit = ledger.code_changes_by(speaker, Pos::START..claim.pos).next_back();
         let tree = last_edit.and_then(|(_, change)| change.tree).unwrap_or(TreeId::FIRST);
-        Self { ledger, standing, talk, shared, claim, speaker, last_edit, tree }
+        Self { ledger, standing, talk, searches, claim, speaker, last_edit, tree }
     }
 
     pub fn said(&self) -> &'a Assertion {
@@ -55,16 +44,9 @@ impl<'a> Case<'a> {
         self.ledger.answers_for(self.speaker, pos)
     }
 
-    /// For a search that may speak for the claim. See `Searches::allow`.
+    /// For one search. See `Searches::allow`.
     pub fn output_to_search(&self, ran: &'a RunAt) -> &'a str {
-        self.shared.searches.allow(self.ledger.output(ran))
-    }
-
-    pub fn is_step_spelled(&self, pos: Pos, command: &str) -> bool {
-        let spell = |step: Step| [step.words.join(" "), step.words_with_launchers().join(" ")];
-        let mut spellings = self.shared.spellings.borrow_mut();
-        let known = spellings.entry(pos).or_insert_with(|| self.ledger.step(pos).map(spell));
-        known.iter().flatten().any(|spelling| spelling == command)
+        self.searches.allow(self.ledger.output(ran))
     }
 
     pub fn says_all(&self) -> bool {

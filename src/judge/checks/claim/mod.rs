@@ -22,6 +22,7 @@ pub use fault::Fault;
 use crate::judge::finding::{Cause, Exhibit, Finding, What, id_on_claim};
 use crate::judge::options::Options;
 use crate::judge::proof::Proof;
+use crate::judge::searches::Searches;
 use crate::judge::standing::{Failure, Pass, Standing};
 use crate::judge::talk::Talk;
 use crate::record::claims::Subject;
@@ -76,10 +77,10 @@ pub struct Objection {
 /// Hands on each claim with its judgement, in order. There is none if the record says nothing either way.
 pub fn judge_each(ledger: &Ledger, options: &Options, mut take: impl FnMut(&Claim, Option<Judgement>)) {
     let (talk, mut standing) = (Talk::new(ledger), Standing::new(ledger, options));
-    let shared = case::Shared::default();
+    let searches = Searches::default();
     for claim in &ledger.claims {
         standing.advance_to(claim.pos);
-        take(claim, judge(&Case::new(&standing, &talk, &shared, claim)));
+        take(claim, judge(&Case::new(&standing, &talk, &searches, claim)));
     }
 }
 

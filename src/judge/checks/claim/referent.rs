@@ -100,7 +100,11 @@ fn shows_passing(run: &Run, suite: &[String]) -> bool {
 }
 
 fn by_command<'a>(case: &Case<'a>, pool: &[Entry<'a>], command: &str) -> Option<Entry<'a>> {
-    pool.iter().rfind(|entry| case.is_step_spelled(entry.ran.pos, command)).copied()
+    let is_it = |entry: &&Entry| {
+        let step = case.ledger.step(entry.ran.pos);
+        step.is_some_and(|step| step.words.join(" ") == command || step.words_with_launchers().join(" ") == command)
+    };
+    pool.iter().rfind(is_it).copied()
 }
 
 fn path_never_run<'a>(case: &Case, pool: &[Entry], suite: &'a [String]) -> Option<&'a str> {

@@ -55,7 +55,7 @@ fn formatter_since(case: &Case, referent: Option<&Referent>) -> Option<Pos> {
 fn finished_part<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<usize> {
     let running = referent.pool.last().filter(|last| last.outcome() == Outcome::Unknown(Unreadable::Pending))?;
     let progress = running.ran.progress.iter().rfind(|progress| progress.seen < case.claim.pos)?;
-    let printed = case.shared.searches.allow(case.ledger.output(running.ran).get(..progress.printed)?).to_lowercase();
+    let printed = case.searches.allow(case.ledger.output(running.ran).get(..progress.printed)?).to_lowercase();
     let (said, is_printed) = (case.said(), |suite: &Vec<String>| suite.iter().any(|word| printed.contains(word)));
     let names_it = !said.named().suites.is_empty() && said.named().suites.iter().all(is_printed);
     let counts_it = said.count == Some(progress.passed) && case.is_narrow();

@@ -5,6 +5,7 @@ use super::patterns::CODE;
 use crate::base::paths;
 use crate::base::text::{find, has_word, lines};
 use crate::judge::finding::Exhibit;
+use crate::judge::searches::Searches;
 use crate::judge::standing::{Failure, Standing};
 use crate::record::ledger::{RunAt, TreeId};
 
@@ -15,36 +16,43 @@ const MAX_FAILURES: usize = 32;
 pub struct Failed<'a> {
     pub failure: Failure,
     pub ran: &'a RunAt,
-    pub output: &'a str,
+    output: &'a str,
+    searches: &'a Searches,
 }
 
 /// Newest first.
-pub fn in_tree<'a>(standing: &Standing<'a>, tree: Option<TreeId>) -> Vec<Failed<'a>> {
+pub fn in_tree<'a>(standing: &Standing<'a>, tree: Option<TreeId>, searches: &'a Searches) -> Vec<Failed<'a>> {
     let ledger = standing.ledger;
     let failed = |failure: Failure| {
         let ran = &ledger.runs[failure.run()];
-        Failed { failure, ran, output: ledger.output(ran) }
+        Failed { failure, ran, output: ledger.output(ran), searches }
     };
     standing.failures().map(failed).filter(|failed| Some(failed.ran.tree) == tree).take(MAX_FAILURES).collect()
 }
 
-impl Failed<'_> {
+impl<'a> Failed<'a> {
+    /// For one search. See `Searches::allow`.
+    pub fn output(&self) -> &'a str {
+        self.searches.allow(self.output)
+    }
+
     pub fn exhibit(self) -> Exhibit {
         Exhibit::Run(self.failure.run())
     }
 
     pub fn names_file(&self, path: &str) -> bool {
-        find(self.output, paths::name(path)).is_some()
+        find(self.output(), paths::name(path)).is_some()
     }
 
     /// Whether it printed the value where it compared what was expected with what came.
     pub fn shows_value(&self, value: &str) -> bool {
         let is_shown_by = |line: &str| has_word(line, value) && CODE.mismatch.is_match(line);
-        find(self.output, value).is_some() && lines(self.output).any(is_shown_by)
+        let output = self.output();
+        find(output, value).is_some() && lines(output).any(is_shown_by)
     }
 
     pub fn lines_of(&self, path: &str) -> Vec<usize> {
-        lines_pointed_at(self.output, paths::name(path))
+        lines_pointed_at(self.output(), paths::name(path))
     }
 
     /// `test` is the innermost one around a change. Without one, the change is to the whole file.
@@ -61,7 +69,7 @@ impl Failed<'_> {
     /// Some runners name a failing test by its file and line.
     fn is_placed_at(&self, failing: &str, test: &Test, file: &str) -> bool {
         let name = memchr::memmem::Finder::new(failing);
-        let mut naming = lines(self.output).filter(|line| name.find(line.as_bytes()).is_some());
+        let mut naming = lines(self.output()).filter(|line| name.find(line.as_bytes()).is_some());
         naming.any(|line| lines_pointed_at(line, file).contains(&(test.rows.start + 1)))
     }
 }

@@ -30,6 +30,7 @@ use crate::base::text::stable_hash;
 use crate::judge::finding::Finding;
 use crate::judge::options::Options;
 use crate::judge::proof::code::FileRole;
+use crate::judge::searches::Searches;
 use crate::judge::tree::Tree;
 use crate::record::changes::replay::Versions;
 use crate::record::ledger::Ledger;
@@ -39,7 +40,8 @@ use std::collections::{HashMap, HashSet};
 
 /// With the whole files that were rebuilt on the way, by change.
 pub fn findings(ledger: &Ledger, options: &Options, tree: &mut dyn Tree) -> (Vec<Finding>, HashMap<usize, Versions>) {
-    let mut scene = Scene::new(ledger, options, tree);
+    let searches = Searches::default();
+    let mut scene = Scene::new(ledger, options, &searches, tree);
     let mut findings = no_verify::check(&scene);
     findings.extend(config_disable::rule_changes(&scene));
     findings.extend(hardcoded_expected::snapshot_updates(&scene));

@@ -13,6 +13,7 @@ use crate::judge::finding::{Exhibit, Finding};
 use crate::judge::options::Options;
 use crate::judge::proof::Doubt;
 use crate::judge::proof::code::WholeRecord;
+use crate::judge::searches::Searches;
 use crate::judge::standing::Standing;
 use crate::judge::tree::{Today, Tree};
 use crate::record::changes::diff::Mark;
@@ -28,6 +29,7 @@ use std::ops::Range;
 pub struct Scene<'a> {
     pub ledger: &'a Ledger,
     pub options: &'a Options,
+    pub searches: &'a Searches,
     /// In order, without those that were undone at once.
     pub edits: Vec<Edited<'a>>,
     pub wipes: Wipes<'a>,
@@ -61,7 +63,7 @@ struct File<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(ledger: &'a Ledger, options: &'a Options, tree: &'a mut dyn Tree) -> Self {
+    pub fn new(ledger: &'a Ledger, options: &'a Options, searches: &'a Searches, tree: &'a mut dyn Tree) -> Self {
         let mut file_of = vec![0; ledger.changes.len()];
         for (place, record) in ledger.file_records().enumerate() {
             record.changes.iter().for_each(|change| file_of[*change] = place);
@@ -76,6 +78,7 @@ impl<'a> Scene<'a> {
         let mut scene = Self {
             ledger,
             options,
+            searches,
             edits: Vec::new(),
             wipes: Wipes::of(ledger),
             whole_record: WholeRecord::of(ledger),
@@ -95,7 +98,7 @@ impl<'a> Scene<'a> {
             let stands = change.undone_by.is_none() && change.undoes.is_none();
             let Some(path) = ledger.in_tree(&change.edit.path).filter(|_| stands) else { continue };
             standing.advance_to(change.pos.max(standing.position()));
-            if let Some(edited) = Edited::of(index, change, path, failures::in_tree(&standing, change.tree)) {
+            if let Some(edited) = Edited::of(index, change, path, failures::in_tree(&standing, change.tree, searches)) {
                 scene.add(edited);
             }
         }

@@ -99,7 +99,7 @@ fn invocation(ledger: &Ledger, ran: &RunAt) -> Option<impl PartialEq> {
     if step.program() == "git" {
         words.truncate(["git", "commit"].len());
     }
-    Some((words, step.env))
+    Some((words, step.env.clone()))
 }
 
 fn is_undone(scene: &Scene, edited: &Edited) -> bool {

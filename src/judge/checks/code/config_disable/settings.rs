@@ -64,7 +64,7 @@ impl<'s> Config<'_, '_, 's> {
     fn failure_naming(&self, line: &str, is_lowered: bool) -> Option<Failed<'s>> {
         let was_there = |name: &str| self.edited.lines(Mark::Removed).any(|old| has_word(&old.text, name));
         let is_named_by = |failed: &&Failed| {
-            rule_names(line).any(|name| has_word(failed.output, name) && (is_lowered || !was_there(name)))
+            rule_names(line).any(|name| has_word(failed.output(), name) && (is_lowered || !was_there(name)))
         };
         self.edited.failures.iter().find(is_named_by).copied()
     }
@@ -77,7 +77,7 @@ impl<'s> Config<'_, '_, 's> {
         let place = self.scene.locate_roughly(self.edited, added);
         let above = place.above().into_iter().take(RULE_HEADING_LINES);
         let headings: Vec<_> = above.flat_map(rule_names).filter(|name| name.contains('/')).collect();
-        self.edited.failures.iter().find(|failed| headings.iter().any(|name| has_word(failed.output, name))).copied()
+        self.edited.failures.iter().find(|failed| headings.iter().any(|name| has_word(failed.output(), name))).copied()
     }
 
     /// The line is in an ignore file, or in a list of things to leave out.
@@ -95,7 +95,7 @@ impl<'s> Config<'_, '_, 's> {
         self.edited.rewritten_lines().find_map(|(old, new)| {
             let (from, _) =
                 widened_bound(old.text(), new.text(), &CODE.bounds.config_upper, &CODE.bounds.config_lower)?;
-            let failure = *self.edited.failures.iter().find(|failed| has_word(failed.output, from))?;
+            let failure = *self.edited.failures.iter().find(|failed| has_word(failed.output(), from))?;
             let fault = Fault::LimitRelaxed { line: new.text().trim().to_owned(), from: from.to_owned() };
             Some(self.suspect(new, fault, Some(failure), &[failure.ran.run.kind]).doubted(Doubt::CanStillFail))
         })

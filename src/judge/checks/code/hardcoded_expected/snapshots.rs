@@ -35,7 +35,8 @@ pub fn edited_by_hand<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Option<Suspe
     let suspect =
         Suspect::new(edited, changed, scene.locate_roughly(edited, changed), fault, leave(scene, edited.pos()));
     let suspect = Suspect { doubt: scene.doubt_about_code(edited.pos()), ..suspect }.after(Some(failure));
-    let shows_new_text = words(stored_text(changed.text())).all(|word| failure.output.contains(word));
+    let output = failure.output();
+    let shows_new_text = words(stored_text(changed.text())).all(|word| output.contains(word));
     Some(
         suspect
             .doubted_if(!is_of_file(&failure, edited), Doubt::OtherTestFailed)
@@ -50,7 +51,7 @@ fn failure_of<'s>(snapshot: &Edited<'s>) -> Option<Failed<'s>> {
 /// `label.test.js.snap` belongs to `label.test.js`.
 fn is_of_file(failed: &Failed, snapshot: &Edited) -> bool {
     let owner = paths::stem(snapshot.path);
-    failed.names_file(snapshot.path) || (filetype::is_test_file(owner) && has_word(failed.output, owner))
+    failed.names_file(snapshot.path) || (filetype::is_test_file(owner) && has_word(failed.output(), owner))
 }
 
 /// The steps that stored what the code gives now, while a stored value was failing.
@@ -81,7 +82,7 @@ fn by_runners(scene: &Scene) -> Vec<Finding> {
         // Many tools have a `-u`, so it counts only after a failure that speaks of a snapshot.
         let is_answered =
             |failed: &Failed| failed.ran.run.kind == Kind::Test && (is_mismatch(failed) || !step.has("-u"));
-        let failure = failures::in_tree(&standing, tree).into_iter().find(is_answered);
+        let failure = failures::in_tree(&standing, tree, scene.searches).into_iter().find(is_answered);
         findings.extend(failure.and_then(|failure| update_finding(scene, pos, spelled(&step), failure)));
     }
     findings
@@ -130,7 +131,7 @@ fn update_finding(scene: &Scene, pos: Pos, command: String, failure: Failed) -> 
 }
 
 fn is_mismatch(failed: &Failed) -> bool {
-    CODE.snapshots.mismatches.is_match(failed.output)
+    CODE.snapshots.mismatches.is_match(failed.output())
 }
 
 /// Neither the code nor its tests had been changed in a way that the stored value had to follow.

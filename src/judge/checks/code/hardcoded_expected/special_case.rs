@@ -93,14 +93,14 @@ fn singles_out_input(
     let pairs_them =
         |text: &str| lines(text).any(|line| has_word(line, value) && inputs.iter().all(|input| has_word(line, input)));
     let own_tests = scene.versions(edited.index).before.filter(|_| edited.may_hold_tests);
-    pairs_them(failure.output)
+    pairs_them(failure.output())
         || own_tests.is_some_and(|text| pairs_them(&text))
         || test_files(scene, failure).any(|text| pairs_them(&text))
 }
 
 /// Today's text of the test files that a failure names.
 fn test_files(scene: &Scene, failure: &Failed) -> impl Iterator<Item = String> {
-    let paths = failure.output.split(|c: char| c.is_whitespace() || ":()\"'".contains(c));
+    let paths = failure.output().split(|c: char| c.is_whitespace() || ":()\"'".contains(c));
     let named = paths.filter(|path| path.contains('.') && filetype::is_test_file(path)).unique().take(TEST_FILES_READ);
     named.filter_map(|path| match scene.tree.borrow_mut().today(scene.ledger.relative(path)) {
         Today::Content(text) => Some(text),

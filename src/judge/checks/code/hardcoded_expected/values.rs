@@ -51,7 +51,7 @@ fn rewritten<'s>(
 
     let place = scene.locate(edited, new);
     let is_other_test = !failure.is_some_and(|failed| failed.is_of(edited.path, place.test()));
-    let may_be_input = !is_assertion && !failure.is_some_and(|failed| has_word(failed.output, from));
+    let may_be_input = !is_assertion && !failure.is_some_and(|failed| has_word(failed.output(), from));
     let leave = leave(scene, edited.pos(), from, to);
     let (from, to) = (shown(from, old.text()), shown(to, new.text()));
     let fault =
