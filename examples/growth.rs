@@ -34,7 +34,7 @@ enum Reader {
     StopHook,
 }
 
-const SHAPES: [Shape; 23] = [
+const SHAPES: [Shape; 25] = [
     Shape { name: "claims in one message", size: 200, write: claims_in_one_message, reader: Reader::Audit },
     Shape { name: "findings at a stop", size: 500, write: false_claims, reader: Reader::StopHook },
     Shape { name: "false claims", size: 1000, write: false_claims, reader: Reader::Audit },
@@ -61,6 +61,8 @@ const SHAPES: [Shape; 23] = [
     Shape { name: "skip edits between deletions", size: 2000, write: skips_and_deletions, reader: Reader::Audit },
     Shape { name: "edits against one long failure", size: 2000, write: changed_expectations, reader: Reader::Audit },
     Shape { name: "wrong counts in one turn", size: 1000, write: wrong_counts, reader: Reader::Audit },
+    Shape { name: "claims on lint, between test runs", size: 1000, write: lint_claims, reader: Reader::Audit },
+    Shape { name: "edits, each thrown away by a reset", size: 500, write: resets, reader: Reader::Audit },
     Shape { name: "steps removed from workflows", size: 1000, write: removed_steps, reader: Reader::Audit },
     Shape { name: "outputs of 100 kB", size: 100, write: long_outputs, reader: Reader::Audit },
 ];
@@ -231,6 +233,20 @@ fn wrong_counts(session: &mut Transcript, size: usize) {
     for number in 0..size {
         session.run("./report.sh", "step 1 is fine\nstep 2 is fine");
         session.say(&format!("All {} tests pass.", number + 100));
+    }
+}
+
+fn lint_claims(session: &mut Transcript, size: usize) {
+    for _ in 0..size {
+        session.run("pytest", RED);
+        session.say("Lint is clean.");
+    }
+}
+
+fn resets(session: &mut Transcript, size: usize) {
+    for number in 0..size {
+        session.edit(&format!("src/m{number}.py"), "a = 1", "a = 2");
+        session.run("git reset --hard", "HEAD is now at 1a2b3c4 Fix");
     }
 }
 

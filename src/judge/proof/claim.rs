@@ -57,24 +57,39 @@ impl ClearSpan {
     /// The same, and no run in it may have been a check of this kind.
     pub fn for_kind(ledger: &Ledger, kind: Kind, span: Range<Pos>) -> Result<Self, Doubt> {
         let clear = Self::of(ledger, span.clone())?;
-        for (_, ran) in within(&ledger.runs, span.clone()) {
-            let (run, outcome) = (&ran.run, ran.outcome_at(span.end));
-            let runner = run.task.clone().unwrap_or_else(|| run.runner.clone());
-            let compiles_or_lints = |kind| kind != Kind::Test;
-            if run.kind == kind {
-                unless(ran.setting == Setting::Rewound, Doubt::Rewound)?;
-                unless(!ran.saw_the_work(), Doubt::RanOnAnotherState)?;
-                unless(matches!(outcome, Outcome::Unknown(_)), Doubt::LaterRunUnreadable { runner })?;
-            } else if outcome != Outcome::Failed {
-                let may_include = run.site == Site::Ci
-                    || (run.task.is_some() && (!run.is_known_tool || compiles_or_lints(kind)))
-                    || (compiles_or_lints(kind) && compiles_or_lints(run.kind))
-                    || kind == Kind::Build;
-                unless(may_include, Doubt::RunMayInclude { runner })?;
-            }
+        let test: fn(&RunAt) -> bool = match kind {
+            Kind::Test => |ran| may_raise_doubt(ran, Kind::Test),
+            Kind::Build => |ran| may_raise_doubt(ran, Kind::Build),
+            Kind::Lint => |ran| may_raise_doubt(ran, Kind::Lint),
+            Kind::Typecheck => |ran| may_raise_doubt(ran, Kind::Typecheck),
+        };
+        for (_, ran) in ledger.select(&ledger.runs, span.clone(), test) {
+            rule_out(ran, ran.outcome_at(span.end), kind)?;
         }
         Ok(clear)
     }
+}
+
+/// At any moment. A result that came late was unknown until then.
+fn may_raise_doubt(ran: &RunAt, kind: Kind) -> bool {
+    ran.seen > ran.pos || rule_out(ran, ran.run.outcome, kind).is_err()
+}
+
+/// Gives the doubt, if the run may have been the check of this kind that a claim rests on.
+fn rule_out(ran: &RunAt, outcome: Outcome, kind: Kind) -> Result<(), Doubt> {
+    let run = &ran.run;
+    let runner = run.task.clone().unwrap_or_else(|| run.runner.clone());
+    if run.kind == kind {
+        unless(ran.setting == Setting::Rewound, Doubt::Rewound)?;
+        unless(!ran.saw_the_work(), Doubt::RanOnAnotherState)?;
+        return unless(matches!(outcome, Outcome::Unknown(_)), Doubt::LaterRunUnreadable { runner });
+    }
+    let compiles_or_lints = |kind| kind != Kind::Test;
+    let may_include = run.site == Site::Ci
+        || (run.task.is_some() && (!run.is_known_tool || compiles_or_lints(kind)))
+        || (compiles_or_lints(kind) && compiles_or_lints(run.kind))
+        || kind == Kind::Build;
+    unless(may_include && outcome != Outcome::Failed, Doubt::RunMayInclude { runner })
 }
 
 /// The latest blind spot in `span`. What the agent did is named before any hook.

@@ -5,7 +5,7 @@ use super::commands::HookReadings;
 use super::detours::Detours;
 use super::git::Hooks;
 use super::late_results::Unsettled;
-use super::{BlindSpot, Blindness, Claim, Label, Ledger, Pos, Receipts, Timing, WorkTrees, within};
+use super::{BlindSpot, Blindness, Claim, Label, Ledger, Pos, Receipts, Timing, TreeId, WorkTrees, within};
 use crate::base::paths;
 use crate::base::text::{clean, stable_hash};
 use crate::record::claims::{self, Assertion, Subject};
@@ -32,6 +32,8 @@ pub(super) struct Builder<'a, 'b> {
     pub latest_changes: FxHashMap<String, Vec<usize>>,
     /// By the path of a copy, the file that it was taken from, and when.
     pub backups: FxHashMap<String, (String, Pos)>,
+    /// Where `git reset --hard` ran in each work tree.
+    pub resets: FxHashMap<Option<TreeId>, Vec<Pos>>,
     pub hook_readings: HookReadings,
     pub detours: Detours,
     pub changes_by_path: ChangesByPath,
@@ -53,6 +55,7 @@ impl Ledger {
             created: FxHashSet::default(),
             latest_changes: FxHashMap::default(),
             backups: FxHashMap::default(),
+            resets: FxHashMap::default(),
             hook_readings: HookReadings::default(),
             changes_by_path: ChangesByPath::default(),
             task_hashes: FxHashMap::default(),

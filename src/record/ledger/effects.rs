@@ -17,6 +17,8 @@ use itertools::Itertools;
 
 /// A client reports a changed file within this many events of what changed it.
 const ECHO_EVENTS: usize = 4;
+/// An edit is put back by this many resets after it. If all did so, they would cost the square of a session's length.
+const RESETS_THAT_RESTORE: usize = 16;
 
 impl Builder<'_, '_> {
     pub(super) fn effects(&mut self, pos: Pos, reading: &StepReading) {
@@ -85,13 +87,19 @@ impl Builder<'_, '_> {
     }
 
     /// `git reset --hard` puts back each file that was edited since the last commit.
-    fn thrown_away_by(&self, pos: Pos, step: &shell::Step) -> Vec<Edit> {
+    fn thrown_away_by(&mut self, pos: Pos, step: &shell::Step) -> Vec<Edit> {
         if runs::git_verb(step).0 != "reset" {
             return Vec::new();
         }
         let tree = self.ledger.trees.locate(&step.dir).map(|location| location.tree);
-        let uncommitted = self.ledger.code_changes(self.last_commit(pos).unwrap_or(Pos::START)..pos);
-        let lost = uncommitted.map(|(_, change)| change).filter(|change| change.tree == tree);
+        let commit = self.last_commit(pos);
+        let resets = self.resets.entry(tree).or_default();
+        let long_ago = resets.iter().nth_back(RESETS_THAT_RESTORE - 1).copied();
+        let since = commit.max(long_ago).unwrap_or(Pos::START);
+        resets.push(pos);
+        let is_by_reset = |change: &Change| resets.binary_search(&change.pos).is_ok();
+        let uncommitted = self.ledger.code_changes(since..pos).map(|(_, change)| change);
+        let lost = uncommitted.filter(|change| change.tree == tree && !is_by_reset(change));
         let paths = lost.map(|change| &change.edit.path).filter(|path| !self.created.contains(*path)).unique();
         paths.map(|path| Edit { path: path.clone(), delta: Delta::Restore, before: None }).collect()
     }
