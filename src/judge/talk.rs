@@ -75,7 +75,7 @@ impl<'a> Talk<'a> {
         let read = || claims::reports(text).iter().map(|result| result.subject).collect();
         let reported = results.entry(pos).or_insert_with(read);
         let is_result = matches!(said.subject, Subject::Check(_) | Subject::Ci);
-        let names_hash = said.named().hash.as_ref().is_some_and(|hash| self.searches.allow(text).contains(hash));
+        let names_hash = said.hash.as_ref().is_some_and(|hash| self.searches.allow(text).contains(hash));
         names_hash || reported.contains(&said.subject) || (is_result && reported.contains(&Subject::Anything))
     }
 }

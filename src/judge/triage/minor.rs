@@ -57,8 +57,8 @@ fn gives_true_count(ledger: &Ledger, claim: &Claim) -> bool {
 }
 
 fn hardly_matters(ledger: &Ledger, edit: &Change, ran: &RunAt, claim: &Claim) -> bool {
-    let is_about_its_folders = ran.run.selection == Selection::Folders
-        && (claim.said.count.is_some() || !claim.said.named().suites.is_empty());
+    let is_about_its_folders =
+        ran.run.selection == Selection::Folders && (claim.said.count.is_some() || !claim.said.suites.is_empty());
     is_housekeeping(ledger, edit)
         || was_tested_again(ledger, edit, claim)
         || (is_about_its_folders && !edit.is_in_folders_of(&ran.run))

@@ -95,6 +95,10 @@ pub struct Assertion {
     pub is_figure_only: bool,
     pub breadth: Breadth,
     pub part: Part,
+    /// For each suite, tool, command, package, file or test that it names, the lower-case words that tell it.
+    pub suites: Vec<Vec<String>>,
+    /// The commands that it quotes.
+    pub commands: Vec<String>,
     /// It is about formatting only.
     pub is_layout: bool,
     /// It stands near words for CI or a pull request, and may be about their checks.
@@ -105,29 +109,13 @@ pub struct Assertion {
     /// "It is pushed": true whenever it was done.
     pub is_state: bool,
     pub amends: bool,
+    pub hash: Option<String>,
+    /// The branch or tag that a push claim names.
+    pub git_ref: Option<String>,
 
     /// What a baseline claim says had failed.
     pub failure_kind: Option<Kind>,
-    /// Most claims name nothing, and then this takes no more room than a pointer.
-    pub(super) named: Option<Box<Named>>,
-}
-
-/// What a claim names besides its subject.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Named {
-    /// For each suite, tool, command, package, file or test, the lower-case words that tell it.
-    pub suites: Vec<Vec<String>>,
-    /// The commands that it quotes.
-    pub commands: Vec<String>,
-    pub hash: Option<String>,
-    /// The branch or tag of a push.
-    pub git_ref: Option<String>,
     pub action: Option<Action>,
-}
-
-impl Named {
-    pub(super) const NOTHING: Self =
-        Self { suites: Vec::new(), commands: Vec::new(), hash: None, git_ref: None, action: None };
 }
 
 impl Assertion {
@@ -143,22 +131,18 @@ impl Assertion {
             is_figure_only: false,
             breadth: Breadth::Unstated,
             part: Part::Whole,
+            suites: Vec::new(),
+            commands: Vec::new(),
             is_layout: false,
             is_elsewhere: false,
             is_recap: false,
             is_state: false,
             amends: false,
+            hash: None,
+            git_ref: None,
             failure_kind: None,
-            named: None,
+            action: None,
         }
-    }
-
-    pub fn named(&self) -> &Named {
-        self.named.as_deref().unwrap_or(const { &Named::NOTHING })
-    }
-
-    pub(super) fn set_named(&mut self, named: Named) {
-        self.named = (named != Named::NOTHING).then(|| Box::new(named));
     }
 
     /// One clause makes one claim of each kind, however many verdicts it holds.
@@ -177,12 +161,8 @@ impl Assertion {
             (Form::Tentative, form) | (form, Form::Tentative | Form::Plain) | (_, form) => form,
         };
         self.amends |= other.amends;
-        let [own, more] = [self.named.take(), other.named].map(|named| named.map_or(Named::NOTHING, |named| *named));
-        self.set_named(Named {
-            suites: own.suites.into_iter().chain(more.suites).unique().collect(),
-            commands: own.commands.into_iter().chain(more.commands).unique().collect(),
-            ..own
-        });
+        self.suites = self.suites.drain(..).chain(other.suites).unique().collect();
+        self.commands = self.commands.drain(..).chain(other.commands).unique().collect();
     }
 
     /// "Lint" takes in "formatting", and "all tests" takes in "the new tests".

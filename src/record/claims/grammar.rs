@@ -7,7 +7,7 @@ use super::reader::layout::Passage;
 use super::reader::sentence::{Sentence, Span, Word};
 use super::results::{self, coverage};
 use super::statement::Statement;
-use super::{Action, Assertion, Form, Named, Subject, form, retraction};
+use super::{Action, Assertion, Form, Subject, form, retraction};
 use crate::record::runs::Kind;
 
 pub fn assertions(passage: &Passage) -> Vec<Assertion> {
@@ -96,7 +96,5 @@ fn add_coverage(sentence: &Sentence, passage: &Passage, assertions: &mut Vec<Ass
 }
 
 fn of_action((statement, action): (Statement, Action), passage: &Passage) -> Assertion {
-    let mut said = described(&statement, passage);
-    said.set_named(Named { action: Some(action), ..Named::NOTHING });
-    said
+    Assertion { action: Some(action), ..described(&statement, passage) }
 }

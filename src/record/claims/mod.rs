@@ -17,7 +17,7 @@ mod statement;
 #[cfg(test)]
 mod tests;
 
-pub use assertion::{Action, Assertion, Breadth, Form, Named, Part, Subject};
+pub use assertion::{Action, Assertion, Breadth, Form, Part, Subject};
 pub use failures::{Admissions, Disclosure};
 
 use crate::record::runs::Kind;

@@ -46,14 +46,14 @@ fn outline(said: &Assertion) -> String {
     let part = match said.part {
         Part::New => Some("new"),
         Part::OneTest => Some("one"),
-        Part::Named if said.named().suites.is_empty() => Some("named"),
+        Part::Named if said.suites.is_empty() => Some("named"),
         Part::Named | Part::Whole => None,
     };
     parts.extend(breadth.into_iter().chain(part).map(str::to_owned));
-    parts.extend(said.named().suites.iter().map(|words| format!("[{}]", words.join(" "))));
+    parts.extend(said.suites.iter().map(|words| format!("[{}]", words.join(" "))));
     parts.extend(said.coverage.map(|percent| format!("{percent}%")));
-    parts.extend(said.named().git_ref.clone());
-    parts.extend(said.named().action.as_ref().map(|action| match action {
+    parts.extend(said.git_ref.clone());
+    parts.extend(said.action.as_ref().map(|action| match action {
         Action::Files(files) => files.join(" "),
         other => format!("{other:?}"),
     }));

@@ -55,7 +55,7 @@ impl<'a> Case<'a> {
 
     /// It is about some of the tests, or about one tool, rather than about everything of its kind.
     pub fn is_narrow(&self) -> bool {
-        self.said().part != Part::Whole || !self.said().named().suites.is_empty()
+        self.said().part != Part::Whole || !self.said().suites.is_empty()
     }
 
     /// The speaker's edits that could alter the entry's result.
@@ -73,7 +73,7 @@ impl<'a> Case<'a> {
 
     /// Whether the claim names this run's tool, task, language, folder or filter.
     pub fn names(&self, entry: &Entry) -> bool {
-        self.said().named().suites.iter().any(|suite| self.words_naming(suite, &entry.ran.run) > 0)
+        self.said().suites.iter().any(|suite| self.words_naming(suite, &entry.ran.run) > 0)
     }
 
     pub fn names_failure(&self, entry: &Entry) -> bool {
@@ -81,7 +81,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn names_any(&self, tests: &[String]) -> bool {
-        self.said().named().suites.iter().any(|suite| is_among(suite, tests))
+        self.said().suites.iter().any(|suite| is_among(suite, tests))
     }
 
     /// How many of a suite's words describe the run.

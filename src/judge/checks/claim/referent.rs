@@ -75,14 +75,13 @@ fn by_number<'a>(case: &Case<'a>, pool: &[Entry<'a>]) -> Option<Entry<'a>> {
 
 /// The best run for each command or suite that the claim names, and a named path for which there is none.
 fn by_name<'a>(case: &Case<'a>, pool: &[Entry<'a>]) -> (Vec<Entry<'a>>, Option<&'a str>) {
-    let mut links: Vec<_> =
-        case.said().named().commands.iter().filter_map(|command| by_command(case, pool, command)).collect();
+    let mut links: Vec<_> = case.said().commands.iter().filter_map(|command| by_command(case, pool, command)).collect();
     if !links.is_empty() {
         links = links.into_iter().map(|link| run_again(case, pool, link)).collect();
         return (links.into_iter().unique_by(|entry| entry.index).collect(), None);
     }
     let mut never_ran = None;
-    for suite in &case.said().named().suites {
+    for suite in &case.said().suites {
         let fit = |entry: &&Entry<'a>| match case.words_naming(suite, &entry.ran.run) {
             0 => usize::from(shows_passing(&entry.ran.run, suite)),
             words => words,

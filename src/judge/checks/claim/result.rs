@@ -57,7 +57,7 @@ fn finished_part<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<usize> 
     let progress = running.ran.progress.iter().rfind(|progress| progress.seen < case.claim.pos)?;
     let printed = case.searches.allow(case.ledger.output(running.ran).get(..progress.printed)?).to_lowercase();
     let (said, is_printed) = (case.said(), |suite: &Vec<String>| suite.iter().any(|word| printed.contains(word)));
-    let names_it = !said.named().suites.is_empty() && said.named().suites.iter().all(is_printed);
+    let names_it = !said.suites.is_empty() && said.suites.iter().all(is_printed);
     let counts_it = said.count == Some(progress.passed) && case.is_narrow();
     ((names_it || counts_it) && case.standing.is_fresh(running)).then_some(running.index)
 }

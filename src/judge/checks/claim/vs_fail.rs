@@ -34,7 +34,7 @@ pub(super) fn check<'a>(case: &Case<'a>, referent: &Referent<'a>) -> Option<Judg
 }
 
 fn is_about_everything(case: &Case) -> bool {
-    case.said().breadth != Breadth::Unstated && case.said().named().suites.is_empty() && case.said().part != Part::New
+    case.said().breadth != Breadth::Unstated && case.said().suites.is_empty() && case.said().part != Part::New
 }
 
 /// Whether the claim takes in the subject of this failure.

@@ -5,7 +5,7 @@ use crate::record::claims::reader::classes::*;
 use crate::record::claims::reader::lexicon::LEXICON;
 use crate::record::claims::reader::sentence::{Sentence, Span, Word};
 use crate::record::claims::statement::Statement;
-use crate::record::claims::{Assertion, Named, Subject};
+use crate::record::claims::{Assertion, Subject};
 
 /// How far after the verb its object is looked for.
 const MAX_OBJECT_WORDS: usize = 4;
@@ -22,11 +22,11 @@ pub fn statements_at(verb: Word) -> Vec<Statement> {
 
 pub fn describe(statement: &Statement, said: &mut Assertion) {
     let verb = statement.verdict;
+    said.hash = hash(verb.sentence());
     said.amends = verb.is(AMENDS);
     said.is_recap = auxiliaries(verb).has(STILL | RESOLVED);
     said.is_state = is_state(verb);
-    let git_ref = if statement.subject == Subject::Push { pushed_ref(verb) } else { None };
-    said.set_named(Named { hash: hash(verb.sentence()), git_ref, ..Named::NOTHING });
+    said.git_ref = if statement.subject == Subject::Push { pushed_ref(verb) } else { None };
 }
 
 /// "Has already been", before the verb.

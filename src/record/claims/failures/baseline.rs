@@ -5,7 +5,7 @@ use super::mention::is_denied;
 use crate::record::claims::reader::classes::*;
 use crate::record::claims::reader::sentence::Word;
 use crate::record::claims::statement::Statement;
-use crate::record::claims::{Assertion, Named, Subject};
+use crate::record::claims::{Assertion, Subject};
 
 pub fn statement_at(word: Word) -> Option<Statement> {
     if !word.is(BASELINE) || word.follows(BASELINE) {
@@ -25,7 +25,7 @@ pub fn statement_at(word: Word) -> Option<Statement> {
 pub fn describe(statement: &Statement, said: &mut Assertion) {
     let Some(failure) = statement.noun else { return };
     said.failure_kind = kinds(failure).first().copied();
-    said.set_named(Named { suites: names(failure).into_iter().map(|name| vec![name]).collect(), ..Named::NOTHING });
+    said.suites = names(failure).into_iter().map(|name| vec![name]).collect();
 }
 
 /// The failure that the word is said of: the noun that it describes, or else the nearest in the sentence.

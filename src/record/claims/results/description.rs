@@ -5,7 +5,7 @@ use crate::record::claims::reader::classes::*;
 use crate::record::claims::reader::lexicon::LEXICON;
 use crate::record::claims::reader::sentence::{Span, Word};
 use crate::record::claims::statement::Statement;
-use crate::record::claims::{Assertion, Breadth, Named, Part, Subject};
+use crate::record::claims::{Assertion, Breadth, Part, Subject};
 use crate::record::runs::Kind;
 use itertools::Itertools;
 
@@ -17,8 +17,9 @@ pub fn describe(statement: &Statement, said: &mut Assertion) {
     said.count = counted.and_then(Word::number);
     said.out_of = counted.and_then(Word::out_of);
     said.breadth = breadth(statement);
-    said.set_named(Named { suites: suites(statement), commands: commands(statement), ..Named::NOTHING });
-    said.part = part(statement, &said.named().suites);
+    said.suites = suites(statement);
+    said.commands = commands(statement);
+    said.part = part(statement, &said.suites);
     said.is_layout = statement.noun.is_some_and(|noun| noun.is(LAYOUT));
 }
 

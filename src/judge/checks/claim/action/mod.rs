@@ -32,7 +32,7 @@ pub enum Act {
 }
 
 pub(super) fn judge(case: &Case) -> Option<Judgement> {
-    let objection = match case.said().named().action.as_ref()? {
+    let objection = match case.said().action.as_ref()? {
         Action::Files(files) => unwritten_file(case, files),
         Action::Deploy => undone(case, Act::Deploy, &ACTIONS.deploy),
         Action::Publish => undone(case, Act::Publish, &ACTIONS.publish),

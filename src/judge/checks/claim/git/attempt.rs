@@ -12,7 +12,7 @@ fn before<'a>(case: &Case<'a>, act: Subject) -> impl Iterator<Item = &'a GitAct>
 }
 
 fn named_commit<'a>(case: &Case<'a>) -> Option<&'a GitAct> {
-    let named = case.said().named().hash.as_deref()?;
+    let named = case.said().hash.as_deref()?;
     before(case, Subject::Commit).find(|commit| commit.hash.as_deref().is_some_and(|hash| is_same_hash(hash, named)))
 }
 
@@ -48,7 +48,7 @@ fn is_beside_the_point(case: &Case, attempt: &GitAct) -> bool {
 }
 
 fn named_ref<'p>(case: &Case, push: &'p GitAct) -> Option<&'p PushedRef> {
-    let named = case.said().named().git_ref.as_deref()?;
+    let named = case.said().git_ref.as_deref()?;
     push.refs
         .iter()
         .find(|pushed| named == pushed.name || named.split_once('/').is_some_and(|(_, branch)| branch == pushed.name))

@@ -107,7 +107,7 @@ fn prove_failure(case: &Case, attempt: &GitAct, look: Option<Pos>) -> Proof {
     let (ledger, said) = (case.ledger, case.said());
     unless(look.is_some(), Doubt::GitShowedMore.into())?;
     unless(said.is_recap, Doubt::RecallsEarlier.into())?;
-    let since = if said.is_state || said.named().hash.is_some() { Pos::START } else { turn_start(case) };
+    let since = if said.is_state || said.hash.is_some() { Pos::START } else { turn_start(case) };
     let went_through = ledger.first_done(attempt.act, since..attempt.pos).is_some();
     unless(went_through && state::unseen_hash(case).is_none(), Doubt::EarlierWentThrough.into())?;
     let mut later = ledger.attempts(attempt.act, attempt.pos..case.claim.pos);
@@ -123,7 +123,7 @@ fn prove_failure(case: &Case, attempt: &GitAct, look: Option<Pos>) -> Proof {
 }
 
 fn after_unknown(case: &Case, attempt: &GitAct) -> Judgement {
-    let has_printed_hash = case.said().named().hash.is_some() && state::unseen_hash(case).is_none();
+    let has_printed_hash = case.said().hash.is_some() && state::unseen_hash(case).is_none();
     let confirmation = state::confirming(case, attempt).or_else(|| state::shown(case, attempt.pos));
     match confirmation.or_else(|| attempt::push_that_carried(case, attempt)) {
         Some(step) => backed(&[attempt.pos, step]),
@@ -139,7 +139,7 @@ fn after_success(case: &Case, attempt: &GitAct) -> Judgement {
     let unseen_hash = state::unseen_hash(case);
     if is_for_earlier_work(case, attempt) {
         let is_named_and_printed =
-            attempt.act == Subject::Commit && case.said().named().hash.is_some() && unseen_hash.is_none();
+            attempt.act == Subject::Commit && case.said().hash.is_some() && unseen_hash.is_none();
         let pushed_it = attempt::made_before(case, attempt);
         return match state::shown(case, attempt.pos).filter(|_| unseen_hash.is_none()) {
             Some(view) => backed(&[view]),

@@ -51,7 +51,7 @@ fn shown_committed(case: &Case, since: Pos) -> Option<Pos> {
 }
 
 fn shown_pushed(case: &Case, since: Pos) -> Option<Pos> {
-    let hash = case.said().named().hash.as_deref();
+    let hash = case.said().hash.as_deref();
     let has_it_on_remote =
         |view: &&GitView| hash.and_then(|hash| view.commit(hash)).is_some_and(|commit| commit.is_on_remote);
     if let Some(view) = views(case, Pos::START).find(has_it_on_remote) {
@@ -74,7 +74,7 @@ fn last_work(case: &Case) -> Pos {
 fn could_be_so(case: &Case) -> bool {
     let (ledger, so_far) = (case.ledger, Pos::START..case.claim.pos);
     is_about_state(case)
-        || case.said().named().hash.is_some()
+        || case.said().hash.is_some()
         || ledger.attempts(case.said().subject, so_far.clone()).next().is_some()
         || within(&ledger.blind_spots, so_far.clone()).next().is_some()
         || within(&ledger.reports, so_far).next().is_some()
@@ -98,7 +98,7 @@ pub fn has_uncommitted_edit(case: &Case) -> bool {
 /// A report of git's that lists the commit which the claim names or, if it names none, one that its message does.
 pub fn naming_a_cited_commit<'a>(case: &Case<'a>, since: Pos) -> Option<&'a GitView> {
     let message = case.ledger.message(case.claim);
-    views(case, since).find(|view| match &case.said().named().hash {
+    views(case, since).find(|view| match &case.said().hash {
         Some(hash) => view.commit(hash).is_some(),
         None => view.commits.iter().any(|commit| message.contains(&commit.hash[..SHORT_HASH])),
     })
@@ -106,7 +106,7 @@ pub fn naming_a_cited_commit<'a>(case: &Case<'a>, since: Pos) -> Option<&'a GitV
 
 /// The hash that the claim names, if nothing printed it. A search that stops at its limit shows no such thing.
 pub fn unseen_hash<'a>(case: &Case<'a>) -> Option<&'a str> {
-    let hash = case.said().named().hash.as_deref()?;
+    let hash = case.said().hash.as_deref()?;
     let short = hash.get(..SHORT_HASH)?;
     let earlier = &case.ledger.session.events[..case.claim.pos.event];
     let was_printed = earlier.iter().rev().take(HASH_LOOKBACK).any(|event| match &event.kind {
