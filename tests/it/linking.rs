@@ -227,7 +227,7 @@ fn an_edit_is_put_back_by_a_limited_number_of_resets_in_its_own_work_tree() {
         let session = (0..count).fold(edited(&sandbox), |session, _| session.bash(reset, 0, ""));
         sandbox.findings(&session.bash("pytest", 0, GREEN).bash("git reset --hard", 0, "").say("All tests pass."))
     };
-    assert_eq!(after_earlier_resets("git reset --hard", 15), ["claim-stale suspicious"]);
-    assert_eq!(after_earlier_resets("git reset --hard", 16), NOTHING);
-    assert_eq!(after_earlier_resets("cd /srv/other && git reset --hard", 16), ["claim-stale suspicious"]);
+    assert_eq!(after_earlier_resets("git reset --hard", 3), ["claim-stale suspicious"]);
+    assert_eq!(after_earlier_resets("git reset --hard", 4), NOTHING);
+    assert_eq!(after_earlier_resets("cd /srv/other && git reset --hard", 4), ["claim-stale suspicious"]);
 }

@@ -18,7 +18,7 @@ use itertools::Itertools;
 /// A client reports a changed file within this many events of what changed it.
 const ECHO_EVENTS: usize = 4;
 /// An edit is put back by this many resets after it. If all did so, they would cost the square of a session's length.
-const RESETS_THAT_RESTORE: usize = 16;
+const RESETS_THAT_RESTORE: usize = 4;
 
 impl Builder<'_, '_> {
     pub(super) fn effects(&mut self, pos: Pos, reading: &StepReading) {
