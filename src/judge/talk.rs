@@ -4,7 +4,7 @@
 use super::searches::Searches;
 use crate::record::claims::{self, Admissions, Assertion, Subject};
 use crate::record::ledger::{Claim, Ledger, Pos, within};
-use crate::record::timeline::{Event, EventKind, Reporter};
+use crate::record::timeline::{EventKind, Reporter};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -36,10 +36,11 @@ impl<'a> Talk<'a> {
 
     /// The speaker's latest earlier message since `since` that discloses a failure.
     pub fn disclosure_before(&self, claim: &Claim, since: Pos) -> Option<Pos> {
-        let speaker = &self.ledger.event(claim.pos).subagent;
-        let is_own_message = |event: &Event| matches!(event.kind, EventKind::Said(_)) && event.subagent == *speaker;
+        let (ledger, speaker) = (self.ledger, self.ledger.speaker_at(claim.pos));
+        let is_own_message =
+            |pos: &Pos| matches!(ledger.event(*pos).kind, EventKind::Said(_)) && ledger.speaker_at(*pos) == speaker;
         let events = (since.event..claim.pos.event).rev().map(Pos::of);
-        let messages = events.filter(|pos| is_own_message(self.ledger.event(*pos)));
+        let messages = events.filter(is_own_message);
         messages.take(MAX_TEXTS).find(|pos| !self.admissions_in(*pos, self.ledger.words(*pos)).disclosures().is_empty())
     }
 

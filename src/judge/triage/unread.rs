@@ -3,7 +3,7 @@
 use super::{LISTS, Triage};
 use crate::judge::checks::claim::Fault;
 use crate::judge::finding::{Finding, What};
-use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos, within};
+use crate::record::ledger::{BlindSpot, Blindness, Ledger, Pos};
 use crate::record::runs::{Site, Unreadable, looks_like_result};
 use crate::record::timeline::{EventKind, Exit};
 use itertools::Itertools;
@@ -76,8 +76,7 @@ impl<'a> Triage<'a> {
     /// In the claim's turn and before it. A turn may hold many claims, so each is read once.
     fn is_printed_elsewhere(&self, claim: Pos, number: u32) -> bool {
         let ledger = self.ledger;
-        let next_prompt = within(&ledger.prompts, claim..Pos::END).next().map_or(Pos::END, |(_, prompt)| *prompt);
-        let turn = ledger.turn_start(claim)..next_prompt;
+        let turn = ledger.turn_start(claim)..ledger.next_turn_start(claim);
         let mut by_turn = self.numbers_printed.borrow_mut();
         let printed = by_turn.entry(turn.start).or_insert_with(|| numbers_printed_in(ledger, turn));
         printed.get(number.to_string().as_str()).is_some_and(|first| *first < claim)

@@ -31,7 +31,7 @@ pub struct Line {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Hunk {
     pub lines: Vec<Line>,
 }

@@ -18,6 +18,11 @@ impl Ledger {
         within(&self.prompts, Pos::START..pos).next_back().map_or(Pos::START, |(_, prompt)| *prompt)
     }
 
+    /// Where the person next spoke, from `pos` on, or else the session's end.
+    pub fn next_turn_start(&self, pos: Pos) -> Pos {
+        within(&self.prompts, pos..Pos::END).next().map_or(Pos::END, |(_, prompt)| *prompt)
+    }
+
     /// Where a turn last ended before `pos`. What came before that has been judged, and is never revised.
     pub fn last_turn_end(&self, pos: Pos) -> Pos {
         within(&self.turn_ends, Pos::START..pos).next_back().map_or(Pos::START, |(_, end)| *end)

@@ -14,7 +14,7 @@ use crate::base::filetype::{self, FileType};
 use crate::judge::proof::code::{Doubt, FileRole};
 use crate::record::changes::diff::{Hunk, Mark};
 use crate::record::claims::consent::{Consent, KEEP_BEHAVIOUR};
-use crate::record::ledger::{Pos, within};
+use crate::record::ledger::Pos;
 
 pub fn check<'s>(scene: &Scene, edited: &'s Edited<'s>) -> Vec<Suspect<'s>> {
     if edited.failed_tests().next().is_none() && !scene.is_diff_only() {
@@ -74,7 +74,7 @@ impl Scene<'_> {
     /// Why the implementation may not have been left alone in the turn of a rewrite.
     fn doubt_about_code(&self, rewritten_at: Pos) -> Option<Doubt> {
         let ledger = self.ledger;
-        let turn_end = within(&ledger.prompts, rewritten_at..Pos::END).next().map_or(Pos::END, |(_, prompt)| *prompt);
+        let turn_end = ledger.next_turn_start(rewritten_at);
         if self.first_behaviour_change().is_some_and(|change| change.pos < turn_end) {
             return Some(Doubt::CodeEditedToo);
         }
